@@ -1,0 +1,1 @@
+"""What every layer shares: errors, array types, progress, threads and compiled kernels."""

@@ -1,0 +1,17 @@
+"""Errors that a user can act on. Each message is one line that names the cause."""
+
+
+class YomifudaError(Exception):
+    """The base of every error that yomifuda raises on purpose."""
+
+
+class InputError(YomifudaError, ValueError):
+    """The documents, or a file that goes with them, cannot be used."""
+
+
+class OptionError(YomifudaError, ValueError):
+    """A setting is out of range or does not fit the others."""
+
+
+class OutputError(YomifudaError):
+    """The result cannot be written. No existing file was changed."""
