@@ -1,0 +1,23 @@
+"""What goes into tagging and what comes out, as plain values."""
+
+from typing import NamedTuple
+
+
+class Document(NamedTuple):
+    text: str
+    title: str = ""
+    tags: tuple[str, ...] = ()  # the user's own
+
+
+class DocumentTags(NamedTuple):
+    tags: list[str]  # best first
+    topic: str  # the label of the document's main topic; empty if it has none
+    why_untagged: str  # empty if there are tags
+
+
+class Topic(NamedTuple):
+    number: int
+    label: str
+    size: int  # documents whose main topic this is
+    terms: list[str]  # most telling first
+    examples: list[int]  # positions of its most typical documents

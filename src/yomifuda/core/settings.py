@@ -1,0 +1,31 @@
+"""The user's choices for one run. This module imports nothing heavy, so `--help` can use it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from yomifuda.core.errors import OptionError
+
+METHODS = ("default", "term-score", "probability", "tf-idf")
+MOST_TAGS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A setting left as None takes the method's own value."""
+
+    n: int = 3
+    method: str = "default"
+    topics: int | None = None
+    alpha: float | None = None
+    beta: float | None = None
+    iterations: int | None = None
+    seed: int = 1
+    workers: int | None = None
+    stopwords: Sequence[str] = ()
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # term -> its other spellings
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise OptionError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}")
+        if not 1 <= self.n <= MOST_TAGS:
+            raise OptionError(f"n, the number of tags, must be from 1 to {MOST_TAGS}, not {self.n}")
