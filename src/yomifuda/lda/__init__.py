@@ -1,0 +1,18 @@
+"""Latent Dirichlet allocation by collapsed Gibbs sampling."""
+
+from yomifuda.lda.corpus import Corpus
+from yomifuda.lda.folding import FixedTopics, fold_in
+from yomifuda.lda.model import TopicModel
+from yomifuda.lda.options import MAX_TOPICS, check_options
+from yomifuda.lda.training import fit, fit_corpus
+
+__all__ = [
+    "MAX_TOPICS",
+    "Corpus",
+    "FixedTopics",
+    "TopicModel",
+    "check_options",
+    "fit",
+    "fit_corpus",
+    "fold_in",
+]

@@ -1,0 +1,58 @@
+"""A fitted topic model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+
+_ROWS_AT_ONCE = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class TopicModel:
+    """The counts after the last sweep. `terms` names the term ids when the model was fitted on strings."""
+
+    term_topic_counts: Ints
+    document_topic_counts: Ints
+    alpha: float
+    beta: float
+    terms: Sequence[str] = field(default=(), repr=False)
+
+    def topic_term_probabilities(self) -> Floats:
+        """phi, as topics x terms. Each row sums to 1."""
+        return term_probabilities(self.term_topic_counts, self.beta).T
+
+    def log_likelihood(self) -> float:
+        """The joint log-probability of the terms and their topics, per token. 0 for an empty corpus."""
+        tokens = int(self.term_topic_counts.sum())
+        if not tokens:
+            return 0.0
+        of_topics = _log_evidence(self.document_topic_counts, self.alpha)
+        of_terms = _log_evidence(self.term_topic_counts.T, self.beta)
+        return (of_topics + of_terms) / tokens
+
+
+def term_probabilities(term_topic_counts: Ints, beta: float) -> Floats:
+    """phi, as terms x topics."""
+    smoothed = np.add(term_topic_counts, beta, dtype=np.float64)
+    smoothed /= term_topic_counts.sum(axis=0) + len(term_topic_counts) * beta
+    return smoothed
+
+
+def _log_evidence(counts: Ints, prior: float) -> float:
+    """The log-probability of the rows of a count table under a symmetric Dirichlet prior."""
+    parts = (counts[start : start + _ROWS_AT_ONCE] for start in range(0, len(counts), _ROWS_AT_ONCE))
+    cells = sum(_log_rising_factorials(prior, part[part > 0]) for part in parts)
+    return cells - _log_rising_factorials(counts.shape[1] * prior, counts.sum(axis=1))
+
+
+def _log_rising_factorials(base: float, counts: Ints) -> float:
+    """The sum of log(Gamma(base + n) / Gamma(base)), with one call for each distinct count n."""
+    values, repeats = np.unique(counts, return_counts=True)
+    return math.fsum(
+        times * (math.lgamma(base + value) - math.lgamma(base))
+        for value, times in zip(values.tolist(), repeats.tolist(), strict=True)
+    )
