@@ -1,0 +1,61 @@
+"""The file that tagged rows are written to."""
+
+import gzip
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from yomifuda.core.errors import OutputError
+from yomifuda.sources.atomic import replacing
+from yomifuda.sources.formats import UNKNOWN_FORMAT, format_of
+from yomifuda.sources.lines import is_gzipped
+from yomifuda.sources.rows import TaggedRows
+
+GZIP_LEVEL = 1  # the default level can take longer than the tagging
+
+
+class OutputFile:
+    """Made before the work starts, so that a bad path is refused at once."""
+
+    def __init__(self, path: Path, inputs: Iterable[Path] = ()):
+        self.path = path
+        self._target = Path(os.path.realpath(path))  # a symbolic link stays, and its target is replaced
+        with self._naming_os_errors():
+            if self._target.exists():
+                self._require_replaceable(inputs)
+            if (file_format := format_of(path)) is None:
+                raise self._error(UNKNOWN_FORMAT)
+            if not self._target.parent.is_dir():
+                raise self._error(f"there is no folder {path.parent}")
+            tempfile.TemporaryFile(dir=self._target.parent).close()
+        self._format = file_format
+
+    def write(self, headings: Mapping[str, str], rows: TaggedRows) -> None:
+        with self._naming_os_errors(), ExitStack() as stack:
+            file = stack.enter_context(replacing(self._target))
+            if is_gzipped(self.path):
+                compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)
+                file = cast(IO[bytes], stack.enter_context(compressed))
+            self._format.write(file, headings, rows)
+
+    def _require_replaceable(self, inputs: Iterable[Path]) -> None:
+        for source in inputs:
+            if self._target.samefile(source):
+                raise self._error(f"it is the same file as the input {source}; choose another name")
+        if not self._target.is_file():
+            raise self._error("it is a folder or a device, not a file")
+        if not os.access(self._target, os.W_OK):
+            raise self._error("it is read-only")
+
+    @contextmanager
+    def _naming_os_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self._error(error.strerror or str(error)) from None
+
+    def _error(self, cause: str) -> OutputError:
+        return OutputError(f"cannot write {self.path}: {cause}")
