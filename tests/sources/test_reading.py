@@ -1,0 +1,81 @@
+import gzip
+
+import pytest
+
+from yomifuda import InputError
+from yomifuda.core.documents import Document
+
+REVIEW = "音が静かで、夜でも気にせずに使えます。"
+BAD_FILES = {
+    "empty.csv": ("", "is empty"),
+    "header.csv": ("id,text\n", "is empty"),
+    "blank.jsonl": ("\n\n", "is empty"),
+    "long-row.csv": ('id,text\n1,"a\nb"\n2,b,c\n', "line 4: the header has 2 cells, but this row has 3"),
+    "short-row.csv": ("id,text\n1\n", "line 2: the header has 2 cells"),
+    "quote.csv": ("id,text\n" + "1,a\n" * 3000 + '2,"b\n3,c\n4,"d"\n', "line 3002: a quote"),
+    "cp932.csv": ("text\nok\n本文\n".encode("cp932"), "line 3: not UTF-8"),
+    "broken.jsonl": ('{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
+    "list.jsonl": ("[1]", "line 1: each line must be a JSON object"),
+    "deep.jsonl": ("[" * 200_000, "line 1: the JSON is nested too deeply"),
+    "object.jsonl": ('{"text": {"a": 1}}', 'line 1, column "text": expected text'),
+    "plain.csv.gz": ("text\na\n", "Not a gzipped file"),
+    "cut.csv.gz": (gzip.compress(b"text\na\n")[:-9], "ended before"),
+    "book.pdf": ("text\na\n", "must end in"),
+    "unclear.csv": (f"良い点,悪い点\n{REVIEW},{REVIEW}\n", 'the columns are "良い点", "悪い点"'),
+    "numbers.csv": ("a,b\n1,2\n", "--text-column"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_named_with_its_cause(table_of, name):
+    content, cause = BAD_FILES[name]
+    with pytest.raises(InputError, match=cause) as caught:
+        list(table_of(name, content).documents())
+    assert name in str(caught.value)
+
+
+@pytest.mark.parametrize("header", ["id,title,text,tags", "ID,Title, TEXT ,Tags", "ＩＤ,タイトル,本文,タグ"])
+def test_known_columns_are_recognised(table_of, header):
+    table = table_of("a.csv", f'{header}\n007,題,本,"料理, #旅行"\n')
+    assert table.documents_at({0}) == {0: ("007", Document("本", "題", ("料理", "旅行")))}
+    assert table.guessed_text_column is None
+
+
+def test_an_evident_text_column_is_used(table_of):
+    table = table_of("a.csv", f"番号,URL,商品,感想\n1,https://example.com/{'a' * 99},掃除機,{REVIEW}\n")
+    assert table.guessed_text_column == "感想"
+    assert list(table.documents()) == [Document(REVIEW)]
+
+
+def test_titles_alone_are_the_text(table_of):
+    assert list(table_of("a.csv", f"id,title\n1,{REVIEW}\n").documents()) == [Document(REVIEW)]
+
+
+def test_chosen_columns_win_and_are_joined(table_of):
+    table = table_of("a.csv", "text,Good,bad,件名\nx,軽い,高い,題\n", text=("good", "bad"), title="件名")
+    assert list(table.documents()) == [Document("軽い\n高い", "題")]
+
+
+@pytest.mark.parametrize("choice", [{"text": ("なし",)}, {"title": "なし"}, {"id": "なし"}])
+def test_an_unknown_column_lists_the_real_ones(table_of, choice):
+    with pytest.raises(InputError, match='no column "なし"; the columns are "id", "text"'):
+        table_of("a.csv", "id,text\n1,a\n", **choice)
+
+
+def test_fields_that_first_appear_late_are_used(table_of):
+    content = '{"text": null}\n' * 500 + '{"text": 1.50, "tags": ["a, b"], "件名": "題"}'
+    first, *_, last = table_of("a.jsonl", content, title="件名").documents()
+    assert (first, last) == (Document(""), Document("1.50", "題", ("a, b",)))
+
+
+def test_a_blank_line_is_a_row_only_inside_a_lone_column(table_of):
+    assert [d.text for d in table_of("a.csv", "text\na\n\nb\n\n").documents()] == ["a", "", "b"]
+    assert [d.text for d in table_of("b.csv", "\nid,text\n1,a\n\n,\n").documents()] == ["a", ""]
+
+
+def test_a_file_that_changes_between_the_passes_is_refused(table_of, tmp_path):
+    table = table_of("a.csv", "text\na\n")
+    documents = list(table.documents())
+    (tmp_path / "a.csv").write_text("text\nother\n")
+    with pytest.raises(InputError, match="changed while"):
+        list(table.rows_with(documents))

@@ -1,0 +1,103 @@
+import csv
+import gzip
+import io
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yomifuda.core.documents import DocumentTags
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import file_table
+from yomifuda.sources.output import OutputFile
+
+RESULT = DocumentTags(["音", "掃除機"], "掃除", "")
+ADDED = {"auto_tags": RESULT.tags, "auto_topic": RESULT.topic}
+ADDED_JSON = '"auto_tags": ["音", "掃除機"], "auto_topic": "掃除"}\n'
+
+cells = st.text(st.sampled_from('あa0=,"\\\r\n\0 \t{}:\u2028\x85😀'), max_size=8)
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | cells | st.just("\ud800"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(cells, inner, max_size=2),
+    max_leaves=4,
+)
+objects = st.dictionaries(cells | st.sampled_from(list(ADDED)), values, max_size=3)
+
+
+def rewritten(content, source_name, target_name):
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, source_name), Path(folder, target_name)
+        source.write_bytes(content if isinstance(content, bytes) else content.encode())
+        table = file_table(source, ColumnChoice())
+        OutputFile(target).write(table.headings, table.rows_with([RESULT for _ in table.documents()]))
+        return target.read_bytes()
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def csv_rows(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def json_rows(content):
+    return [json.loads(line) for line in content.splitlines()]
+
+
+@given(st.lists(st.lists(cells, min_size=3, max_size=3), min_size=1, max_size=4))
+def test_csv_cells_come_back_in_either_format(rows):
+    header = ["id", "text", "note"]
+    content = as_csv([header, *rows])
+    assert [row[:3] for row in csv_rows(rewritten(content, "a.csv", "b.csv"))] == [header, *rows]
+    expected = [dict(zip(header, row, strict=True)) | ADDED for row in rows]
+    assert json_rows(rewritten(content, "a.csv", "b.jsonl")) == expected
+
+
+@given(st.lists(objects, min_size=1, max_size=3), st.sampled_from([(",", ":"), (" ,\t", " : ")]))
+def test_json_values_come_back_and_a_second_run_adds_nothing(rows, separators):
+    rows = [row | {"text": "本"} for row in rows]
+    content = "\n".join(json.dumps(row, separators=separators) for row in rows)
+    once = rewritten(content, "a.jsonl", "b.jsonl")
+    twice = rewritten(once, "a.jsonl", "b.jsonl")
+    assert json_rows(once) == json_rows(twice) == [row | ADDED for row in rows]
+    assert twice.count(b'"auto_tags"') == len(rows)
+
+
+@pytest.mark.parametrize("earlier", ["", ', "auto_tags": ["古"]'])
+def test_json_numbers_and_escapes_keep_their_spelling(earlier):
+    members = r'{"text": "a\ud800\u0000", "price": 1.10, "huge": 1e400, "long": ' + "9" * 5000
+    assert rewritten(members + earlier + "}", "a.jsonl", "b.jsonl").decode() == f"{members}, {ADDED_JSON}"
+
+
+def test_unlike_json_objects_become_one_csv_table():
+    content = '{"text": "本\\ud800", "n": 1.10}\n\n{ }\r\n{"more": [1, true], "n": null, "text": "b"}'
+    assert [row[:3] for row in csv_rows(rewritten(content, "a.jsonl", "b.csv"))] == [
+        ["text", "n", "more"],
+        ["本\\ud800", "1.10", ""],
+        ["", "", ""],
+        ["b", "", "[1, true]"],
+    ]
+    assert json_rows(rewritten(content, "a.jsonl", "b.jsonl"))[1] == ADDED
+
+
+def test_repeated_and_blank_headings_lose_no_cell():
+    content = "text,x,x,x_2,,\n本,1,2,3,4,5\n"
+    assert [row[:6] for row in csv_rows(rewritten(content, "a.csv", "b.csv"))] == csv_rows(content.encode())
+    assert list(json_rows(rewritten(content, "a.csv", "b.jsonl"))[0].values())[:6] == list("本12345")
+
+
+def test_csv_output_has_a_byte_order_mark_and_replaces_earlier_results():
+    written = rewritten("\ufeffid,auto_tags,text\r007,古,本\r", "a.csv", "b.csv")
+    assert written.decode() == '\ufeffid,text,auto_tags,auto_topic\r\n007,本,"音, 掃除機",掃除\r\n'
+
+
+def test_gzip_in_and_out_with_a_very_long_cell():
+    text = "朝食の会場" * 40_000
+    written = rewritten(gzip.compress(f"text\n{text}\n".encode()), "a.CSV.GZ", "b.jsonl.gz")
+    assert json_rows(gzip.decompress(written)) == [{"text": text} | ADDED]

@@ -1,0 +1,38 @@
+import pytest
+
+from yomifuda import InputError, OptionError
+from yomifuda.sources.wordlists import load_stopwords, load_terms
+
+TERMS = {"WebAssembly": ["wasm", "WASM"], "内釜": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("terms.csv", "\ufeffterm,aliases\r\nWebAssembly,wasm | WASM\r\n\r\n内釜\r\n"),
+        ("terms.txt", "Term, Aliases\nWebAssembly,wasm|WASM\n内釜,\n"),
+        ("terms.csv", "WebAssembly,wasm\n内釜,\nWebAssembly,WASM\n"),
+    ],
+)
+def test_a_table_of_terms(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    assert load_terms(tmp_path / name) == TERMS
+
+
+def test_one_word_a_line(tmp_path):
+    (tmp_path / "words").write_bytes('\ufeffterm\r\n\r\n 商品 \n"Hello, World'.encode())
+    assert load_stopwords(tmp_path / "words") == ["term", "商品", '"Hello, World']
+
+
+def test_python_values():
+    assert load_terms({"WebAssembly": ("wasm", "WASM"), "内釜": None}) == TERMS
+    assert load_terms({"WebAssembly": "wasm"}) == {"WebAssembly": ["wasm"]}
+    assert load_terms(["内釜"]) == {"内釜": []}
+    with pytest.raises(OptionError, match="stopwords must hold strings"):
+        load_stopwords([1])
+
+
+def test_aliases_in_further_cells_are_not_dropped_silently(tmp_path):
+    (tmp_path / "terms.csv").write_text("term,aliases\na,b,c\n")
+    with pytest.raises(InputError, match="line 2"):
+        load_terms(tmp_path / "terms.csv")
