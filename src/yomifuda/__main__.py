@@ -1,0 +1,3 @@
+from yomifuda.cli import main
+
+main()

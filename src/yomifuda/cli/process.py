@@ -1,0 +1,30 @@
+"""What the command sets for its whole process: stream encodings and the response to Ctrl-C."""
+
+import io
+import os
+import signal
+import sys
+from types import FrameType
+
+from yomifuda.sources.atomic import discard_unfinished
+
+STDERR = 2
+CLEAR_LINE_AND_SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"
+
+
+def prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get the same bytes in any locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+
+
+def _stop(number: int, frame: FrameType | None) -> None:
+    """Exit without unwinding: that would wait for busy threads, and LLVM's callbacks swallow exceptions."""
+    try:
+        discard_unfinished()
+        os.write(STDERR, (CLEAR_LINE_AND_SHOW_CURSOR if os.isatty(STDERR) else b"") + b"Stopped.\n")
+    finally:
+        os._exit(128 + number)

@@ -1,0 +1,53 @@
+"""Topics with example documents and their tags, for reading on a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from yomifuda.cli.messages import documents, printable
+from yomifuda.core.documents import Document, DocumentTags, Topic
+from yomifuda.sources.table import Table
+
+EXAMPLES_PER_TOPIC = 3
+TERMS_PER_TOPIC = 6
+EXCERPT_CHARACTERS = 200
+FIRST_DOCUMENTS = 20
+
+
+def show_topics(table: Table, topics: Sequence[Topic], results: Iterable[DocumentTags]) -> None:
+    sections = [(_describe(topic), topic.examples[:EXAMPLES_PER_TOPIC]) for topic in topics if topic.size]
+    sections = sections or [(Text("No topics"), list(range(FIRST_DOCUMENTS)))]
+    wanted = {position for _, positions in sections for position in positions}
+    tags = {position: result.tags for position, result in enumerate(results) if position in wanted}
+    examples = table.documents_at(wanted)
+
+    grid = Grid(box=box.HORIZONTALS, expand=True, show_edge=False, show_lines=True)
+    grid.add_column("Topic", ratio=1, overflow="fold")
+    grid.add_column("Example documents and their tags", ratio=2)
+    for description, positions in sections:
+        listing = Grid.grid()
+        for position in filter(examples.__contains__, positions):
+            listing.add_row(_excerpt(*examples[position]))
+            listing.add_row(_text(f"  → {', '.join(tags[position]) or '(no tags)'}", "cyan"))
+        grid.add_row(description, listing)
+    Console().print(grid)
+
+
+def _describe(topic: Topic) -> Text:
+    terms = ", ".join(topic.terms[:TERMS_PER_TOPIC])
+    return Text("\n").join([_text(topic.label, "bold"), _text(documents(topic.size)), _text(terms, "dim")])
+
+
+def _excerpt(identifier: str, document: Document) -> Text:
+    parts = (identifier and f"[{identifier}]", document.title, document.text[:EXCERPT_CHARACTERS])
+    excerpt = _text(" ".join(" ".join(parts).split())[:EXCERPT_CHARACTERS])
+    excerpt.no_wrap, excerpt.overflow = True, "ellipsis"
+    return excerpt
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Rich reads markup in a plain string, but none in a `Text`."""
+    return Text(printable(text), style, overflow="fold")
