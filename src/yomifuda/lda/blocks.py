@@ -5,23 +5,23 @@ The cut depends on the corpus alone.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from yomifuda.core.arrays import Ints, offsets_of, row_of_each
+from yomifuda.core.arrays import Ints, offsets_of
 from yomifuda.core.jit import kernel
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.kernels import MAX_BATCH
 
 MAX_SHARDS = 64
 _MIN_BLOCK_TOKENS = 32_768  # less work than this is not worth waking a thread for
-_MIN_BATCHES = 256  # a batch hides at most this fraction of a block's changes from a draw
-_STREAMS_PER_SLOT = 1
+_MIN_BATCHES = 256  # keeps a batch a tiny part of its block, and makes draws exact in a tiny corpus
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Tokens in sampling order. `terms` and `documents` are rows of their shards' tables."""
+    """Tokens in sampling order. `terms` and `documents` are rows of their shards' count tables."""
 
     terms: Ints
     documents: Ints
@@ -29,13 +29,12 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """`blocks[d][t]` has the tokens of document shard d and term shard t. A shard lists its rows' ids."""
+class TermShards:
+    """`ids[s]` has the term of each row of shard s. Unused terms are in no shard."""
 
-    document_shards: list[Ints]
-    term_shards: list[Ints]
-    blocks: list[list[Block]]
-    by_term: bool
+    ids: list[Ints]
+    shard_of_term: Ints
+    row_of_term: Ints
 
 
 def shard_count(tokens: int) -> int:
@@ -46,111 +45,77 @@ def shard_count(tokens: int) -> int:
     return shards
 
 
-def cut(corpus: Corpus, shards: int) -> Grid:
-    uses = np.bincount(corpus.term_ids, minlength=corpus.vocabulary_size)
+def split_documents(corpus: Corpus, shards: int) -> list[Corpus]:
+    """Runs of consecutive documents, with about equally many tokens."""
+    offsets = corpus.offsets
+    bounds = [*_even_starts(offsets, shards), corpus.document_count]
+    return [
+        Corpus(
+            corpus.term_ids[offsets[first] : offsets[end]],
+            offsets[first : end + 1] - offsets[first],
+            corpus.vocabulary_size,
+        )
+        for first, end in pairwise(bounds)
+    ]
+
+
+def split_terms(uses: Ints, shards: int) -> TermShards:
+    """Shards with about equally many tokens, from how often each term is used."""
     by_frequency = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
-    # Dealt out like cards, every shard gets both common and rare terms.
+    # Dealt out like cards, every shard gets both common and rare terms, and the common ones lie together.
     dealt = np.concatenate([by_frequency[shard::shards] for shard in range(shards)])
-    lengths = corpus.lengths
-    terms = _Axis.of(corpus.term_ids, dealt, uses, shards)
-    documents = _Axis.of(row_of_each(corpus.offsets), np.flatnonzero(lengths), lengths, shards)
+    ids = np.split(dealt, _even_starts(offsets_of(uses[dealt]), shards)[1:])
+    shard_of_term, row_of_term = np.zeros(len(uses), np.uint8), np.zeros(len(uses), np.uint32)
+    for shard, members in enumerate(ids):
+        shard_of_term[members] = shard
+        row_of_term[members] = np.arange(len(members))
+    return TermShards(ids, shard_of_term, row_of_term)
 
-    # Walk the longer table in order, and jump about only in the shorter one, which fits a cache better.
-    by_term = len(terms.ids) > len(documents.ids)
-    walked, other = (terms, documents) if by_term else (documents, terms)
-    partners, sizes = _group(
-        walked.row_of_token,
-        other.row_of_token,
-        walked.offsets,
-        walked.shard_of_row,
-        other.shard_of_row,
-        np.zeros((shards, shards), np.int64),
-    )
+
+def blocks_of(documents: Corpus, terms: TermShards) -> list[Block]:
+    """One shard of documents, as a block for each shard of terms."""
+    shard_of_token = terms.shard_of_term[documents.term_ids]
+    sizes = np.bincount(shard_of_token, minlength=len(terms.ids))
     batch_sizes = np.clip(sizes // _MIN_BATCHES, 1, MAX_BATCH)
-    bounds = offsets_of(sizes.ravel())
-    walked_rows, other_rows = np.empty((2, len(partners)), np.uint32)
+    bounds = offsets_of(sizes)
+    term_rows, document_rows = np.empty((2, bounds[-1]), np.uint32)
+    row_of_token = terms.row_of_term[documents.term_ids]
     _interleave(
-        partners,
-        walked.offsets,
-        walked.shard_of_row,
-        other.shard_of_row,
-        walked.bounds,
-        other.bounds,
-        bounds,
-        batch_sizes.ravel() * _STREAMS_PER_SLOT,
-        walked_rows,
-        other_rows,
+        documents.offsets, shard_of_token, row_of_token, bounds, batch_sizes, term_rows, document_rows
     )
-    term_rows, document_rows = (walked_rows, other_rows) if by_term else (other_rows, walked_rows)
-
-    def block(document_shard: int, term_shard: int) -> Block:
-        cell = term_shard * shards + document_shard if by_term else document_shard * shards + term_shard
-        span = slice(bounds[cell], bounds[cell + 1])
-        return Block(term_rows[span], document_rows[span], int(batch_sizes.flat[cell]))
-
-    blocks = [[block(row, column) for column in range(shards)] for row in range(shards)]
-    return Grid(documents.shards(), terms.shards(), blocks, by_term)
+    return [
+        Block(term_rows[start:end], document_rows[start:end], int(batch_size))
+        for (start, end), batch_size in zip(pairwise(bounds), batch_sizes, strict=True)
+    ]
 
 
-@dataclass(frozen=True, eq=False)
-class _Axis:
-    """The documents or the terms in use, as rows cut into runs of about equally many tokens."""
-
-    ids: Ints
-    row_of_token: Ints
-    offsets: Ints
-    bounds: Ints
-    shard_of_row: Ints
-
-    @classmethod
-    def of(cls, id_of_token: Ints, ids: Ints, sizes: Ints, shards: int) -> "_Axis":
-        row_of_id = np.zeros(len(sizes), np.int32)
-        row_of_id[ids] = np.arange(len(ids))
-        offsets = offsets_of(sizes[ids])
-        bounds = np.searchsorted(offsets, offsets[-1] * np.arange(shards + 1) // shards)
-        return cls(ids, row_of_id[id_of_token], offsets, bounds, row_of_each(bounds))
-
-    def shards(self) -> list[Ints]:
-        return np.split(self.ids, self.bounds[1:-1])
-
-
-@kernel
-def _group(
-    rows: Ints, other_rows: Ints, offsets: Ints, shard_of_row: Ints, shard_of_other: Ints, sizes: Ints
-) -> tuple[Ints, Ints]:
-    partners = np.empty(len(rows), np.int32)
-    cursors = offsets.copy()
-    for token in range(len(rows)):
-        row, other = rows[token], other_rows[token]
-        partners[cursors[row]] = other
-        cursors[row] += 1
-        sizes[shard_of_row[row], shard_of_other[other]] += 1
-    return partners, sizes
+def _even_starts(offsets: Ints, shards: int) -> Ints:
+    starts: Ints = np.searchsorted(offsets, offsets[-1] * np.arange(shards) // shards)
+    return starts
 
 
 @kernel
 def _interleave(
-    partners: Ints,
     offsets: Ints,
-    shard_of_row: Ints,
-    shard_of_other: Ints,
-    first_rows: Ints,
-    first_others: Ints,
+    shard_of_token: Ints,
+    row_of_token: Ints,
     bounds: Ints,
-    streams: Ints,
-    rows: Ints,
-    other_rows: Ints,
+    batch_sizes: Ints,
+    term_rows: Ints,
+    document_rows: Ints,
 ) -> None:
-    shards = len(first_rows) - 1
-    stream_starts, cursors = bounds.copy(), bounds.copy()
-    for row in range(len(shard_of_row)):
-        shard = shard_of_row[row]
-        for token in range(offsets[row], offsets[row + 1]):
-            other_shard = shard_of_other[partners[token]]
-            cell = shard * shards + other_shard
-            rows[cursors[cell]] = row - first_rows[shard]
-            other_rows[cursors[cell]] = partners[token] - first_others[other_shard]
-            cursors[cell] += streams[cell]
-            if cursors[cell] >= bounds[cell + 1]:
-                stream_starts[cell] += 1
-                cursors[cell] = stream_starts[cell]
+    """Fill the first place of all a block's batches, then the second, and so on.
+
+    A batch then holds tokens from far apart in the corpus, which seldom share a document.
+    """
+    places = np.zeros(len(batch_sizes), np.int64)
+    cursors = np.zeros(len(batch_sizes), np.int64)
+    for document in range(len(offsets) - 1):
+        for token in range(offsets[document], offsets[document + 1]):
+            block = shard_of_token[token]
+            if bounds[block] + cursors[block] >= bounds[block + 1]:
+                places[block] += 1
+                cursors[block] = places[block]
+            term_rows[bounds[block] + cursors[block]] = row_of_token[token]
+            document_rows[bounds[block] + cursors[block]] = document
+            cursors[block] += batch_sizes[block]

@@ -34,8 +34,8 @@ class Corpus:
         if len(term_ids) and (term_ids.min() < 0 or term_ids.max() >= self.vocabulary_size):
             raise InputError(f"term ids must be at least 0 and below vocabulary_size, {self.vocabulary_size}")
         # One array type means one compiled version of each kernel.
-        object.__setattr__(self, "term_ids", np.require(term_ids, np.int32, "CAWE"))
-        object.__setattr__(self, "offsets", np.require(offsets, np.int64, "CAWE"))
+        object.__setattr__(self, "term_ids", np.require(term_ids, np.int32, ["C", "A", "W", "E"]))
+        object.__setattr__(self, "offsets", np.require(offsets, np.int64, ["C", "A", "W", "E"]))
 
     @property
     def document_count(self) -> int:

@@ -7,7 +7,7 @@ from yomifuda.core.errors import InputError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.threads import thread_map, worker_count
 from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.kernels import fold_documents, running_sums_for
+from yomifuda.lda.kernels import fold_documents, scratch_for
 from yomifuda.lda.model import term_probabilities
 from yomifuda.lda.options import check_options
 from yomifuda.lda.seeds import key_for
@@ -50,8 +50,8 @@ class FixedTopics:
         settings = self._phi, self._alpha, int(iterations), key_for(seed)
 
         def fold(documents: Ints) -> int:
-            sums = running_sums_for(self._topics)
-            fold_documents(corpus.term_ids, corpus.offsets, documents, *settings, sums, averages)
+            scratch = scratch_for(self._topics)
+            fold_documents(corpus.term_ids, corpus.offsets, documents, *settings, scratch, averages)
             return len(documents)
 
         tasks = _tasks(corpus.lengths, int(iterations))

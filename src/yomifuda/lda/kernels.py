@@ -31,6 +31,7 @@ from yomifuda.lda.vectors import (
 )
 
 MAX_BATCH = 64  # one bit of an int64 for each token
+_LOOKAHEAD = 32
 
 
 def _inlined(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -38,18 +39,25 @@ def _inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     return compiled
 
 
-def running_sums_for(topics: int) -> Floats:
-    """Work space for the kernels. An odd number of vectors a row spreads the rows over the cache's sets."""
-    sums: Floats = aligned_zeros((MAX_BATCH, padded(topics) | LANES), np.float32)
-    return sums
+def scratch_for(topics: int) -> Floats:
+    """One thread's work space: LANES rows of running sums, and two rows of per-topic scales."""
+    # An odd number of vectors a row spreads the rows over the cache's sets.
+    scratch: Floats = aligned_zeros((LANES + 2, padded(topics) | LANES), np.float32)
+    return scratch
 
 
 @_inlined
-def _draw(sums: Floats, first: int, width: int, topics: int, fractions: Any) -> Any:
+def _others(counts: Ints, index: int, own: Any) -> Any:
+    """A vector of counts, without the token that is being drawn."""
+    return to_floats(load(counts, index) - where(own, splat(1), splat(0)))
+
+
+@_inlined
+def _draw(sums: Floats, width: int, topics: int, fractions: Any) -> Any:
     """A topic for each of LANES tokens, from their rows of lane-wise running sums."""
     stride = sums.shape[1]
-    drawn, remainders = choose_lanes(sums, first * stride + width - LANES, stride, fractions)
-    rows = (splat(first) + lane_numbers()) * splat(stride)
+    drawn, remainders = choose_lanes(sums, width - LANES, stride, fractions)
+    rows = lane_numbers() * splat(stride)
     candidates = width // LANES
     while candidates > 1:
         half = candidates >> 1
@@ -73,42 +81,42 @@ def sweep_tokens(
     beta_sum: float,
     batch_size: int,
     key: int,
-    sums: Floats,
+    scratch: Floats,
 ) -> None:
     """Draw each token's topic again, a batch against the same counts, and update the counts in place."""
-    tokens, topics, width, stride = len(assigned), len(totals), term_counts.shape[1], sums.shape[1]
-    scales = np.zeros(width, np.float32)
-    own_scales = np.zeros(width, np.float32)
+    tokens, topics, width = len(assigned), len(totals), term_counts.shape[1]
+    sums, scales, own_scales = scratch[:LANES], scratch[LANES], scratch[LANES + 1]
+    stride = sums.shape[1]
     drawn = np.zeros(MAX_BATCH, np.uint32)
     before = np.zeros(MAX_BATCH, np.uint32)
-    alphas, betas, ones = splat(alpha), splat(beta), splat(1)
+    alphas, betas = splat(alpha), splat(beta)
     for start in range(0, tokens, batch_size):
         size = min(batch_size, tokens - start)
+        # The padding's scales stay 0, which gives it no weight.
         for topic in range(topics):
             scales[topic] = np.float32(1) / np.float32(totals[topic] + beta_sum)
             own_scales[topic] = np.float32(1) / np.float32(totals[topic] - 1 + beta_sum)
 
-        for slot in range(size):
-            token = np.uint64(start + slot)
-            term_row, document_row = terms[token] * width, documents[token] * width
-            before[slot] = assigned[token]
-            own_topic = splat(assigned[token]) - lane_numbers()
-            running = splat(0.0)
-            column = 0
-            while column < width:
-                own = own_topic == splat(column)
-                removed = where(own, ones, splat(0))
-                of_term = to_floats(load(term_counts, term_row + column) - removed) + betas
-                of_document = to_floats(load(document_counts, document_row + column) - removed) + alphas
-                scale = where(own, load(own_scales, column), load(scales, column))
-                running = running + of_term * scale * of_document
-                store(sums, slot * stride + column, running)
-                column += LANES
-
         moved = 0
         for first in range(0, size, LANES):
+            for slot in range(min(LANES, size - first)):
+                # Unsigned indices spare Numba's check for negative ones.
+                token = np.uint64(start + first + slot)
+                term_row, document_row = terms[token] * width, documents[token] * width
+                coming_row = terms[min(token + np.uint64(_LOOKAHEAD), np.uint64(tokens - 1))] * width
+                before[np.uint64(first + slot)] = own_topic = assigned[token]
+                columns, running, column = lane_numbers(), splat(0.0), 0
+                while column < width:
+                    prefetch(term_counts, coming_row + column)
+                    own = columns == splat(own_topic)
+                    of_term = _others(term_counts, term_row + column, own) + betas
+                    of_document = _others(document_counts, document_row + column, own) + alphas
+                    scale = where(own, load(own_scales, column), load(scales, column))
+                    running = running + of_term * scale * of_document
+                    store(sums, slot * stride + column, running)
+                    columns, column = columns + splat(LANES), column + LANES
             fractions = uniforms(splat(start + first) + lane_numbers(), splat(key), splat(key >> 32))
-            chosen = _draw(sums, first, width, topics, fractions)
+            chosen = _draw(sums, width, topics, fractions)
             store(drawn, first, chosen)
             moved |= to_bits(chosen != load(before, first)) << first
         if size < MAX_BATCH:
@@ -175,14 +183,14 @@ def fold_documents(
                     running = splat(0.0)
                     column = 0
                     while column < width:
-                        removed = where(own_topic == splat(column), splat(1), splat(0))
-                        of_document = to_floats(load(counts, slot * width + column) - removed) + alphas
+                        own = own_topic == splat(column)
+                        of_document = _others(counts, slot * width + column, own) + alphas
                         running = running + load(phi, term_row + column) * of_document
                         store(sums, slot * stride + column, running)
                         column += LANES
                 counters = splat(sweep) * load(lengths, 0) + splat(position)
                 fractions = uniforms(counters, load(keys, 0), load(keys, LANES))
-                store(drawn, 0, _draw(sums, 0, width, topics, fractions))
+                store(drawn, 0, _draw(sums, width, topics, fractions))
                 for slot in range(active):
                     counts[slot, assigned[position * size + slot]] -= sweep > 0
                     counts[slot, drawn[slot]] += 1

@@ -9,7 +9,6 @@ Numba's cache does not watch this file: after changing it, touch `kernels.py`.
 import math
 import operator
 from collections.abc import Callable
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -244,13 +243,20 @@ def choose_lanes(typing: Any, weights: Any, start: Any, stride: Any, fractions: 
         array, first, step, fraction = values
         starts = [builder.add(first, builder.mul(step, step.type(row))) for row in range(LANES)]
         rows = [_load(builder, _address(context, builder, weights, array, at), FLOATS) for at in starts]
-        sums = list(accumulate(_transposed(builder, rows), builder.fadd))
-        target = builder.fmul(fraction, sums[-1])
-        lanes, passed = _ints(0), ir.Constant(FLOATS.llvm, None)
-        for running_sum in sums[:-1]:
-            beyond = builder.fcmp_ordered("<=", running_sum, target)
-            lanes = builder.sub(lanes, builder.sext(beyond, INTS.llvm))
-            passed = builder.select(beyond, running_sum, passed)
-        return context.make_tuple(builder, result, [lanes, builder.fsub(target, passed)])
+        levels = [_transposed(builder, rows)]  # a binary tree of sums over the lanes, leaves first
+        while len(levels[-1]) > 1:
+            levels.append(list(map(builder.fadd, levels[-1][::2], levels[-1][1::2])))
+        remainders = builder.fmul(fraction, levels.pop()[0])
+        lanes = _ints(0)
+        turns: list[Any] = []
+        while levels:
+            lefts = levels.pop()[::2]
+            for right in turns:
+                half = len(lefts) // 2
+                lefts = [builder.select(right, b, a) for a, b in zip(lefts[:half], lefts[half:], strict=True)]
+            turns.append(builder.fcmp_ordered("<=", lefts[0], remainders))
+            remainders = builder.select(turns[-1], builder.fsub(remainders, lefts[0]), remainders)
+            lanes = builder.select(turns[-1], builder.add(lanes, _ints(1 << len(levels))), lanes)
+        return context.make_tuple(builder, result, [lanes, remainders])
 
     return result(weights, types.intp, types.intp, FLOATS), generate
