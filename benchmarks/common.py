@@ -1,0 +1,68 @@
+"""What the benchmarks share: the CPU's name, corpus files, the peers' terms and Markdown tables."""
+
+import gzip
+import json
+import platform
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+_GENERAL_NOUNS = frozenset({"代名詞", "非自立", "数", "副詞可能"})
+
+
+def cpu_name() -> str:
+    """The model name, and LLVM's name for its architecture, since virtual machines often blur the first."""
+    from llvmlite.binding import get_host_cpu_name
+
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return f"{next(names, platform.processor() or platform.machine())} ({get_host_cpu_name()})"
+
+
+def read_corpus(path: Path) -> list[dict[str, Any]]:
+    """The rows of a JSON Lines file, plain or gzipped."""
+    opener: Any = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file if line.strip()]
+
+
+@cache
+def _tagger() -> Any:
+    import fugashi
+    import ipadic
+
+    return fugashi.GenericTagger(ipadic.MECAB_ARGS)
+
+
+def _is_content_noun(word: Any) -> bool:
+    features = word.feature
+    return features[0] == "名詞" and features[1] not in _GENERAL_NOUNS and any(map(str.isalpha, word.surface))
+
+
+def mecab_nouns(text: str) -> list[str]:
+    """Nouns by fugashi and ipadic. Nouns that follow each other without a space become one term."""
+    terms: list[str] = []
+    for line in unicodedata.normalize("NFKC", text).casefold().splitlines():
+        for is_noun, words in groupby(_tagger()(line), _is_content_noun):
+            if is_noun:
+                terms += "".join(word.white_space + word.surface for word in words).split()
+    return terms
+
+
+def without_rare_terms(term_lists: Sequence[list[str]]) -> list[list[str]]:
+    """Drop the terms that only one document has. Documents keep their places, even if left empty."""
+    documents_with = Counter(term for terms in term_lists for term in set(terms))
+    return [[term for term in terms if documents_with[term] > 1] for terms in term_lists]
+
+
+def markdown_row(cells: Iterable[object]) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def markdown_header(names: Sequence[str]) -> str:
+    return f"{markdown_row(names)}\n{markdown_row('---' for _ in names)}"
