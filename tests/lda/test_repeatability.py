@@ -1,0 +1,60 @@
+"""The seed alone decides the result."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from yomifuda.lda import Corpus, fit_corpus, fold_in
+from yomifuda.lda.blocks import shard_count
+
+ON_ANOTHER_CPU = """
+import sys
+import numpy as np
+from yomifuda.lda import Corpus, fit_corpus, fold_in
+
+given = np.load(sys.argv[1])
+corpus = Corpus(given["term_ids"], given["offsets"], 500)
+counts = fit_corpus(corpus, topics=37, iterations=10).term_topic_counts
+np.savez(sys.argv[2], counts=counts, folded=fold_in(counts, corpus, alpha=0.1, beta=0.01, iterations=4))
+"""
+
+
+def random_corpus(tokens):
+    term_ids = np.random.default_rng(0).zipf(1.3, tokens) % 500
+    return Corpus(term_ids, np.arange(0, tokens + 1, 50), 500)
+
+
+@pytest.mark.parametrize("workers", [2, 3, 8])
+def test_any_worker_count_gives_the_same_counts(workers):
+    corpus = random_corpus(2_100_000)
+    assert shard_count(len(corpus.term_ids)) == 8
+    alone, together = (fit_corpus(corpus, iterations=3, workers=count) for count in (1, workers))
+    np.testing.assert_array_equal(alone.term_topic_counts, together.term_topic_counts)
+    np.testing.assert_array_equal(alone.document_topic_counts, together.document_topic_counts)
+
+
+def test_every_integer_is_a_seed_of_its_own():
+    corpus = random_corpus(500)
+    seeds = [0, 1, -1, 2**64, 2**64 + 1, -(10**5000), np.int32(1)]
+    results = [fit_corpus(corpus, iterations=2, seed=seed).term_topic_counts.tobytes() for seed in seeds]
+    assert len(set(results)) == len(seeds) - 1
+    assert results[1] == results[-1]
+
+
+def test_a_generic_cpu_draws_the_same(tmp_path):
+    corpus = random_corpus(140_000)
+    given, result = tmp_path / "given.npz", tmp_path / "result.npz"
+    np.savez(given, term_ids=corpus.term_ids, offsets=corpus.offsets)
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run(
+        [sys.executable, "-c", ON_ANOTHER_CPU, given, result], env=os.environ | generic, check=True
+    )
+
+    counts = fit_corpus(corpus, topics=37, iterations=10).term_topic_counts
+    with np.load(result) as theirs:
+        np.testing.assert_array_equal(theirs["counts"], counts)
+        folded = fold_in(counts, corpus, alpha=0.1, beta=0.01, iterations=4)
+        np.testing.assert_array_equal(theirs["folded"], folded)
