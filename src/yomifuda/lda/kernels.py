@@ -103,11 +103,13 @@ def sweep_tokens(
                 # Unsigned indices spare Numba's check for negative ones.
                 token = np.uint64(start + first + slot)
                 term_row, document_row = terms[token] * width, documents[token] * width
-                coming_row = terms[min(token + np.uint64(_LOOKAHEAD), np.uint64(tokens - 1))] * width
+                coming = min(token + np.uint64(_LOOKAHEAD), np.uint64(tokens - 1))
+                coming_term_row, coming_document_row = terms[coming] * width, documents[coming] * width
                 before[np.uint64(first + slot)] = own_topic = assigned[token]
                 columns, running, column = lane_numbers(), splat(0.0), 0
                 while column < width:
-                    prefetch(term_counts, coming_row + column)
+                    prefetch(term_counts, coming_term_row + column)
+                    prefetch(document_counts, coming_document_row + column)
                     own = columns == splat(own_topic)
                     of_term = _others(term_counts, term_row + column, own) + betas
                     of_document = _others(document_counts, document_row + column, own) + alphas
