@@ -20,3 +20,94 @@ def offsets_of(lengths: Any) -> Ints:
 def row_of_each(offsets: Ints) -> Ints:
     """The row that each value belongs to."""
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`starts[i], starts[i] + 1, ...` for `lengths[i]` steps, for every i, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def before(values: NDArray[Any], fill: Any = 0, steps: int = 1) -> NDArray[Any]:
+    """At each position, the value that many steps earlier."""
+    shifted = np.empty_like(values)
+    shifted[:steps] = fill
+    shifted[steps:] = values[:-steps]
+    return shifted
+
+
+def after(values: NDArray[Any], fill: Any = 0, steps: int = 1) -> NDArray[Any]:
+    """At each position, the value that many steps later."""
+    shifted = np.empty_like(values)
+    shifted[-steps:] = fill
+    shifted[:-steps] = values[steps:]
+    return shifted
+
+
+def group_starts(ordered: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins."""
+    is_first = np.ones(len(ordered), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints, Ints]:
+    """The sorted distinct values, one position of each, and each value's place among them.
+
+    `np.unique` gives the first position, which takes a stable sort several times as slow.
+    """
+    order = np.argsort(values)
+    ordered = values[order]
+    starts = group_starts(ordered)
+    places = np.empty(len(values), np.int32)
+    places[order] = row_of_each(np.append(starts, len(values)))
+    return ordered[starts], order[starts], places
+
+
+def locate(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
+    """The position of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
+class Growing:
+    """An array that can be appended to in amortised constant time. Earlier views stay valid."""
+
+    def __init__(self, dtype: Any, row_shape: tuple[int, ...] = ()) -> None:
+        self._buffer = np.zeros((64, *row_shape), dtype)
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def values(self) -> NDArray[Any]:
+        return self._buffer[: self._size]
+
+    def extend(self, rows: Any) -> None:
+        start = self._size
+        self.pad_to(start + len(rows))
+        if len(rows):
+            self._buffer[start : self._size] = rows
+
+    def pad_to(self, size: int) -> None:
+        if size > len(self._buffer):
+            larger = np.zeros((size * 3 // 2, *self._buffer.shape[1:]), self._buffer.dtype)
+            larger[: self._size] = self.values
+            self._buffer = larger
+        self._size = size
+
+
+def best_first(rows: Ints, scores: Floats) -> Ints:
+    """The order that sorts by row, then by falling score. Ties keep their order."""
+    bits = (scores.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
+    rising = np.where(bits < 0, ~bits, bits + 2**31)  # floats of either sign, as integers in the same order
+    return np.argsort((rows.astype(np.int64) << 32) - rising, kind="stable")
+
+
+def best_of_each_row(offsets: Ints, scores: Floats, most: int) -> tuple[Ints, Ints]:
+    """The positions of each row's highest scores, best first, with their own row offsets."""
+    lengths = np.minimum(np.diff(offsets), most)
+    return best_first(row_of_each(offsets), scores)[ranges(offsets[:-1], lengths)], offsets_of(lengths)

@@ -1,0 +1,1 @@
+"""Tags from topics: the published methods, and the default that improves on them."""

@@ -1,0 +1,28 @@
+"""The term-score method of Kato, Yoshikawa and Furuhashi, and the two baselines of their paper."""
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+from yomifuda.text.mentions import Mentions
+
+TOPICS, ALPHA, BETA, ITERATIONS = 30, 0.01, 0.01, 300
+
+
+def term_scores(phi: Floats) -> Floats:
+    """How far each topic's use of a term stands out. Both tables are topics x terms."""
+    logs = np.log(phi)
+    scores: Floats = phi * (logs - logs.mean(axis=0))
+    return scores
+
+
+def by_main_topic(mentions: Mentions, weights: Floats, main_topics: Ints) -> Floats:
+    """Each entry's weight in its document's main topic: phi for `probability`, or the term-scores."""
+    return weights[main_topics[mentions.documents], mentions.terms]
+
+
+def tf_idf(mentions: Mentions, spread: Ints, document_count: int) -> Floats:
+    """`spread` is the number of the collection's documents that have each term."""
+    documents = mentions.documents
+    lengths = np.bincount(documents, mentions.counts)
+    scores: Floats = mentions.counts / lengths[documents] * np.log(document_count / spread[mentions.terms])
+    return scores

@@ -1,0 +1,1 @@
+"""Japanese and English text analysis, into flat arrays. Everything else about a text is a view of them."""

@@ -1,0 +1,84 @@
+"""Which words are terms, and which of them join into one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, after, before, ranges
+from yomifuda.core.keys import Keys
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.tokens import Tokens
+from yomifuda.text.words import NOUNS, Kind, Trait, kind_table
+
+MOST_WORDS = 6  # a longer run is a list or a headline, and is cut up
+
+_IS_NOUN = kind_table(*NOUNS)
+_COUNTS = kind_table(Kind.COUNTER, Kind.SUFFIX, Kind.TIME)
+_HAS_CAPITAL = kind_table(Kind.CAPITALISED, Kind.NAME)
+
+
+class Compounds(NamedTuple):
+    """The terms of some tokens, in order."""
+
+    firsts: Ints
+    ends: Ints
+    keys: Keys
+    is_listed: Bools
+
+
+def find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
+    members = _members(tokens)
+    joins = members & before(members) & _may_join(tokens, members)
+
+    listed_firsts, listed_ends, listed_keys = listed.find(tokens)
+    inside = ranges(listed_firsts, listed_ends - listed_firsts)
+    members[inside] = joins[inside] = True
+    joins[listed_firsts] = joins[listed_ends] = False
+
+    opens = members & ~joins
+    positions = np.arange(len(tokens))
+    too_long = (positions - np.maximum.accumulate(positions * opens)) % MOST_WORDS == 0
+    too_long[inside] = False
+    joins &= ~too_long
+    firsts, ends = np.flatnonzero(members & ~joins), np.flatnonzero(members & ~after(joins)) + 1
+
+    keys, is_listed = tokens.chain.between(firsts, ends), np.zeros(len(firsts), np.bool_)
+    places = np.searchsorted(firsts, listed_firsts)
+    keys[places], is_listed[places] = listed_keys, True
+    # An affix is left alone when its noun is listed, or joins nothing.
+    kept = is_listed | (ends - firsts > 1) | _IS_NOUN[tokens.kinds[firsts]]
+    return Compounds(firsts[kept], ends[kept], keys[kept], is_listed[kept])
+
+
+def _members(tokens: Tokens) -> Bools:
+    touches, latin = tokens.touches_previous, tokens.has(Trait.LATIN)
+    suffix = tokens.are(Kind.SUFFIX) & touches
+
+    counts = _COUNTS[tokens.kinds] | ((tokens.ends - tokens.starts == 1) & ~latin)
+    quantity = before(tokens.are(Kind.NUMBER)) & (touches | tokens.follows_space) & counts
+    # "Keep the receipt" opens with a capital only because it opens the sentence.
+    plain_opening = tokens.has(Trait.EVERYDAY) & tokens.opens_sentence & after(latin & ~_HAS_CAPITAL[tokens.kinds])
+    nouns = _IS_NOUN[tokens.kinds] & ~quantity & ~plain_opening
+
+    members: Bools = nouns | (tokens.are(Kind.PREFIX) & after(nouns & touches))
+    members |= tokens.has(Trait.MODIFIER) & ~latin & after(suffix)
+    # After any other particle, a stem ends a clause: 部屋を使い|温泉へ.
+    after_particle = before(tokens.are(Kind.FUNCTION) & ~tokens.has(Trait.GENITIVE))
+    members |= tokens.has(Trait.STEM) & ~after_particle & after(nouns & touches & ~latin)
+    for _ in range(2):
+        members |= suffix & before(members)
+    return members & ~tokens.is_markup
+
+
+def _may_join(tokens: Tokens, members: Bools) -> Bools:
+    touches, latin, loner = tokens.touches_previous, tokens.has(Trait.LATIN), tokens.has(Trait.LONER)
+    capital = _HAS_CAPITAL[tokens.kinds]
+    # GitHub Actions; OSI 参照モデル. Words in lower case, and Japanese words, are set apart by a space.
+    spaced = tokens.follows_space & ((latin != before(latin)) | (latin & capital & before(capital)))
+
+    is_verb = tokens.are(Kind.VERBAL) & after(tokens.has(Trait.MAKES_VERB) & touches)  # 商品|到着しました
+    is_remark = tokens.are(Kind.QUALITY) & ~after(members & touches)  # コスパ|最高
+    after_adverb = before(tokens.are(Kind.TIME)) & ~tokens.are(Kind.SUFFIX)  # 翌朝|商品
+    stands_apart = (is_verb | is_remark) & ~before(tokens.are(Kind.PREFIX))
+    joins: Bools = (touches | spaced) & ~stands_apart & ~after_adverb & ~loner & ~before(loner)
+    return joins

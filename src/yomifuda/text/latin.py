@@ -1,0 +1,117 @@
+"""Words in Latin letters, and in other scripts that put spaces between words."""
+
+import re
+from collections.abc import Iterator
+
+from yomifuda.text import english_rules as rules
+from yomifuda.text.words import Kind, Part, Trait, Word
+
+_LONGEST_WORD = 40
+_MODIFIER = Trait.LATIN | Trait.MODIFIER
+_PART = re.compile(r"(?:^\.)?[^-._'/&+#]+(?:(?:\+\+|[+#](?![^\W\d]))\d*)?")
+_CONTRACTION = re.compile(r"(?i)'(?:s|d|m|ll|re|ve)$")
+_ACRONYM_PAIR = re.compile(r"[A-Z]{1,3}/[A-Z]{1,3}")  # CI/CD, I/O
+_WORD = re.compile(r"(?:[^/+#]|\+\+|[+#](?![^\W\d]))+")
+_NUMBER = re.compile(r"(?i)(?:v|ver\.?|no\.?)?\d+(?:[-._x]\d+)*(?:\.x)?(?:-?([a-z]+)(?:-[a-z]+)*)?")
+_CODE = re.compile(r"(?i).*\d{5}.*|(?=.*\d.*[a-f].*\d)[0-9a-f-]{7,}|.*\d{3}[-_]\d{3}.*|v?\d+\.\d+.*")
+
+
+def _inflections(verb: str) -> set[str]:
+    """More forms than are really written; those that are not words never turn up."""
+    stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb))
+    return {verb, verb + "s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))}
+
+
+_VERB_FORMS = {
+    form: verb for verb in sorted(rules.VERBS) for form in _inflections(verb) - rules.NOUNS_LIKE_VERBS
+} | rules.IRREGULAR_VERBS
+
+
+def split(piece: str) -> Iterator[tuple[int, int]]:
+    """Where the words of a piece are. Most pieces are one word."""
+    if piece.isalnum() or _ACRONYM_PAIR.fullmatch(piece):
+        yield 0, len(piece)
+        return
+    for match in _WORD.finditer(piece):
+        if contraction := _CONTRACTION.search(match[0], 1):
+            yield match.start(), match.start() + contraction.start()
+            yield match.start() + contraction.start(), match.end()
+        else:
+            yield match.span()
+
+
+def describe(surface: str) -> Word:
+    folded = surface.casefold()
+    if surface[0] == "'" or folded.endswith("n't") or folded in ("e.g", "i.e", "a.m", "p.m"):
+        return Word(folded, Kind.FUNCTION, Trait.LATIN)
+    if not surface.isalpha():
+        number = _NUMBER.fullmatch(surface)
+        if number and not _is_name_after_number(surface, number[1]):
+            return Word(folded, Kind.NUMBER, Trait.LATIN)
+        if _CODE.fullmatch(surface):
+            return Word(folded, Kind.CODE, Trait.LATIN)
+    spans = [match.span() for match in _PART.finditer(surface)]
+    if len(surface) > _LONGEST_WORD or not spans:
+        return Word(folded, Kind.CODE, Trait.LATIN)
+    if len(spans) == 1:
+        return _describe_simple(surface)
+
+    words = [_describe_simple(surface[start:end]) for start, end in spans]
+    # A part keeps its inflection, so that the whole has the same lemma with and without its hyphens.
+    lemmas = [surface[start:end].casefold() for start, end in spans]
+    lemmas[-1] = _singular(lemmas[-1])
+    parts = tuple(Part(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True))
+    return Word("".join(lemmas), _kind_by_case(surface), Trait.LATIN, parts)
+
+
+def _is_name_after_number(surface: str, letters: str | None) -> bool:
+    if not letters or not surface.isalnum() or len(surface) - len(letters) > 2:
+        return False
+    return letters in ("K", "G") or letters.casefold() not in rules.UNITS
+
+
+def _describe_simple(surface: str) -> Word:
+    folded = surface.casefold()
+    # IT, US and WHO are names; longer words in capitals are mostly shouted.
+    is_acronym = surface.isupper() and 1 < len(surface) <= 3 and folded not in ("the", "and", "not", "ok", "but")
+    if surface.isdigit() or folded in rules.NUMBER_WORDS:
+        return Word(folded, Kind.NUMBER, Trait.LATIN)
+    if not is_acronym and (folded in rules.FUNCTION_WORDS or (len(surface) == 1 and surface.islower())):
+        return Word(folded, Kind.FUNCTION, Trait.LATIN)
+
+    base, kind = _everyday_use(folded)
+    if kind is None:
+        return Word(_singular(folded), _kind_by_case(surface), Trait.LATIN)
+    if not surface.islower() and kind != Kind.ADVERB:
+        return Word(_singular(folded), _kind_by_case(surface), Trait.LATIN | Trait.EVERYDAY, base_form=base)
+    modifies = kind == Kind.ADJECTIVE or (folded.endswith("ed") and base == folded)
+    return Word(_singular(folded), kind, _MODIFIER if modifies else Trait.LATIN, base_form=base)
+
+
+def _everyday_use(folded: str) -> tuple[str, Kind | None]:
+    """The base form and kind of a word that is not a noun."""
+    if folded in rules.ADJECTIVES:
+        return folded, Kind.ADJECTIVE
+    if folded in _VERB_FORMS:
+        return _VERB_FORMS[folded], Kind.VERB
+    if len(folded) > 4 and folded.endswith("ed") and folded not in rules.NOUNS_IN_ED:
+        return folded, Kind.VERB
+    if len(folded) > 4 and folded.endswith("ly") and folded not in rules.NOUNS_IN_LY:
+        return folded, Kind.ADVERB
+    return folded, None
+
+
+def _kind_by_case(surface: str) -> Kind:
+    if surface.islower() or not any(map(str.isupper, surface)):
+        return Kind.LOWER_CASE
+    return Kind.CAPITALISED if surface[1:].islower() else Kind.NAME
+
+
+def _singular(folded: str) -> str:
+    if folded in rules.IRREGULAR_PLURALS:
+        return rules.IRREGULAR_PLURALS[folded]
+    if len(folded) < 4 or folded[-1] != "s" or folded[-2] in "suij" or folded in rules.SINGULARS:
+        return folded
+    if folded.endswith("ies") and len(folded) > 4:
+        return folded[:-3] + "y"
+    return folded[:-2] if folded.endswith(("sses", "shes", "ches", "xes")) else folded[:-1]

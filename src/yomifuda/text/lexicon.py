@@ -1,0 +1,207 @@
+"""The words met so far, and the words of each piece met so far.
+
+It is only a cache: what a piece yields never depends on what came before.
+"""
+
+import threading
+from collections.abc import Callable
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yomifuda.core.arrays import Growing, Ints, distinct, offsets_of, ranges
+from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
+from yomifuda.text import japanese, latin
+from yomifuda.text.characters import Characters, Script, decode, encode
+from yomifuda.text.pieces import Pieces
+from yomifuda.text.words import NO_TRAITS, Kind, Part, Trait, Word
+
+_MOST_PIECES = 4_000_000  # about 250 MB
+
+
+class WordTable(NamedTuple):
+    """By word number."""
+
+    keys: Keys
+    lemma_lengths: Ints
+    kinds: Ints
+    traits: Ints
+    first_parts: Ints
+    part_counts: Ints  # 0 for a word that is all one part
+
+
+class PartTable(NamedTuple):
+    starts: Ints
+    ends: Ints
+    words: Ints
+
+
+class _Analysed(NamedTuple):
+    """The words of some pieces, with offsets within the piece."""
+
+    pieces: Ints
+    words: Ints
+    starts: Ints
+    ends: Ints
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self.words: list[Word] = []
+        self._lock = threading.RLock()
+        self._numbers: dict[Word, int] = {}
+        self._word_columns = [Growing(dtype) for dtype in (np.uint64, np.int32, np.uint8, np.uint16, np.int32, np.uint8)]
+        self._part_columns = [Growing(dtype) for dtype in (np.int16, np.int16, np.int32)]
+        self._derived: dict[Callable[[Word], Any], Growing] = {}
+        self._morphemes, self._morpheme_words = KeyIndex(), Growing(np.int32)
+        self._pieces, self._piece_firsts, self._piece_counts = KeyIndex(), Growing(np.int32), Growing(np.int16)
+        self._piece_columns = [Growing(dtype) for dtype in (np.int32, np.int16, np.int16)]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._pieces) > _MOST_PIECES
+
+    def tables(self) -> tuple[WordTable, PartTable]:
+        with self._lock:
+            return (
+                WordTable(*(column.values for column in self._word_columns)),
+                PartTable(*(column.values for column in self._part_columns)),
+            )
+
+    def derived(self, value_of: Callable[[Word], Any], dtype: Any) -> NDArray[Any]:
+        """A further column of the word table, worked out once for each word."""
+        with self._lock:
+            column = self._derived.setdefault(value_of, Growing(dtype))
+            column.extend([value_of(word) for word in self.words[len(column) :]])
+            return column.values
+
+    def look_up(self, characters: Characters, pieces: Pieces) -> tuple[Ints, Ints, Ints]:
+        """The number, start and end of every word in these pieces."""
+        keys = salted(characters.chain.between(pieces.starts, pieces.ends), pieces.left << 16 | pieces.right)
+        keys, examples, which = distinct(keys)
+        with self._lock:
+            numbers = self._pieces.find(keys)
+        missing = np.flatnonzero(numbers < 0)
+        if len(missing):
+            analysed = self._analyse(characters, Pieces(*(column[examples[missing]] for column in pieces)))
+            numbers[missing] = self._remember(keys[missing], analysed)
+        with self._lock:
+            firsts, counts = self._piece_firsts.values[numbers], self._piece_counts.values[numbers]
+            words, starts, ends = (column.values for column in self._piece_columns)
+        counts = counts[which]
+        places, origins = ranges(firsts[which], counts), np.repeat(pieces.starts, counts)
+        return words[places], origins + starts[places], origins + ends[places]
+
+    def _remember(self, keys: Keys, analysed: _Analysed) -> Ints:
+        counts = np.bincount(analysed.pieces, minlength=len(keys))
+        with self._lock:
+            numbers, new = self._pieces.number(keys)  # another thread may have added some meanwhile
+            places = ranges(offsets_of(counts)[new], counts[new])
+            self._piece_firsts.extend(offsets_of(counts[new])[:-1] + len(self._piece_columns[0]))
+            self._piece_counts.extend(counts[new])
+            for column, values in zip(self._piece_columns, analysed[1:], strict=True):
+                column.extend(values[places])
+        return numbers
+
+    def _analyse(self, characters: Characters, pieces: Pieces) -> _Analysed:
+        # Pieces that begin alike touch the same parts of the dictionary, so they are faster side by side.
+        first, second = (characters.codes.take(pieces.starts + step, mode="clip") for step in (0, 1))
+        alike = np.argsort(first << 16 | second)
+        is_japanese = characters.scripts[pieces.starts[alike]] >= Script.HIRAGANA.value
+        found = []
+        for chosen, analyse in (
+            (alike[is_japanese], self._analyse_japanese),
+            (alike[~is_japanese], self._analyse_others),
+        ):
+            if len(chosen):
+                analysed = analyse(characters, Pieces(*(column[chosen] for column in pieces)))
+                found.append(analysed._replace(pieces=chosen[analysed.pieces]))
+        merged = _Analysed(*map(np.concatenate, zip(*found, strict=True)))
+        order = np.argsort(merged.pieces, kind="stable")
+        return _Analysed(*(column[order] for column in merged))
+
+    def _analyse_others(self, characters: Characters, pieces: Pieces) -> _Analysed:
+        text, spans, words = decode(characters.codes), [], []
+        for number, (start, end) in enumerate(zip(pieces.starts.tolist(), pieces.ends.tolist(), strict=True)):
+            piece = text[start:end]
+            if len(piece) == 1 and characters.scripts[start] <= Script.SYMBOL:
+                spans.append((number, 0, 1))
+                words.append(Word(piece, Kind.STOP if characters.scripts[start] == Script.STOP else Kind.SYMBOL))
+                continue
+            for first, last in latin.split(piece):
+                spans.append((number, first, last))
+                words.append(latin.describe(piece[first:last]))
+        numbers, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T
+        return _Analysed(numbers, self._number(words), starts, ends)
+
+    def _analyse_japanese(self, characters: Characters, pieces: Pieces) -> _Analysed:
+        # One line for each piece, between the stand-ins for its neighbours.
+        lengths, has_left = pieces.ends - pieces.starts, pieces.left > 0
+        lines = offsets_of(lengths + has_left + (pieces.right > 0) + 1)
+        piece_starts = lines[:-1] + has_left
+        codes = np.empty(lines[-1], np.uint32)
+        codes[lines[:-1]], codes[lines[1:] - 2], codes[lines[1:] - 1] = pieces.left, pieces.right, ord("\n")
+        codes[ranges(piece_starts, lengths)] = characters.codes[ranges(pieces.starts, lengths)]
+        text = decode(codes)
+
+        entries, morpheme_lengths = japanese.segment(text)
+        bounds = offsets_of(morpheme_lengths)
+        owners = np.searchsorted(lines, bounds[:-1], side="right") - 1
+        starts = np.maximum(bounds[:-1], piece_starts[owners])
+        ends = np.minimum(bounds[1:], (piece_starts + lengths)[owners])
+        entries, owners, starts, ends = (values[starts < ends] for values in (entries, owners, starts, ends))
+
+        keys, examples, which = distinct(salted(KeyChain.of_characters(codes).between(starts, ends), entries))
+        with self._lock:
+            new = np.flatnonzero(self._morphemes.find(keys) < 0)
+            found = zip(*(values[examples[new]].tolist() for values in (starts, ends, entries)), strict=True)
+            self._morpheme_words.extend(
+                self._number([japanese.describe(text[start:end], entry) for start, end, entry in found])
+            )
+            words = self._morpheme_words.values[self._morphemes.number(keys)[0]]
+        return _Analysed(owners, words[which], starts - piece_starts[owners], ends - piece_starts[owners])
+
+    def _number(self, words: list[Word]) -> Ints:
+        with self._lock:
+            new = [word for word in dict.fromkeys(words) if word not in self._numbers]
+            if new:
+                self._add(new)
+            return np.array([self._numbers[word] for word in words], np.int32)
+
+    def _add(self, words: list[Word]) -> None:
+        parts = [part for word in words for part in word.parts]
+        part_words = self._number([_as_word(part, word) for word in words for part in word.parts])
+        words = [word for word in words if word not in self._numbers]  # some were parts of the others
+        lemmas = offsets_of([len(word.lemma) for word in words])
+        chain = KeyChain.of_characters(encode("".join(word.lemma for word in words)))
+        part_counts = [len(word.parts) for word in words]
+        rows = WordTable(
+            chain.between(lemmas[:-1], lemmas[1:]),
+            np.diff(lemmas),
+            np.array([word.kind for word in words]),
+            np.array([word.traits for word in words]),
+            offsets_of(part_counts)[:-1] + len(self._part_columns[0]),
+            np.array(part_counts),
+        )
+        part_rows = [part.start for part in parts], [part.end for part in parts], part_words
+        for column, values in zip(self._word_columns + self._part_columns, (*rows, *part_rows), strict=True):
+            column.extend(values)
+        self._numbers.update(zip(words, count(len(self.words))))
+        self.words.extend(words)
+
+
+def _as_word(part: Part, whole: Word) -> Word:
+    return Word(part.lemma, part.kind, Trait.LATIN if Trait.LATIN in whole.traits else NO_TRAITS)
+
+
+_shared = Lexicon()
+
+
+def shared_lexicon() -> Lexicon:
+    """This process's lexicon. A full one is left to those still using it, and a new one begun."""
+    global _shared
+    if _shared.is_full:
+        _shared = Lexicon()
+    return _shared

@@ -1,0 +1,126 @@
+"""The terms of each document in a shard, counted. A shard stands alone: it refers to no lexicon."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, distinct, group_starts, offsets_of, ranges, row_of_each
+from yomifuda.core.documents import Document
+from yomifuda.core.keys import Keys, salted
+from yomifuda.text.compounds import find_compounds
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.tokens import Tokens
+
+_SHARD_CHARACTERS = 300_000
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """One entry for each distinct term of each document, by document and then by the term's key."""
+
+    offsets: Ints
+    terms: Ints
+    counts: Ints  # uses as a whole term, which is what the topic model sees
+    evidence: Ints  # entries x kinds of evidence, for methods that want more than the count
+    is_blank: Bools  # by document
+
+    @property
+    def document_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def documents(self) -> Ints:
+        return row_of_each(self.offsets)
+
+    def select(self, kept: Bools) -> Self:
+        offsets = offsets_of(kept)[self.offsets]
+        return replace(
+            self, offsets=offsets, terms=self.terms[kept], counts=self.counts[kept], evidence=self.evidence[kept]
+        )
+
+    def renumbered(self, numbers: Ints) -> Self:
+        """With `numbers[term]` for each term, and without those for which that is negative."""
+        terms = numbers[self.terms].astype(np.int32)
+        return replace(self, terms=terms).select(terms >= 0)
+
+
+class Spellings(NamedTuple):
+    """Each distinct way in which a term was written."""
+
+    keys: Keys  # sorted
+    terms: Ints
+    votes: Ints
+    offsets: Ints
+    codes: Ints
+
+
+class Shard(NamedTuple):
+    keys: Keys  # sorted; the shard's own term numbers point here
+    mentions: Mentions
+    spellings: Spellings
+
+
+class Uses(NamedTuple):
+    """Every use of a term in some tokens."""
+
+    keys: Keys
+    tokens: Ints  # the token in which it begins
+    starts: Ints  # among the normalised characters
+    ends: Ints
+
+
+class Tally:
+    """Uses, grouped into the entries of `Mentions`."""
+
+    def __init__(self, tokens: Tokens, uses: Uses) -> None:
+        self._tokens, self._uses = tokens, uses
+        self.keys, _, self._terms = distinct(uses.keys)
+        cells = tokens.documents[uses.tokens].astype(np.int64) * len(self.keys) + self._terms
+        self._order = np.argsort(cells)
+        self._starts = group_starts(cells[self._order])
+        self.documents = tokens.documents[uses.tokens[self._order[self._starts]]]
+
+    def reduce(self, operation: np.ufunc, values: Ints | Bools) -> Ints:
+        """Combine a value of each use into a value of each entry."""
+        combined: Ints = operation.reduceat(values[self._order], self._starts, dtype=np.int32)
+        return combined
+
+    def shard(self, counts: Ints, evidence: Ints) -> Shard:
+        tokens = self._tokens
+        offsets = np.searchsorted(self.documents, np.arange(tokens.document_count + 1))
+        mentions = Mentions(offsets, self._terms[self._order[self._starts]], counts, evidence, tokens.is_blank)
+        return Shard(self.keys, mentions, self._spellings())
+
+    def _spellings(self) -> Spellings:
+        characters, uses = self._tokens.characters, self._uses
+        keys, examples, which = distinct(salted(characters.chain.between(uses.starts, uses.ends), uses.keys))
+        # A capital that opens a sentence or stands in a title says little of how a word is spelled.
+        is_telling = ~self._tokens.opens_sentence[uses.tokens] & (self._tokens.fields[uses.tokens] & 1 == 1)
+        votes = np.bincount(which, minlength=len(keys)) + 3 * np.bincount(which[is_telling], minlength=len(keys))
+        starts, lengths = uses.starts[examples], (uses.ends - uses.starts)[examples]
+        codes = characters.codes[ranges(starts, lengths)]
+        return Spellings(keys, self._terms[examples], votes, offsets_of(lengths), codes)
+
+
+def count_compounds(tokens: Tokens, listed: ListedTerms) -> Shard:
+    """Nouns, with consecutive ones joined: the terms of the published methods."""
+    found = find_compounds(tokens, listed)
+    tally = Tally(tokens, Uses(found.keys, found.firsts, tokens.starts[found.firsts], tokens.ends[found.ends - 1]))
+    counts = tally.reduce(np.add, np.ones(len(found.keys), np.int32))
+    return tally.shard(counts, np.empty((len(counts), 0), np.uint8))
+
+
+def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """As much text at a time as makes array work worthwhile, while its arrays still fit the CPU's cache."""
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.title) + len(document.text) + 2
+        if size >= _SHARD_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,119 @@
+"""The one analysis of a batch of documents: every word, as flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, before, offsets_of, row_of_each
+from yomifuda.core.documents import Document
+from yomifuda.core.keys import KeyChain, Keys
+from yomifuda.text.characters import Characters, Script, normalise
+from yomifuda.text.lexicon import Lexicon, WordTable, shared_lexicon
+from yomifuda.text.pieces import cut
+from yomifuda.text.words import Kind, Trait
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Each document gives two fields, its title and then its text. Every field ends in a `STOP` token."""
+
+    characters: Characters
+    lexicon: Lexicon
+    words: Ints  # numbers in the lexicon
+    starts: Ints  # among the normalised characters
+    ends: Ints
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def document_count(self) -> int:
+        return len(self.field_offsets) // 2
+
+    @cached_property
+    def table(self) -> WordTable:
+        return self.lexicon.tables()[0]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return self.table.kinds.take(self.words)
+
+    @cached_property
+    def keys(self) -> Keys:
+        return self.table.keys.take(self.words)
+
+    @cached_property
+    def chain(self) -> KeyChain:
+        return KeyChain(self.keys, self.table.lemma_lengths.take(self.words))
+
+    @cached_property
+    def traits(self) -> Ints:
+        return self.table.traits.take(self.words)
+
+    def has(self, trait: Trait) -> Bools:
+        found: Bools = self.traits & trait.value != 0
+        return found
+
+    def are(self, kind: Kind) -> Bools:
+        found: Bools = self.kinds == kind.value
+        return found
+
+    @cached_property
+    def is_markup(self) -> Bools:
+        return self.characters.is_markup[self.starts]
+
+    @cached_property
+    def field_offsets(self) -> Ints:
+        return np.searchsorted(self.starts, self.characters.offsets)
+
+    @cached_property
+    def fields(self) -> Ints:
+        return row_of_each(self.field_offsets)
+
+    @cached_property
+    def documents(self) -> Ints:
+        return self.fields >> 1
+
+    @cached_property
+    def is_blank(self) -> Bools:
+        """By document."""
+        written = offsets_of(self.characters.codes[self.starts] > ord(" "))
+        blank: Bools = np.diff(written[self.field_offsets[::2]]) == 0
+        return blank
+
+    @cached_property
+    def opens_sentence(self) -> Bools:
+        return before(self.are(Kind.STOP), True)
+
+    @cached_property
+    def sentences(self) -> Ints:
+        return np.cumsum(self.opens_sentence, dtype=np.int32) - 1
+
+    @cached_property
+    def touches_previous(self) -> Bools:
+        touches: Bools = self.starts == before(self.ends, -1)
+        return touches
+
+    @cached_property
+    def follows_space(self) -> Bools:
+        """Exactly one space stands between this token and the one before."""
+        is_space = self.characters.scripts[self.starts - 1] == Script.SPACE.value
+        follows: Bools = is_space & (self.starts == before(self.ends, -2) + 1)
+        return follows
+
+    def original_offsets(self, firsts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+        """Where stretches of tokens stand in the title or text as it was given."""
+        characters = self.characters
+        field_starts = characters.original_offsets[self.fields[firsts]]
+        return (
+            characters.origins[self.starts[firsts]] - field_starts,
+            characters.origin_ends[self.ends[ends - 1] - 1] - field_starts,
+        )
+
+
+def analyse(documents: Sequence[Document]) -> Tokens:
+    characters = normalise([field for document in documents for field in (document.title, document.text)])
+    lexicon = shared_lexicon()
+    return Tokens(characters, lexicon, *lexicon.look_up(characters, cut(characters)))

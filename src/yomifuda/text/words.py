@@ -1,0 +1,70 @@
+"""What is known about a word apart from its context."""
+
+from enum import IntEnum, IntFlag
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools
+
+
+class Kind(IntEnum):
+    STOP = 0  # ends a sentence or a line
+    SYMBOL = 1
+    FUNCTION = 2  # particles, pronouns, auxiliaries and the like
+    NUMBER = 3
+    CODE = 4  # order numbers, hashes
+    VERB = 5
+    ADJECTIVE = 6
+    ADVERB = 7
+    PREFIX = 8
+    SUFFIX = 9
+    NOUN = 10
+    NAME = 11  # 東京, GitHub, ES2015
+    VERBAL = 12  # a noun that takes する: 到着
+    QUALITY = 13  # a noun that also describes: 最高
+    TIME = 14  # a noun that also serves as an adverb: 昨日
+    COUNTER = 15  # a noun that also counts: 年間
+    LOWER_CASE = 16  # a Latin word that may be a noun
+    CAPITALISED = 17
+
+
+NOUNS = [kind for kind in Kind if kind >= Kind.NOUN]
+
+
+def kind_table(*kinds: Kind) -> Bools:
+    """A table to index with an array of kinds, true for those given."""
+    table = np.zeros(len(Kind), np.bool_)
+    table[list(kinds)] = True
+    return table
+
+
+class Trait(IntFlag):
+    LATIN = 1
+    UNKNOWN = 2  # not in the dictionary
+    LONER = 4  # joins no compound
+    MAKES_VERB = 8  # する, できる
+    EVERYDAY = 16  # an English verb or adjective, which a capital alone does not make a name
+    MODIFIER = 32  # can open a compound, though not a noun: 静粛|性, open source
+    STEM = 64  # a verb form that can open a compound: 読み込み|速度
+    GENITIVE = 128  # の
+
+
+NO_TRAITS = Trait(0)
+
+
+class Part(NamedTuple):
+    """The smallest unit of a word: 暗号 in 公開鍵暗号, proxy in kube-proxy."""
+
+    start: int
+    end: int
+    lemma: str
+    kind: Kind
+
+
+class Word(NamedTuple):
+    lemma: str  # what its spellings and inflections have in common; not fit to show
+    kind: Kind
+    traits: Trait = NO_TRAITS
+    parts: tuple[Part, ...] = ()  # if it has several; their lemmas spell the word's
+    base_form: str = ""  # of a verb or adjective, fit to show
