@@ -4,7 +4,7 @@ A key is a polynomial in the string's code points. The key of joined strings fol
 parts, so a compound has one key however it was split, and shards that never met agree on every key.
 """
 
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ Keys = NDArray[np.uint64]
 
 _BASE = 0x9E3779B97F4A7C15
 _MODULUS = 1 << 64
+_MOST_CACHED_BITS = 21
 _SALT = np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -23,14 +24,22 @@ def salted(keys: Keys, salts: NDArray[np.integer]) -> Keys:
     return keys + salts.astype(np.uint64) * _SALT
 
 
-@lru_cache(maxsize=4)
-def _powers(bits: int) -> tuple[Keys, Keys]:
+def _compute_powers(count: int) -> tuple[Keys, Keys]:
     def of(base: int) -> Keys:
-        factors = np.full(1 << bits, base, np.uint64)
+        factors = np.full(count, base, np.uint64)
         factors[0] = 1
         return np.cumprod(factors, out=factors)
 
     return of(_BASE), of(pow(_BASE, -1, _MODULUS))
+
+
+_cached_powers = cache(_compute_powers)
+
+
+def _powers(highest: int) -> tuple[Keys, Keys]:
+    """Powers of the base and of its inverse. Those for one huge document are not kept."""
+    bits = max(highest.bit_length(), 12)
+    return _cached_powers(1 << bits) if bits <= _MOST_CACHED_BITS else _compute_powers(highest + 1)
 
 
 class KeyChain:
@@ -38,15 +47,15 @@ class KeyChain:
 
     def __init__(self, keys: Keys, lengths: Ints) -> None:
         self._positions: Ints | None = offsets_of(lengths)
-        powers, self._inverses = _powers(max(int(self._positions[-1]).bit_length(), 12))
+        powers, self._inverses = _powers(int(self._positions[-1]))
         self._sums = self._running_sums(keys * powers[self._positions[:-1]])
 
     @classmethod
     def of_characters(cls, codes: Ints) -> "KeyChain":
         chain = cls.__new__(cls)
-        powers, chain._inverses = _powers(max((len(codes) + 1).bit_length(), 12))
+        powers, chain._inverses = _powers(len(codes))
         chain._positions = None
-        chain._sums = cls._running_sums(codes * powers[1 : len(codes) + 1])
+        chain._sums = cls._running_sums(codes.astype(np.uint64) * powers[1 : len(codes) + 1])
         return chain
 
     @staticmethod

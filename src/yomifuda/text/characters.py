@@ -43,6 +43,7 @@ _SCRIPT_RANGES = (
     (0xF900, 0xFAFF, Script.KANJI),
     (0x20000, 0x3FFFF, Script.KANJI),
 )
+_VOICING_MARKS = (0x3099, 0x309A)  # of kana; after a letter, they are part of a face
 _STOPS = "\0\n\v\f\x85\u2028\u2029。.!?"
 _REPLACEMENTS = {"’": "'", "‐": "-", "‑": "-", "゛": "\u3099", "゜": "\u309a", "\r": "", "\u200b": ""}
 # Symbols that spell words: radicals, which PDFs give for kanji, and squared words such as ㍿.
@@ -138,9 +139,8 @@ def normalise(texts: Sequence[str]) -> Characters:
     origin_ends = origins + 1
     if (scripts == Script.COMBINING.value).any():
         kept = _compose(codes, scripts, origin_ends)
-        codes, scripts, is_markup, origins, origin_ends = (
-            values[kept] for values in (codes, scripts, is_markup, origins, origin_ends)
-        )
+        codes, scripts, is_markup = codes[kept], scripts[kept], is_markup[kept]
+        origins, origin_ends = origins[kept], origin_ends[kept]
     _unwrap_lines(codes, scripts)
     offsets = offsets_of([len(text) + 1 for text in texts])
     return Characters(codes, scripts, is_markup, origins, origin_ends, offsets)
@@ -164,16 +164,20 @@ def _compose(codes: Ints, scripts: Ints, origin_ends: Ints) -> Bools:
     """Fold each combining mark into the character before it, in place. Says which characters remain."""
     kept = np.ones(len(codes), np.bool_)
     marks = np.flatnonzero(scripts == Script.COMBINING.value)
-    bases = np.maximum.accumulate(np.where(scripts == Script.COMBINING.value, 0, np.arange(len(codes))))[marks]
+    bases = np.maximum.accumulate(np.where(scripts == Script.COMBINING.value, 0, np.arange(len(codes))))[
+        marks
+    ]
     # A mark that composes with nothing stays part of a word, as vowel signs do in many scripts.
-    scripts[marks] = np.where(scripts[bases] == Script.LETTER.value, Script.LETTER.value, Script.SYMBOL.value)
+    in_word = (scripts[bases] == Script.LETTER.value) & ~np.isin(codes[marks], _VOICING_MARKS)
+    scripts[marks] = np.where(in_word, Script.LETTER.value, Script.SYMBOL.value)
     for distance in (1, 2):
         places = marks[marks - bases == distance]
         pairs, which = np.unique(
             codes[places - distance].astype(np.int64) * _CODE_POINTS + codes[places], return_inverse=True
         )
         forms = [
-            unicodedata.normalize("NFC", "".join(map(chr, divmod(pair, _CODE_POINTS)))) for pair in pairs.tolist()
+            unicodedata.normalize("NFC", "".join(map(chr, divmod(pair, _CODE_POINTS))))
+            for pair in pairs.tolist()
         ]
         composed = np.array([ord(form) if len(form) == 1 else 0 for form in forms], np.uint32)[which]
         places = places[composed > 0]
@@ -187,6 +191,8 @@ def _unwrap_lines(codes: Ints, scripts: Ints) -> None:
     """Make a space of each line break that falls in the middle of an English sentence, in place."""
     breaks = np.flatnonzero(codes == ord("\n"))
     following = after(codes)[breaks]
-    wrapped = (before(scripts)[breaks] == Script.LETTER.value) & (following >= ord("a")) & (following <= ord("z"))
+    wrapped = (
+        (before(scripts)[breaks] == Script.LETTER.value) & (following >= ord("a")) & (following <= ord("z"))
+    )
     codes[breaks[wrapped]] = ord(" ")
     scripts[breaks[wrapped]] = Script.SPACE

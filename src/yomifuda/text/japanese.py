@@ -19,10 +19,12 @@ _JOIN_KATAKANA = {
     "oovPOS": ["名詞", "普通名詞", "一般", "*", "*", "*"],
     "minLength": 3,
 }
-_HIRAGANA = re.compile("[ぁ-ゟー]+")
+_NO_NOUN = re.compile("[ぁ-ゟーァィゥェォッャュョヽヾ々]+")
 _LONG_KATAKANA = re.compile("(?<=[ァ-ヺー]{3})ー+$")
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
 _V_SOUND = re.compile("|".join(_V_SOUNDS))
+_NOUNS = frozenset(NOUNS)
+_INFLECTED = (Kind.VERB, Kind.ADJECTIVE)
 _COMPOUND_PARTS = {*NOUNS, Kind.PREFIX, Kind.SUFFIX, Kind.NUMBER}
 
 _local = threading.local()
@@ -41,57 +43,80 @@ def segment(text: str) -> tuple[Ints, Ints]:
     cuts = [0]
     while cuts[-1] < len(text):
         cuts.append(text.rindex("\n", cuts[-1], cuts[-1] + _CHUNK) + 1)
-    entries, lengths = [], []
+    entries: list[int] = []
+    ends = []
     for start, end in pairwise(cuts):
         # The first line, too, must follow a line break, or it would be read in another context.
         morphemes = list(_local.tokenizer.tokenize("\n" + text[start:end]))[1:]
-        entries.append(np.fromiter(map(Morpheme.word_id, morphemes), np.int64, len(morphemes)))
-        lengths.append(np.diff(np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)), prepend=1))
-    return np.concatenate(entries), np.concatenate(lengths)
+        entries += map(Morpheme.word_id, morphemes)
+        ends.append(np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)) + (start - 1))
+    return np.array(entries, np.int64), np.diff(np.concatenate([[0], *ends]))
 
 
 def describe(surface: str, entry: int) -> Word:
-    morpheme = next((found for found in _dictionary().lookup(surface) if found.word_id() == entry), None)
-    if morpheme is None:
-        kind = Kind.FUNCTION if len(surface) == 1 and surface < "㐀" else Kind.NOUN
-        return Word(_fold(surface), Kind.FUNCTION if _HIRAGANA.fullmatch(surface) else kind, Trait.UNKNOWN)
+    for morpheme in _dictionary().lookup(surface):
+        if morpheme.word_id() == entry:
+            break
+    else:
+        is_noun = not _is_one_kana(surface) and not _NO_NOUN.fullmatch(surface)
+        return Word(_fold(surface), Kind.NOUN if is_noun else Kind.FUNCTION, Trait.UNKNOWN)
 
-    normal = morpheme.normalized_form()
-    kind, traits = _classify(morpheme), rules.traits_of(normal)
-    if morpheme.part_of_speech()[0] == "形状詞" and kind == Kind.ADJECTIVE:
-        traits |= Trait.MODIFIER
-    if morpheme.part_of_speech()[1::4] == ("一般", "連用形-一般") and kind == Kind.VERB and len(surface) > 1:
-        traits |= Trait.STEM
-    if kind == Kind.TIME and len(normal) == 1:
-        traits |= Trait.LONER
-    if kind not in NOUNS:
-        base_form = morpheme.dictionary_form() if kind in (Kind.VERB, Kind.ADJECTIVE) else ""
-        return Word(_fold(normal), kind, traits, base_form=base_form)
-    parts = _parts_of(morpheme)
-    return Word("".join(part.lemma for part in parts) or _fold(normal), kind, traits, parts)
+    normal, classes = morpheme.normalized_form(), morpheme.part_of_speech()
+    kind, traits = _classify(classes, surface, normal), rules.traits_of(normal)
+    if kind in _NOUNS:
+        if len(normal) == 1 and kind == Kind.TIME:
+            traits = _with(traits, Trait.LONER)
+        parts = _parts_of(morpheme)
+        return Word("".join([part.lemma for part in parts]) or _fold(normal), kind, traits, parts)
+    if classes[0] == "形状詞" and kind == Kind.ADJECTIVE:
+        traits = _with(traits, Trait.MODIFIER)
+    if classes[1::4] == ("一般", "連用形-一般") and kind == Kind.VERB and len(surface) > 1:
+        traits = _with(traits, Trait.STEM)
+    return Word(_fold(normal), kind, traits, (), morpheme.dictionary_form() if kind in _INFLECTED else "")
 
 
-def _classify(morpheme: Any) -> Kind:
-    classes, normal = morpheme.part_of_speech(), morpheme.normalized_form()
-    kind = next((rules.KINDS[classes[:depth]] for depth in (3, 2, 1) if classes[:depth] in rules.KINDS), Kind.FUNCTION)
+@cache
+def _with(traits: Trait, more: Trait) -> Trait:
+    """Cached, because arithmetic on flags is slow."""
+    return traits | more
+
+
+def _is_one_kana(surface: str) -> bool:
+    return len(surface) == 1 and surface < "㐀"
+
+
+@cache
+def _kind_of(classes: tuple[str, ...]) -> Kind:
+    known = (classes[:depth] for depth in (3, 2, 1) if classes[:depth] in rules.KINDS)
+    return rules.KINDS.get(next(known, ()), Kind.FUNCTION)
+
+
+def _classify(classes: tuple[str, ...], surface: str, normal: str) -> Kind:
+    kind = _kind_of(classes)
     if kind < Kind.PREFIX:
         return kind
-    surface = morpheme.surface()
-    if normal in rules.GRAMMAR_WORDS or surface in rules.GRAMMAR_WORDS or (len(surface) == 1 and surface < "㐀"):
+    if normal in rules.GRAMMAR_WORDS or surface in rules.GRAMMAR_WORDS or _is_one_kana(surface):
         return Kind.FUNCTION
     return Kind.NUMBER if rules.QUANTITY.fullmatch(normal) else kind
 
 
 def _parts_of(morpheme: Any) -> tuple[Part, ...]:
+    units = morpheme.split("A", add_single=False)
+    if len(units) < 2:
+        return ()
     parts, start = [], 0
-    for unit in morpheme.split("A", add_single=False):
-        end = start + len(unit.surface())
-        kind = _classify(unit)
-        parts.append(Part(start, end, _fold(unit.normalized_form()), kind if kind in _COMPOUND_PARTS else Kind.FUNCTION))
+    for unit in units:
+        surface, normal = unit.surface(), unit.normalized_form()
+        kind, end = _classify(unit.part_of_speech(), surface, normal), start + len(surface)
+        parts.append(Part(start, end, _fold(normal), kind if kind in _COMPOUND_PARTS else Kind.FUNCTION))
         start = end
-    return tuple(parts) if len(parts) > 1 and any(part.kind in NOUNS for part in parts) else ()
+    return tuple(parts) if any(part.kind in _NOUNS for part in parts) else ()
 
 
 def _fold(normal: str) -> str:
     """Merge the katakana spellings that the dictionary leaves apart, or does not know."""
-    return _V_SOUND.sub(lambda match: _V_SOUNDS[match[0]], _LONG_KATAKANA.sub("", normal)).casefold()
+    if normal.endswith("ー"):
+        normal = _LONG_KATAKANA.sub("", normal)
+    if "ヴ" in normal:
+        normal = _V_SOUND.sub(lambda match: _V_SOUNDS[match[0]], normal)
+    return normal.casefold()

@@ -7,12 +7,15 @@ from yomifuda.text import english_rules as rules
 from yomifuda.text.words import Kind, Part, Trait, Word
 
 _LONGEST_WORD = 40
+_LATIN = Trait.LATIN
 _MODIFIER = Trait.LATIN | Trait.MODIFIER
+_EVERYDAY = Trait.LATIN | Trait.EVERYDAY
 _PART = re.compile(r"(?:^\.)?[^-._'/&+#]+(?:(?:\+\+|[+#](?![^\W\d]))\d*)?")
 _CONTRACTION = re.compile(r"(?i)'(?:s|d|m|ll|re|ve)$")
 _ACRONYM_PAIR = re.compile(r"[A-Z]{1,3}/[A-Z]{1,3}")  # CI/CD, I/O
 _WORD = re.compile(r"(?:[^/+#]|\+\+|[+#](?![^\W\d]))+")
 _NUMBER = re.compile(r"(?i)(?:v|ver\.?|no\.?)?\d+(?:[-._x]\d+)*(?:\.x)?(?:-?([a-z]+)(?:-[a-z]+)*)?")
+_DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"(?i).*\d{5}.*|(?=.*\d.*[a-f].*\d)[0-9a-f-]{7,}|.*\d{3}[-_]\d{3}.*|v?\d+\.\d+.*")
 
 
@@ -25,6 +28,7 @@ def _inflections(verb: str) -> set[str]:
 _VERB_FORMS = {
     form: verb for verb in sorted(rules.VERBS) for form in _inflections(verb) - rules.NOUNS_LIKE_VERBS
 } | rules.IRREGULAR_VERBS
+_TABLED = frozenset([*rules.FUNCTION_WORDS, *rules.NUMBER_WORDS, *rules.ADJECTIVES, *_VERB_FORMS])
 
 
 def split(piece: str) -> Iterator[tuple[int, int]]:
@@ -42,17 +46,20 @@ def split(piece: str) -> Iterator[tuple[int, int]]:
 
 def describe(surface: str) -> Word:
     folded = surface.casefold()
+    if len(surface) > _LONGEST_WORD:  # first, as the patterns are slow on long strings
+        return Word(folded, Kind.CODE, _LATIN)
+    if surface.isalpha():
+        return _describe_simple(surface)
     if surface[0] == "'" or folded.endswith("n't") or folded in ("e.g", "i.e", "a.m", "p.m"):
-        return Word(folded, Kind.FUNCTION, Trait.LATIN)
-    if not surface.isalpha():
-        number = _NUMBER.fullmatch(surface)
-        if number and not _is_name_after_number(surface, number[1]):
-            return Word(folded, Kind.NUMBER, Trait.LATIN)
-        if _CODE.fullmatch(surface):
-            return Word(folded, Kind.CODE, Trait.LATIN)
+        return Word(folded, Kind.FUNCTION, _LATIN)
+    number = _NUMBER.fullmatch(surface)
+    if number and not _is_name_after_number(surface, number[1]):
+        return Word(folded, Kind.NUMBER, _LATIN)
+    if _DIGIT.search(surface) and _CODE.fullmatch(surface):
+        return Word(folded, Kind.CODE, _LATIN)
     spans = [match.span() for match in _PART.finditer(surface)]
-    if len(surface) > _LONGEST_WORD or not spans:
-        return Word(folded, Kind.CODE, Trait.LATIN)
+    if not spans:
+        return Word(folded, Kind.CODE, _LATIN)
     if len(spans) == 1:
         return _describe_simple(surface)
 
@@ -60,8 +67,10 @@ def describe(surface: str) -> Word:
     # A part keeps its inflection, so that the whole has the same lemma with and without its hyphens.
     lemmas = [surface[start:end].casefold() for start, end in spans]
     lemmas[-1] = _singular(lemmas[-1])
-    parts = tuple(Part(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True))
-    return Word("".join(lemmas), _kind_by_case(surface), Trait.LATIN, parts)
+    parts = tuple(
+        Part(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True)
+    )
+    return Word("".join(lemmas), _kind_by_case(surface), _LATIN, parts)
 
 
 def _is_name_after_number(surface: str, letters: str | None) -> bool:
@@ -72,20 +81,26 @@ def _is_name_after_number(surface: str, letters: str | None) -> bool:
 
 def _describe_simple(surface: str) -> Word:
     folded = surface.casefold()
-    # IT, US and WHO are names; longer words in capitals are mostly shouted.
-    is_acronym = surface.isupper() and 1 < len(surface) <= 3 and folded not in ("the", "and", "not", "ok", "but")
+    if folded.startswith("www") and not folded.strip("w") and surface != "WWW":  # Japanese laughter
+        return Word(folded, Kind.FUNCTION, _LATIN)
+    if len(folded) > 2 and folded not in _TABLED and not folded.endswith(("ed", "ly")) and surface.isalpha():
+        return Word(_singular(folded), _kind_by_case(surface), _LATIN)
     if surface.isdigit() or folded in rules.NUMBER_WORDS:
-        return Word(folded, Kind.NUMBER, Trait.LATIN)
-    if not is_acronym and (folded in rules.FUNCTION_WORDS or (len(surface) == 1 and surface.islower())):
-        return Word(folded, Kind.FUNCTION, Trait.LATIN)
+        return Word(folded, Kind.NUMBER, _LATIN)
+    # A Greek or Cyrillic capital on its own is mostly part of a face: (ﾟДﾟ).
+    is_stray_letter = len(surface) == 1 and (
+        surface.islower() or (surface.isupper() and not surface.isascii())
+    )
+    if is_stray_letter or (folded in rules.FUNCTION_WORDS and surface not in rules.ACRONYMS):
+        return Word(folded, Kind.FUNCTION, _LATIN)
 
     base, kind = _everyday_use(folded)
     if kind is None:
-        return Word(_singular(folded), _kind_by_case(surface), Trait.LATIN)
+        return Word(_singular(folded), _kind_by_case(surface), _LATIN)
     if not surface.islower() and kind != Kind.ADVERB:
-        return Word(_singular(folded), _kind_by_case(surface), Trait.LATIN | Trait.EVERYDAY, base_form=base)
+        return Word(_singular(folded), _kind_by_case(surface), _EVERYDAY, base_form=base)
     modifies = kind == Kind.ADJECTIVE or (folded.endswith("ed") and base == folded)
-    return Word(_singular(folded), kind, _MODIFIER if modifies else Trait.LATIN, base_form=base)
+    return Word(_singular(folded), kind, _MODIFIER if modifies else _LATIN, base_form=base)
 
 
 def _everyday_use(folded: str) -> tuple[str, Kind | None]:

@@ -5,6 +5,7 @@ It is only a cache: what a piece yields never depends on what came before.
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
 from yomifuda.text import japanese, latin
 from yomifuda.text.characters import Characters, Script, decode, encode
 from yomifuda.text.pieces import Pieces
-from yomifuda.text.words import NO_TRAITS, Kind, Part, Trait, Word
+from yomifuda.text.words import Kind, Trait, Word
 
 _MOST_PIECES = 4_000_000  # about 250 MB
 
@@ -52,11 +53,17 @@ class Lexicon:
         self.words: list[Word] = []
         self._lock = threading.RLock()
         self._numbers: dict[Word, int] = {}
-        self._word_columns = [Growing(dtype) for dtype in (np.uint64, np.int32, np.uint8, np.uint16, np.int32, np.uint8)]
+        self._word_columns = [
+            Growing(dtype) for dtype in (np.uint64, np.int32, np.uint8, np.uint16, np.int32, np.uint8)
+        ]
         self._part_columns = [Growing(dtype) for dtype in (np.int16, np.int16, np.int32)]
         self._derived: dict[Callable[[Word], Any], Growing] = {}
         self._morphemes, self._morpheme_words = KeyIndex(), Growing(np.int32)
-        self._pieces, self._piece_firsts, self._piece_counts = KeyIndex(), Growing(np.int32), Growing(np.int16)
+        self._pieces, self._piece_firsts, self._piece_counts = (
+            KeyIndex(),
+            Growing(np.int32),
+            Growing(np.int16),
+        )
         self._piece_columns = [Growing(dtype) for dtype in (np.int32, np.int16, np.int16)]
 
     @property
@@ -126,9 +133,12 @@ class Lexicon:
         text, spans, words = decode(characters.codes), [], []
         for number, (start, end) in enumerate(zip(pieces.starts.tolist(), pieces.ends.tolist(), strict=True)):
             piece = text[start:end]
-            if len(piece) == 1 and characters.scripts[start] <= Script.SYMBOL:
+            # Not by its script, which for a combining mark depends on what stands before the piece.
+            if len(piece) == 1 and not (piece.isalpha() or piece.isdecimal()):
                 spans.append((number, 0, 1))
-                words.append(Word(piece, Kind.STOP if characters.scripts[start] == Script.STOP else Kind.SYMBOL))
+                words.append(
+                    Word(piece, Kind.STOP if characters.scripts[start] == Script.STOP else Kind.SYMBOL)
+                )
                 continue
             for first, last in latin.split(piece):
                 spans.append((number, first, last))
@@ -151,7 +161,8 @@ class Lexicon:
         owners = np.searchsorted(lines, bounds[:-1], side="right") - 1
         starts = np.maximum(bounds[:-1], piece_starts[owners])
         ends = np.minimum(bounds[1:], (piece_starts + lengths)[owners])
-        entries, owners, starts, ends = (values[starts < ends] for values in (entries, owners, starts, ends))
+        inside = starts < ends
+        entries, owners, starts, ends = entries[inside], owners[inside], starts[inside], ends[inside]
 
         keys, examples, which = distinct(salted(KeyChain.of_characters(codes).between(starts, ends), entries))
         with self._lock:
@@ -172,7 +183,9 @@ class Lexicon:
 
     def _add(self, words: list[Word]) -> None:
         parts = [part for word in words for part in word.parts]
-        part_words = self._number([_as_word(part, word) for word in words for part in word.parts])
+        part_words = self._number(
+            [Word(part.lemma, part.kind, _inherited(word.traits)) for word in words for part in word.parts]
+        )
         words = [word for word in words if word not in self._numbers]  # some were parts of the others
         lemmas = offsets_of([len(word.lemma) for word in words])
         chain = KeyChain.of_characters(encode("".join(word.lemma for word in words)))
@@ -180,8 +193,8 @@ class Lexicon:
         rows = WordTable(
             chain.between(lemmas[:-1], lemmas[1:]),
             np.diff(lemmas),
-            np.array([word.kind for word in words]),
-            np.array([word.traits for word in words]),
+            np.fromiter([word.kind for word in words], np.uint8),
+            np.fromiter([word.traits for word in words], np.uint16),
             offsets_of(part_counts)[:-1] + len(self._part_columns[0]),
             np.array(part_counts),
         )
@@ -192,8 +205,10 @@ class Lexicon:
         self.words.extend(words)
 
 
-def _as_word(part: Part, whole: Word) -> Word:
-    return Word(part.lemma, part.kind, Trait.LATIN if Trait.LATIN in whole.traits else NO_TRAITS)
+@cache
+def _inherited(traits: Trait) -> Trait:
+    """The traits that a word hands down to its parts."""
+    return traits & Trait.LATIN
 
 
 _shared = Lexicon()

@@ -35,7 +35,9 @@ def term_keys(texts: Sequence[str]) -> Keys:
 class ListedTerms:
     def __init__(self, terms: Mapping[str, Sequence[str]]) -> None:
         names = [term for term in terms if term.strip()]
-        aliases = [(alias, number) for number, name in enumerate(names) for alias in terms[name] if alias.strip()]
+        aliases = [
+            (alias, number) for number, name in enumerate(names) for alias in terms[name] if alias.strip()
+        ]
         tokens = _analyse_alone(names + [alias for alias, _ in aliases])
         firsts, ends = _bounds(tokens)
         lemma_keys = tokens.chain.between(firsts, ends)
@@ -48,6 +50,7 @@ class ListedTerms:
         forms = np.concatenate([lemma_keys, _as_written(tokens).between(firsts, ends)])
         self._forms, places = np.unique(forms, return_index=True)
         self._targets = self.keys[np.tile(owners, 2)[places]]
+        self._is_phrase = np.isin(self._forms, forms[np.tile(ends - firsts > 1, 2)])
 
     def spellings(self) -> dict[int, str]:
         """By key. Of two listed terms that are spellings of each other, the first is shown."""
@@ -57,21 +60,26 @@ class ListedTerms:
         """The first token, end and key of each use. The leftmost, then the longest, wins an overlap."""
         if not self.names:
             return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint64)
-        usable = ~tokens.is_markup & ~tokens.are(Kind.STOP)
+        # A term may hold punctuation, as Yahoo! does, but no end of a line or of a field.
+        usable = ~tokens.is_markup & (tokens.characters.codes[tokens.starts] > ord(" "))
+        is_function = tokens.has(Trait.LATIN) & tokens.are(Kind.FUNCTION)
         ends, forms = np.zeros(len(tokens), np.int64), np.zeros(len(tokens), np.int64)
         firsts, chains = np.flatnonzero(usable), (_as_written(tokens), tokens.chain)
         for length in range(1, self._most_words + 1):
             firsts = firsts[usable[firsts + length - 1]]
             for chain in chains:
                 places = locate(self._forms, chain.between(firsts, firsts + length))
-                found = firsts[places >= 0]
-                ends[found], forms[found] = found + length, places[places >= 0]
+                found, places = firsts[places >= 0], places[places >= 0]
+                if length > 1:  # Keys ignore spaces, but "me at" is not "meat".
+                    real = self._is_phrase[places] | ~(is_function[found] | is_function[found + length - 1])
+                    found, places = found[real], places[real]
+                ends[found], forms[found] = found + length, places
         # Listing Go or IT must not make a term of every "go" and "it".
-        is_grammar = tokens.has(Trait.LATIN) & (tokens.are(Kind.FUNCTION) | tokens.are(Kind.VERB))
+        is_grammar = is_function | (tokens.has(Trait.LATIN) & tokens.are(Kind.VERB))
         is_grammar &= ~self._listed_in_lower_case(forms)
         firsts = np.flatnonzero((ends > 0) & ~(is_grammar & (ends == np.arange(1, len(tokens) + 1))))
-        firsts = _without_overlaps(firsts, ends[firsts])
-        return firsts, ends[firsts], self._targets[forms[firsts]]
+        kept = _without_overlaps(firsts, ends[firsts])
+        return kept, ends[kept], self._targets[forms[kept]]
 
     def _listed_in_lower_case(self, forms: Ints) -> Bools:
         lower_case = self.keys[[name.islower() for name in self.names]]

@@ -8,21 +8,31 @@ from collections.abc import Iterator
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        r"www\.[!-~]+",
+        r"www\.(?<![A-Za-z]www\.)[!-;=?-~]+",
+        r"WWW\.(?<![A-Za-z]WWW\.)[!-;=?-~]+",
         r"```[^\0]*?```",
-        r"\n~~~[^\0]*?\n~~~",
+        r"~~~(?<![^\n\0]~~~)[^\0]*?\n~~~",
         r"<(?i:(script|style|pre|code)\b[^<>\0]*>(?:(?!<\1)[^\0])*?</\1>)",
         r"<!--(?:(?!<!--)[^\0])*?-->",
         r"</?[A-Za-z][\w:-]*+(?:\s+[\w:@.-]++(?:=(?:\"[^\"<>\0]*+\"|'[^'<>\0]*+'|[^\s<>\0]++))?)*+\s*/?>",
+        r"<(?:!(?i:doctype)|\?xml)[^<>\0]*+>",
         r"&#?[0-9A-Za-z]{2,8};",
         r"\]\([!-'*-~]+\)",
         r"\{[{%][^{}\0]*[%}]\}",
     )
 ]
-# These are found by their middle; the second pattern then takes in what stands before it.
+_DOMAIN = r"(?:[A-Za-z0-9Ａ-Ｚａ-ｚ０-９－-]++[.．])+[A-Za-zＡ-Ｚａ-ｚ]{2,}"
+_MAILBOX = r"[A-Za-z0-9Ａ-Ｚａ-ｚ０-９._%+．＿－-]*"
+# These are found by their middle; the second pattern then reads backwards over what stands before it.
 _MIDDLES = [
-    (re.compile(r"://[!-;=?-~]*"), re.compile(r"[A-Za-z]*\Z")),
-    (re.compile(r"[@＠][A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}"), re.compile(r"[A-Za-z0-9._%+-]*\Z")),
+    (re.compile(middle), re.compile(lead))
+    for middle, lead in (
+        (r"://[!-;=?-~]*", r"[A-Za-z]*"),
+        (r"：／／[！-～]*", r"[Ａ-Ｚａ-ｚ]*"),
+        (r"\.(?:com|org|net|edu|gov|info|io|dev|jp|uk)/[!-;=?-~]*", r"[A-Za-z0-9.-]*"),
+        (rf"@{_DOMAIN}", _MAILBOX),
+        (rf"＠{_DOMAIN}", _MAILBOX),
+    )
 ]
 _LONGEST_LEAD = 64
 
@@ -33,5 +43,6 @@ def markup_spans(text: str) -> Iterator[tuple[int, int]]:
             yield match.span()
     for middle, lead in _MIDDLES:
         for match in middle.finditer(text):
-            start = lead.search(text, max(match.start() - _LONGEST_LEAD, 0), match.start())
-            yield (start or match).start(), match.end()
+            start, end = match.span()
+            leading = lead.match(text[max(start - _LONGEST_LEAD, 0) : start][::-1])
+            yield start - (leading.end() if leading else 0), end

@@ -18,7 +18,7 @@ _PARTICLES = "のはがにでと"  # end a phrase after any word
 _ENDINGS = "もてたるなら"  # end one after kana only: 見た目 and 持て余し are words
 _DEMONSTRATIVES = "こそあど"  # その後
 _CONNECTORS = ".-_'/&"  # stay inside a Latin word: Node.js, Wi-Fi
-_CLOSING_BRACKETS = ")]」』】”\""
+_CLOSING_BRACKETS = ')]」』】”"'
 
 # Stand-ins for a Japanese piece's neighbours, which tell the analyser 3|年 from 年 and 使い、 from 使い.
 _NOUN, _NUMBER, _COMMA, _FULL_STOP = map(ord, "X0、。")
@@ -55,7 +55,9 @@ def cut(characters: Characters) -> Pieces:
     continues = (latin & before(latin)) | (japanese & before(japanese & ~_phrase_ends(codes, scripts)))
     continues &= characters.is_markup == before(characters.is_markup)
     visible = scripts != Script.SPACE.value
-    starts, ends = _shorten(np.flatnonzero(visible & ~continues), np.flatnonzero(visible & ~after(continues)) + 1)
+    starts, ends = _shorten(
+        np.flatnonzero(visible & ~continues), np.flatnonzero(visible & ~after(continues)) + 1
+    )
 
     # The closing NUL is a piece, and is what position -1 reads.
     previous = starts - 1
@@ -63,7 +65,10 @@ def cut(characters: Characters) -> Pieces:
     following = np.minimum(ends, len(codes) - 1)
     following += ~visible[following]
     left = np.select(
-        [scripts[previous] == Script.DIGIT.value, latin[previous] | _among(codes[previous], _CLOSING_BRACKETS)],
+        [
+            scripts[previous] == Script.DIGIT.value,
+            latin[previous] | _among(codes[previous], _CLOSING_BRACKETS),
+        ],
         [_NUMBER, _NOUN],
     )
     right = np.select(
@@ -77,9 +82,14 @@ def _latin_characters(codes: Ints, scripts: Ints) -> Bools:
     letter = scripts == Script.LETTER.value
     alphanumeric = letter | (scripts == Script.DIGIT.value)
     plus = codes == ord("+")
-    trailing = ((plus | (codes == ord("#"))) & before(letter)) | (plus & before(plus) & before(letter, steps=2))
+    trailing = ((plus | (codes == ord("#"))) & before(letter)) | (
+        plus & before(plus) & before(letter, steps=2)
+    )
     inner = _among(codes, _CONNECTORS) & before(alphanumeric) & after(alphanumeric)
-    dot_net = (codes == ord(".")) & after(codes == ord("N")) & after(codes == ord("E"), steps=2)
+    dot_net = codes == ord(".")
+    dots = np.flatnonzero(dot_net)
+    for step, capital in enumerate("NET", 1):
+        dot_net[dots] &= codes.take(dots + step, mode="clip") == ord(capital)
     latin: Bools = alphanumeric | trailing | inner | dot_net
     return latin
 

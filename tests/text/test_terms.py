@@ -1,0 +1,116 @@
+import pytest
+
+from text.reading import counted, terms, uses
+from yomifuda.core.documents import Document
+
+
+@pytest.mark.parametrize(
+    "term",
+    "C++|C#|Go|Node.js|Wi-Fi|.NET|CI/CD|GitHub Actions|OSI 参照モデル|空気清浄機|公開鍵暗号".split("|"),
+)
+def test_kept_whole(term):
+    assert counted([f"これは{term}です。"]) == [{term: 1}]
+
+
+def test_kept_apart():
+    names = ["C", "C++", "C#", "Go", "ゴー", "Node", "Node.js"]
+    assert counted(["、".join(names)]) == [dict.fromkeys(names, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("昨日商品到着しました", ["昨日", "商品", "到着"]),
+        ("コスパ最高", ["コスパ", "最高"]),
+        ("3年間使用", ["使用"]),
+        ("★★★", []),
+        ("5,000円、3.5kg、100%、2024年3月5日、三年間", []),
+        ("ッッ、wwww、(ﾟДﾟ)", []),
+        ("電池が切れた。The battery is in the drawer.", ["電池", "battery", "drawer"]),
+        ("Dockerでコンテナを作る", ["Docker", "コンテナ"]),
+        ("THE BATTERY WAS IN MY BAG", ["BATTERY", "BAG"]),
+        ("It's John's kettle, and it isn't for IT.", ["John", "kettle", "IT"]),
+        ("awww. The lid!.NEXT", ["awww", "lid", "NEXT"]),
+    ],
+)
+def test_terms(text, expected):
+    assert terms(text) == expected
+
+
+@pytest.mark.parametrize("between", ["\0", "😀", "\ud800", "👨\u200d👩\u200d👧", "\u0301"], ids=ascii)
+def test_words_after_an_odd_character_count(between):
+    assert counted([f"電池{between}画面", "配送"]) == [{"電池": 1, "画面": 1}, {"配送": 1}]
+
+
+def test_a_long_unbroken_document_is_analysed_whole():
+    assert counted(["電池と画面を" * 6000 + "配送"]) == [{"電池": 6000, "画面": 6000, "配送": 1}]
+
+
+@pytest.mark.parametrize("run", ["㍿", "あ", "ア", "a", "1", "<a ", "<!--", "\u0301"], ids=ascii)
+def test_a_term_after_a_long_run_is_found(run):
+    text = run * 20_000 + "、電池"
+    assert uses([Document(text)])[0][-1][:2] == ("電池", len(text) - 2)
+
+
+@pytest.mark.parametrize(
+    ("commonest", "others"),
+    [
+        ("イヤホン", ["ｲﾔﾎﾝ", "イヤフォン"]),
+        ("イヤフォン", ["イヤホン"]),
+        ("サーバ", ["サーバー"]),
+        ("サーバー", ["サーバ"]),
+        ("IP", ["ＩＰ", "ip"]),
+        ("ガラス", ["カ\u3099ラス", "ｶﾞﾗｽ", "カ゛ラス"]),
+        ("café", ["cafe\u0301"]),
+        ("Wi-Fi", ["WiFi", "wifi"]),
+        ("batteries", ["battery"]),
+        ("tomato", ["tomatoes"]),
+    ],
+)
+def test_spellings_merge_across_shards_into_the_commonest(commonest, others):
+    assert counted(others, [commonest], [commonest]) == [{commonest: 1}] * (len(others) + 2)
+
+
+@pytest.mark.parametrize("lead", ["①", "㈱", "…", "ｶﾞｽの", "㍿の", "\r\n\u200b", "😀"], ids=ascii)
+@pytest.mark.parametrize("term", ["電池", "ｶｰﾄﾞ"])
+def test_offsets_point_into_the_original(lead, term):
+    found = uses([Document("…"), Document(lead + term, title=lead * 2 + term)])[1]
+    assert [start for written, start, _ in found if written == term] == [2 * len(lead), len(lead)]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "https://example.com/shop?item=kettle",
+        "ｈｔｔｐｓ：／／ｅｘａｍｐｌｅ．ｃｏｍ／ｓｈｏｐ",
+        "www.example.com",
+        "WWW.EXAMPLE.COM",
+        "example.com/shop",
+        "taro.yamada@example.co.jp",
+        "ｔａｒｏ＠ｅｘａｍｐｌｅ．ｊｐ",
+        "249-1234567-1234567",
+        "#AB12345",
+        "3f9a2c71",
+        "```python\nimport kettle\n```",
+        "~~~\nimport kettle\n~~~",
+        "<PRE>kettle</pre>",
+        '<!DOCTYPE html><div class="kettle">',
+        "<!-- kettle -->",
+        "&nbsp;",
+        "[](kettle.png)",
+        "{{ kettle }}",
+    ],
+)
+def test_never_a_term(noise):
+    assert terms(f"電池\n{noise}\n画面") == ["電池", "画面"]
+    assert terms(noise) == []
+
+
+@pytest.mark.parametrize(("opener", "closer"), [("```", "```"), ("<!--", "-->"), ("<pre>", "</pre>")])
+def test_markup_does_not_reach_into_the_next_document(opener, closer):
+    assert counted([opener + "電池", "画面" + closer]) == [{"電池": 1}, {"画面": 1}]
+
+
+def test_nothing_to_analyse():
+    assert counted([]) == []
+    assert counted(["", " \n"], []) == [{}, {}]
