@@ -9,10 +9,17 @@ class Document(NamedTuple):
     tags: tuple[str, ...] = ()  # the user's own
 
 
+class TagReason(NamedTuple):
+    tag: str
+    score: float  # 0 to 1 under the default method; the published methods have scales of their own
+    reasons: list[str]  # short phrases, such as "in the title"
+
+
 class DocumentTags(NamedTuple):
     tags: list[str]  # best first
     topic: str  # the label of the document's main topic; empty if it has none
     why_untagged: str  # empty if there are tags
+    details: tuple[TagReason, ...] = ()  # one for each tag, if they were asked for
 
 
 class Topic(NamedTuple):

@@ -23,6 +23,10 @@ class Settings:
     workers: int | None = None
     stopwords: Sequence[str] = ()
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # term -> its other spellings
+    ban: Sequence[str] = ()  # tags never to give
+    merge: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tag -> tags that it stands in for
+    want: Sequence[str] = ()  # tags to prefer wherever a document mentions them
+    why: bool = False  # give each tag's score and reasons
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
