@@ -35,6 +35,19 @@ def test_terms_and_stopwords(reviews):
     assert not tags & {"掃除機", "炊飯器"}
 
 
+def test_details_explain_the_same_tags(reviews):
+    results = yomifuda.tag_details(reviews)
+    assert [result.tags for result in results] == yomifuda.tag(reviews)
+    assert all([detail.tag for detail in result.details] == result.tags for result in results)
+
+
+def test_tag_rules(reviews):
+    results = yomifuda.tag(reviews, n=50, ban=["掃除機"], merge={"Rice cooker": ["炊飯器"]})
+    tags = {name for result in results for name in result}
+    assert "Rice cooker" in tags
+    assert not tags & {"掃除機", "炊飯器"}
+
+
 @pytest.mark.parametrize(
     ("texts", "cause"),
     [
@@ -53,7 +66,18 @@ def test_unusable_texts_are_a_clear_error(texts, cause):
         yomifuda.tag(texts)
 
 
-@pytest.mark.parametrize("options", [{"topics": 0}, {"topic": 3}, {"method": "best"}, {"terms": [1]}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"topics": 0},
+        {"topic": 3},
+        {"method": "best"},
+        {"terms": [1]},
+        {"want": [1]},
+        {"merge": ["a"]},
+        {"why": True},
+    ],
+)
 def test_bad_options_are_a_clear_error(options):
     with pytest.raises(yomifuda.OptionError, match=next(iter(options))):
         yomifuda.tag(["掃除機"], **options)

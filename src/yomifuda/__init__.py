@@ -1,6 +1,19 @@
 """Tags with no training data for Japanese and English text, from one topic model."""
 
-from yomifuda.api import tag
+from yomifuda.api import evaluate_tags, tag, tag_details
+from yomifuda.core.documents import DocumentTags, TagReason
 from yomifuda.core.errors import InputError, OptionError, OutputError, YomifudaError
+from yomifuda.evaluation.reference import MethodScore
 
-__all__ = ["InputError", "OptionError", "OutputError", "YomifudaError", "tag"]
+__all__ = [
+    "DocumentTags",
+    "InputError",
+    "MethodScore",
+    "OptionError",
+    "OutputError",
+    "TagReason",
+    "YomifudaError",
+    "evaluate_tags",
+    "tag",
+    "tag_details",
+]

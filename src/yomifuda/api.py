@@ -1,43 +1,89 @@
 """The Python interface."""
 
-from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict, Unpack
 
+from yomifuda.core.documents import DocumentTags
 from yomifuda.core.errors import OptionError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
+from yomifuda.evaluation.reference import MethodScore, score_methods
 from yomifuda.sources.columns import ColumnChoice
 from yomifuda.sources.objects import Texts, object_table
-from yomifuda.sources.wordlists import Terms, Words, load_stopwords, load_terms
+from yomifuda.sources.table import Table
+from yomifuda.sources.tag_rules import check_rules, load_merges
+from yomifuda.sources.wordlists import Terms, Words, load_terms, load_words
+
+
+class Options(TypedDict, total=False):
+    n: int
+    topics: int | None
+    alpha: float | None
+    beta: float | None
+    iterations: int | None
+    seed: int
+    workers: int | None
+    text_column: str | Sequence[str]
+    title_column: str | None
+    id_column: str | None
+    stopwords: Words | None
+    terms: Terms | None
+    ban: Words | None
+    want: Words | None
+    merge: Terms | None
 
 
 def tag(
-    texts: Texts,
-    *,
-    text_column: str | Sequence[str] = (),
-    title_column: str | None = None,
-    id_column: str | None = None,
-    stopwords: Words | None = None,
-    terms: Terms | None = None,
-    progress: Progress = silent,
-    **options: Any,
+    texts: Texts, *, method: str = Settings.method, progress: Progress = silent, **options: Unpack[Options]
 ) -> list[list[str]]:
     """Learn from the texts, and return the tags of each, best first.
 
     `texts` holds strings or mappings, or is the path of a CSV or JSON Lines file. None and NaN are empty
-    documents, which get no tags. `stopwords` and `terms` are lists or paths; `terms` may also map each term
-    to its other spellings. The other options are those of `yomifuda tag`: `n`, `method`, `topics`, `alpha`,
-    `beta`, `iterations`, `seed` and `workers`.
+    documents, which get no tags. `stopwords`, `terms`, `ban` and `want` are lists or paths; `terms` may also
+    map each term to its other spellings, as `merge` maps each tag to those that it stands in for. The other
+    options are those of `yomifuda tag`: `n`, `topics`, `alpha`, `beta`, `iterations`, `seed`, `workers`,
+    `text_column`, `title_column` and `id_column`.
     """
-    known = [field.name for field in fields(Settings)]
-    if unknown := options.keys() - known:
-        raise OptionError(f"there is no option {min(unknown)!r}; the options include {', '.join(known)}")
-    settings = Settings(stopwords=load_stopwords(stopwords), terms=load_terms(terms), **options)
-    text_columns = (text_column,) if isinstance(text_column, str) else tuple(text_column)
-    table = object_table(texts, ColumnChoice(text_columns, title_column, id_column))
+    table, settings = _prepare(texts, options)
+    return [result.tags for result in _results(table, replace(settings, method=method), progress)]
 
+
+def tag_details(
+    texts: Texts, *, method: str = Settings.method, progress: Progress = silent, **options: Unpack[Options]
+) -> list[DocumentTags]:
+    """Like `tag`, but each result also has the document's topic, and each tag's score and reasons."""
+    table, settings = _prepare(texts, options)
+    return list(_results(table, replace(settings, method=method, why=True), progress))
+
+
+def evaluate_tags(
+    texts: Texts, *, progress: Progress = silent, **options: Unpack[Options]
+) -> list[MethodScore]:
+    """Score every method against the documents' own `tags`, hidden from it. Options are as in `tag`."""
+    return score_methods(*_prepare(texts, options), progress)
+
+
+def _prepare(texts: Texts, options: Options) -> tuple[Table, Settings]:
+    if "why" in options:
+        raise OptionError("there is no option 'why'; yomifuda.tag_details returns the scores and reasons")
+    known = Options.__annotations__
+    if unknown := options.keys() - known.keys():
+        raise OptionError(f"there is no option {min(unknown)!r}; the options include {', '.join(known)}")
+    given: dict[str, Any] = dict(options)
+    text_column = given.pop("text_column", ())
+    text_columns = (text_column,) if isinstance(text_column, str) else tuple(text_column)
+    choice = ColumnChoice(text_columns, given.pop("title_column", None), given.pop("id_column", None))
+    for name in ("stopwords", "ban", "want"):
+        given[name] = load_words(given.get(name), name)
+    given.update(terms=load_terms(given.get("terms")), merge=load_merges(given.get("merge")))
+    settings = Settings(**given)
+    check_rules(settings)
+    return object_table(texts, choice), settings
+
+
+def _results(table: Table, settings: Settings, progress: Progress) -> Iterable[DocumentTags]:
     from yomifuda import pipeline  # slow to import, and `import yomifuda` comes before every `--help`
 
     pipeline.check(settings)
-    return [result.tags for result in pipeline.tag_documents(table.documents(), settings, progress)]
+    return pipeline.tag_documents(table.documents(), settings, progress)

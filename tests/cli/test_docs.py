@@ -9,8 +9,19 @@ from yomifuda.cli.app import app
 PAGE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", app.commands)
+def commands_of(group, prefix=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands_of(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+COMMANDS = dict(commands_of(app))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_is_documented(name):
     assert f"## `yomifuda {name}`" in PAGE
-    options = [parameter for parameter in app.commands[name].params if isinstance(parameter, click.Option)]
+    options = [parameter for parameter in COMMANDS[name].params if isinstance(parameter, click.Option)]
     assert [flag for option in options for flag in option.opts if not re.search(f"`{flag}[ `]", PAGE)] == []

@@ -73,6 +73,37 @@ def test_word_lists_reach_the_tags():
     assert not tags & {"掃除機", "炊飯器"}
 
 
+def tags_given(arguments):
+    return [
+        name for row in rows_of(tag(f"--sample --json {arguments}").stdout_bytes) for name in row["auto_tags"]
+    ]
+
+
+def test_tags_are_banned_by_option_and_by_file():
+    first, second = list(dict.fromkeys(tags_given("")))[:2]
+    Path("ban.txt").write_bytes(second.encode())
+    assert not {first, second} & set(tags_given(f"--ban {first} --ban-file ban.txt"))
+
+
+def test_tags_are_merged_by_option_and_by_file():
+    Path("merge.txt").write_bytes("調理家電=炊飯器\n".encode())
+    tags = set(tags_given("-n 50 --merge Cleaner=掃除機|クリーナー --merge-file merge.txt"))
+    assert tags >= {"Cleaner", "調理家電"}
+    assert not tags & {"掃除機", "炊飯器"}
+
+
+def test_a_wanted_tag_is_given_more_often():
+    assert tags_given("-n 1 --want 部屋").count("部屋") > tags_given("-n 1").count("部屋")
+
+
+@pytest.mark.parametrize("method", ["default", "tf-idf"])
+def test_why_explains_each_tag_in_json_and_on_the_terminal(method):
+    rows = rows_of(tag(f"--sample --json --why --method {method}").stdout_bytes)
+    assert [[why["tag"] for why in row["auto_why"]] for row in rows] == [row["auto_tags"] for row in rows]
+    assert all(why["reasons"] for row in rows for why in row["auto_why"])
+    assert "): " in tag(f"--sample --why --method {method}").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -92,6 +123,10 @@ def test_word_lists_reach_the_tags():
         ("reviews.csv --stopwords missing.txt", "missing.txt"),
         ("reviews.csv -o ./reviews.csv", "same file"),
         ("reviews.csv --terms old.csv -o old.csv", "same file"),
+        ("reviews.csv --ban-file old.csv -o old.csv", "same file"),
+        ("reviews.csv --want-file missing.txt", "missing.txt"),
+        ("reviews.csv --merge 掃除機", "TAG=OTHER"),
+        ("reviews.csv --ban 音 --want 音", "both"),
         ("reviews.csv -o out.pdf", ".jsonl"),
     ],
 )

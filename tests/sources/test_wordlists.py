@@ -1,7 +1,7 @@
 import pytest
 
 from yomifuda import InputError, OptionError
-from yomifuda.sources.wordlists import load_stopwords, load_terms
+from yomifuda.sources.wordlists import load_terms, load_words
 
 TERMS = {"WebAssembly": ["wasm", "WASM"], "内釜": []}
 
@@ -21,7 +21,7 @@ def test_a_table_of_terms(tmp_path, name, content):
 
 def test_one_word_a_line(tmp_path):
     (tmp_path / "words").write_bytes('\ufeffterm\r\n\r\n 商品 \n"Hello, World'.encode())
-    assert load_stopwords(tmp_path / "words") == ["term", "商品", '"Hello, World']
+    assert load_words(tmp_path / "words", "stopwords") == ["term", "商品", '"Hello, World']
 
 
 def test_python_values():
@@ -29,7 +29,7 @@ def test_python_values():
     assert load_terms({"WebAssembly": "wasm"}) == {"WebAssembly": ["wasm"]}
     assert load_terms(["内釜"]) == {"内釜": []}
     with pytest.raises(OptionError, match="stopwords must hold strings"):
-        load_stopwords([1])
+        load_words([1], "stopwords")
 
 
 def test_aliases_in_further_cells_are_not_dropped_silently(tmp_path):

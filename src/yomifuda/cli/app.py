@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 import click
 
+from yomifuda.cli.evaluate import evaluate
 from yomifuda.cli.messages import say
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
@@ -36,7 +37,9 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-@click.group(cls=OneLineErrors, commands=[tag], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=OneLineErrors, commands=[tag, evaluate], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="yomifuda")
 def app() -> None:
     """Tag Japanese and English text, with no training data. Try: yomifuda tag --sample"""

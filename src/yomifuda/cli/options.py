@@ -6,15 +6,18 @@ from typing import Any, TypeVar
 
 import click
 
+from yomifuda.cli.messages import say
 from yomifuda.core.settings import METHODS, Settings
-from yomifuda.sources.wordlists import load_stopwords, load_terms
+from yomifuda.sources.table import Table
+from yomifuda.sources.tag_rules import check_rules, load_merges
+from yomifuda.sources.wordlists import load_terms, load_words
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)  # the file layer reports what is wrong with a path
 
 
-def _column_name(argument: str) -> str:
+def _utf8(argument: str) -> str:
     """In an ASCII locale, Python hands over the UTF-8 bytes of a name such as 本文 undecoded."""
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
@@ -29,7 +32,16 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def _column_option(flag: str, description: str, multiple: bool = False) -> Callable[[Any], Any]:
-    return click.option(flag, type=_column_name, metavar="NAME", multiple=multiple, help=description)
+    return click.option(flag, type=_utf8, metavar="NAME", multiple=multiple, help=description)
+
+
+def _rule_options(name: str, metavar: str, description: str) -> Callable[[Any], Any]:
+    return _together(
+        click.option(
+            f"--{name}", type=_utf8, metavar=metavar, multiple=True, help=f"{description} Repeatable."
+        ),
+        click.option(f"--{name}-file", type=FILE, metavar="FILE", help=f"Values for --{name}, one a line."),
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
@@ -40,14 +52,15 @@ column_options = _together(
     _column_option("--id-column", "Column with the id."),
 )
 
+method_option = click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default=Settings.method,
+    help="How tags are chosen. The last three are the published methods.",
+)
+
 settings_options = _together(
     click.option("-n", default=Settings.n, show_default=True, help="Most tags for each document."),
-    click.option(
-        "--method",
-        type=click.Choice(METHODS),
-        default=Settings.method,
-        help="How tags are chosen. The last three are the published methods.",
-    ),
     click.option("--topics", type=int, help="Number of topics.  [default: set by the method]"),
     click.option("--alpha", type=float, help="Prior on a document's topics.  [default: set by the method]"),
     click.option("--beta", type=float, help="Prior on a topic's terms.  [default: set by the method]"),
@@ -61,9 +74,36 @@ settings_options = _together(
         metavar="FILE",
         help="Terms to keep whole: one a line, or a CSV of term,aliases with | between aliases.",
     ),
+    _rule_options("ban", "TAG", "Never give this tag."),
+    _rule_options("want", "TAG", "Prefer this tag wherever a document mentions it."),
+    _rule_options("merge", "'TAG=OTHER|OTHER'", "Give TAG in place of the others."),
 )
 
 
-def settings_from(stopwords: Path | None, terms: Path | None, **options: Any) -> Settings:
+def settings_from(
+    stopwords: Path | None,
+    terms: Path | None,
+    ban: tuple[str, ...],
+    ban_file: Path | None,
+    want: tuple[str, ...],
+    want_file: Path | None,
+    merge: tuple[str, ...],
+    merge_file: Path | None,
+    **options: Any,
+) -> Settings:
     """The values of `settings_options`, with their files read."""
-    return Settings(stopwords=load_stopwords(stopwords), terms=load_terms(terms), **options)
+    settings = Settings(
+        stopwords=load_words(stopwords, "stopwords"),
+        terms=load_terms(terms),
+        ban=load_words(ban, "ban") + load_words(ban_file, "ban"),
+        want=load_words(want, "want") + load_words(want_file, "want"),
+        merge=load_merges(merge, merge_file),
+        **options,
+    )
+    check_rules(settings)
+    return settings
+
+
+def say_guessed_column(table: Table) -> None:
+    if table.guessed_text_column is not None:
+        say(f'Using the column "{table.guessed_text_column}" as the text; --text-column chooses another.')

@@ -9,7 +9,15 @@ from typing import Any
 import click
 
 from yomifuda.cli.messages import say, say_summary
-from yomifuda.cli.options import FILE, column_options, json_option, settings_from, settings_options
+from yomifuda.cli.options import (
+    FILE,
+    column_options,
+    json_option,
+    method_option,
+    say_guessed_column,
+    settings_from,
+    settings_options,
+)
 from yomifuda.cli.progress import progress_bar, reporting
 from yomifuda.core.documents import DocumentTags
 from yomifuda.sources.columns import ColumnChoice
@@ -25,6 +33,8 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "reviews.csv"
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write every row with its tags to FILE.")
 @click.option("--sample", is_flag=True, help="Tag the bundled, model-written reviews instead of INPUT.")
 @json_option
+@click.option("--why", is_flag=True, help="Add each tag's score and reasons, as auto_why.")
+@method_option
 @settings_options
 @column_options
 def tag(
@@ -47,15 +57,14 @@ def tag(
     source = source or SAMPLE
     settings = settings_from(**options)
     table = file_table(source, ColumnChoice(text_column, title_column, id_column))
-    inputs = filter(None, (source, options["stopwords"], options["terms"]))
+    inputs = [source, *(value for value in options.values() if isinstance(value, Path))]
     output_file = output and OutputFile(output, inputs)
 
     from yomifuda import pipeline
     from yomifuda.cli.compiling import compile_notice
 
     pipeline.check(settings)
-    if table.guessed_text_column is not None:
-        say(f'Using the column "{table.guessed_text_column}" as the text; --text-column chooses another.')
+    say_guessed_column(table)
 
     outcomes: Counter[str] = Counter()
 
@@ -69,10 +78,10 @@ def tag(
         tagging = pipeline.tag_documents(table.documents(), settings, progress)
         if output_file:
             rows = reporting(table.rows_with(results()), "Writing", len(tagging), progress)
-            output_file.write(table.headings, rows)
+            output_file.write(table.headings, rows, settings.why)
 
     if as_json:
-        JSON_LINES.write(sys.stdout.buffer, table.headings, table.rows_with(results()))
+        JSON_LINES.write(sys.stdout.buffer, table.headings, table.rows_with(results()), settings.why)
     elif not output_file:
         from yomifuda.cli.topic_table import show_topics
 

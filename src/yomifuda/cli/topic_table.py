@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
 from yomifuda.cli.messages import documents, printable
 from yomifuda.core.documents import Document, DocumentTags, Topic
+from yomifuda.sources.rows import reason_text
 from yomifuda.sources.table import Table
 
 EXAMPLES_PER_TOPIC = 3
@@ -21,7 +23,7 @@ def show_topics(table: Table, topics: Sequence[Topic], results: Iterable[Documen
     sections = [(_describe(topic), topic.examples[:EXAMPLES_PER_TOPIC]) for topic in topics if topic.size]
     sections = sections or [(Text("No topics"), list(range(FIRST_DOCUMENTS)))]
     wanted = {position for _, positions in sections for position in positions}
-    tags = {position: result.tags for position, result in enumerate(results) if position in wanted}
+    shown = {position: result for position, result in enumerate(results) if position in wanted}
     examples = table.documents_at(wanted)
 
     grid = Grid(box=box.HORIZONTALS, expand=True, show_edge=False, show_lines=True)
@@ -31,7 +33,9 @@ def show_topics(table: Table, topics: Sequence[Topic], results: Iterable[Documen
         listing = Grid.grid()
         for position in filter(examples.__contains__, positions):
             listing.add_row(_excerpt(*examples[position]))
-            listing.add_row(_text(f"  → {', '.join(tags[position]) or '(no tags)'}", "cyan"))
+            listing.add_row(_text(f"  → {', '.join(shown[position].tags) or '(no tags)'}", "cyan"))
+            for detail in shown[position].details:
+                listing.add_row(Padding.indent(_text(reason_text(detail), "dim"), 4))
         grid.add_row(description, listing)
     Console().print(grid)
 

@@ -8,10 +8,11 @@ from typing import IO
 
 from yomifuda.core.errors import InputError
 from yomifuda.sources.lines import line_place, text_lines
-from yomifuda.sources.rows import RESULT_COLUMNS, Format, Row, TaggedRows
+from yomifuda.sources.rows import TAGS_COLUMN, TOPIC_COLUMN, WHY_COLUMN, Format, Row, TaggedRows, reason_text
 
 LONGEST_CELL = 2**31 - 1  # the most that the csv module accepts on every platform
 TAG_SEPARATOR = ", "
+REASON_SEPARATOR = " | "
 
 
 def records(path: Path) -> Iterator[tuple[str, list[str]]]:
@@ -57,13 +58,14 @@ def _distinct_names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def write(file: IO[bytes], headings: Mapping[str, str], rows: TaggedRows) -> None:
+def write(file: IO[bytes], headings: Mapping[str, str], rows: TaggedRows, why: bool) -> None:
     file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles UTF-8
     writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"))
-    writer.writerow([*headings.values(), *RESULT_COLUMNS])
+    writer.writerow([*headings.values(), TAGS_COLUMN, TOPIC_COLUMN, *([WHY_COLUMN] if why else [])])
     for row, result in rows:
         cells = row.as_cells()
-        writer.writerow([*map(cells.get, headings), TAG_SEPARATOR.join(result.tags), result.topic])
+        reasons = [REASON_SEPARATOR.join(map(reason_text, result.details))] if why else []
+        writer.writerow([*map(cells.get, headings), TAG_SEPARATOR.join(result.tags), result.topic, *reasons])
 
 
 CSV = Format(read, write)

@@ -8,13 +8,22 @@ from typing import IO, Any, NamedTuple
 
 from yomifuda.core.errors import InputError
 from yomifuda.sources.lines import byte_lines, decode, line_place
-from yomifuda.sources.rows import RESULT_COLUMNS, TAGS_COLUMN, TOPIC_COLUMN, Format, Row, TaggedRows, to_json
+from yomifuda.sources.rows import (
+    RESULT_COLUMNS,
+    TAGS_COLUMN,
+    TOPIC_COLUMN,
+    WHY_COLUMN,
+    Format,
+    Row,
+    TaggedRows,
+    to_json,
+)
 
 # Numbers stay text: no float holds 1e400, and Python refuses very long integers.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 _BEFORE_VALUE = re.compile(r"\s*:\s*")
-_RESULT_NAME_START = b'"auto_t'
+_RESULT_NAME_START = b'"auto_'
 
 
 class _Member(NamedTuple):
@@ -72,10 +81,16 @@ def read(path: Path) -> Iterator[Row]:
             yield JsonRow(line_place(path, number), content)
 
 
-def write(file: IO[bytes], headings: Mapping[str, str], rows: TaggedRows) -> None:
+def write(file: IO[bytes], headings: Mapping[str, str], rows: TaggedRows, why: bool) -> None:
     for row, result in rows:
         unclosed = row.as_json()[:-1].rstrip()
-        added = to_json({TAGS_COLUMN: result.tags, TOPIC_COLUMN: result.topic})[1:]
+        results: dict[str, object] = {TAGS_COLUMN: result.tags, TOPIC_COLUMN: result.topic}
+        if why:
+            results[WHY_COLUMN] = [
+                {"tag": tag, "score": float(f"{score:.4g}"), "reasons": reasons}
+                for tag, score, reasons in result.details
+            ]
+        added = to_json(results)[1:]
         file.write(b"".join((unclosed, b"" if unclosed == b"{" else b", ", added, b"\n")))
 
 

@@ -33,13 +33,13 @@ class OutputFile:
             tempfile.TemporaryFile(dir=self._target.parent).close()
         self._format = file_format
 
-    def write(self, headings: Mapping[str, str], rows: TaggedRows) -> None:
+    def write(self, headings: Mapping[str, str], rows: TaggedRows, why: bool = False) -> None:
         with self._naming_os_errors(), ExitStack() as stack:
             file = stack.enter_context(replacing(self._target))
             if is_gzipped(self.path):
                 compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)
                 file = cast(IO[bytes], stack.enter_context(compressed))
-            self._format.write(file, headings, rows)
+            self._format.write(file, headings, rows, why)
 
     def _require_replaceable(self, inputs: Iterable[Path]) -> None:
         for source in inputs:

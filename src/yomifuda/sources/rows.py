@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from yomifuda.core.documents import DocumentTags
+from yomifuda.core.documents import DocumentTags, TagReason
 
 TAGS_COLUMN = "auto_tags"
 TOPIC_COLUMN = "auto_topic"
-RESULT_COLUMNS = (TAGS_COLUMN, TOPIC_COLUMN)
+WHY_COLUMN = "auto_why"
+RESULT_COLUMNS = (TAGS_COLUMN, TOPIC_COLUMN, WHY_COLUMN)
 
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -17,6 +18,12 @@ _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 def to_json(value: object) -> bytes:
     """UTF-8 JSON. A lone surrogate, which UTF-8 cannot hold, becomes its JSON escape."""
     return _encode_json(value).encode("utf-8", "backslashreplace")
+
+
+def reason_text(detail: TagReason) -> str:
+    """Such as `battery (0.82): in the title; mentioned 3 times`."""
+    scored = f"{detail.tag} ({detail.score:.3g})"
+    return f"{scored}: {'; '.join(detail.reasons)}" if detail.reasons else scored
 
 
 class Row:
@@ -45,4 +52,5 @@ TaggedRows = Iterable[tuple[Row, DocumentTags]]
 
 class Format(NamedTuple):
     read: Callable[[Path], Iterator[Row]]
-    write: Callable[[IO[bytes], Mapping[str, str], TaggedRows], None]  # file, column -> heading, rows
+    # file, column -> heading, rows, whether to add the reasons
+    write: Callable[[IO[bytes], Mapping[str, str], TaggedRows, bool], None]

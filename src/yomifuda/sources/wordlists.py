@@ -1,4 +1,4 @@
-"""Stop words and listed terms, from a file or from Python values."""
+"""Lists of words, and of words with their other spellings, from a file or from Python values."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,13 +16,13 @@ ALIAS_SEPARATOR = "|"
 _HEADER = ["term", "aliases"]
 
 
-def load_stopwords(given: Words | None) -> list[str]:
+def load_words(given: Words | None, option: str) -> list[str]:
     if isinstance(given, str | os.PathLike):
         return list(load_terms(given))
-    return _words(given, "stopwords")
+    return _words(given, option)
 
 
-def load_terms(given: Terms | None) -> dict[str, list[str]]:
+def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str]]:
     """Each term with its other spellings."""
     entries: Iterable[tuple[str, Iterable[str] | None]]
     if isinstance(given, str | os.PathLike):
@@ -30,13 +30,20 @@ def load_terms(given: Terms | None) -> dict[str, list[str]]:
     elif isinstance(given, Mapping):
         entries = given.items()
     else:
-        entries = ((term, None) for term in _words(given, "terms"))
+        entries = ((term, None) for term in _words(given, option))
     terms: dict[str, list[str]] = {}
     for spelling, aliases in entries:
-        for term in _words([spelling], "terms"):
+        for term in _words([spelling], option):
             others = aliases.split(ALIAS_SEPARATOR) if isinstance(aliases, str) else aliases
-            terms.setdefault(term, []).extend(_words(others, "terms"))
+            terms.setdefault(term, []).extend(_words(others, option))
     return terms
+
+
+def is_table(path: Path) -> bool:
+    """Whether a list is a table of term,aliases rather than one entry a line."""
+    if format_of(path) not in (CSV, None):
+        raise InputError(f"cannot read {path}: a word list has one word a line, or is a CSV file")
+    return format_of(path) is CSV or _folded(next(text_lines(path), "").split(",")) == _HEADER
 
 
 def _words(values: Iterable[str] | None, option: str) -> list[str]:
@@ -48,12 +55,7 @@ def _words(values: Iterable[str] | None, option: str) -> list[str]:
 
 
 def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
-    if format_of(path) not in (CSV, None):
-        raise InputError(f"cannot read {path}: a word list has one word a line, or is a CSV file")
-    lines = list(text_lines(path))
-    if format_of(path) is CSV or (lines and _folded(lines[0].split(",")) == _HEADER):
-        return _table_entries(path)
-    return ((line, "") for line in lines)
+    return _table_entries(path) if is_table(path) else ((line, "") for line in text_lines(path))
 
 
 def _table_entries(path: Path) -> Iterator[tuple[str, str]]:

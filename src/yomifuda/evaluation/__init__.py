@@ -1,0 +1,1 @@
+"""Compare the methods on the user's own documents."""
