@@ -2,88 +2,71 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
-
-import numpy as np
 
 from yomifuda import lda
-from yomifuda.core.arrays import Ints, best_of_each_row, offsets_of
+from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, DocumentTags, Topic
+from yomifuda.core.errors import InputError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import thread_map, worker_count
-from yomifuda.tagging import published
-from yomifuda.text.listed import ListedTerms, term_keys
-from yomifuda.text.mentions import Mentions, count_compounds, in_batches
-from yomifuda.text.tokens import analyse
-from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
+from yomifuda.core.threads import worker_count
+from yomifuda.tagging.labels import describe_topics
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.reading import Reading, TermFinder, gather
+from yomifuda.tagging.results import results_of
+from yomifuda.tagging.selection import Selector
+from yomifuda.tagging.tagger import Tagger, learn_tags, learn_topics
+from yomifuda.tagging.topics import given_sampling
+from yomifuda.text.mentions import Mentions
 
 
 @dataclass(frozen=True)
 class Tagging:
-    results: list[DocumentTags]
-    topics: list[Topic]
+    """A tagged collection. It yields each document's result, in order. The last four fields are by shard."""
+
+    tagger: Tagger
+    tag_names: list[str]
+    all_topics: list[Topic]  # by number
+    mentions: list[Mentions]
+    topic_counts: list[Floats]
+    rankings: list[Ranked]
+    chosen: list[Ranked]
+
+    @property
+    def topics(self) -> list[Topic]:
+        """Those that are some document's main topic, largest first."""
+        return sorted((topic for topic in self.all_topics if topic.size), key=lambda topic: -topic.size)
 
     def __len__(self) -> int:
-        return len(self.results)
+        return self.tagger.document_count
 
     def __iter__(self) -> Iterator[DocumentTags]:
-        return iter(self.results)
-
-
-def _sampling_options(settings: Settings) -> dict[str, Any]:
-    given = {name: getattr(settings, name) for name in ("topics", "alpha", "beta", "iterations", "seed")}
-    return {name: value for name, value in given.items() if value is not None}
+        labels = [topic.label for topic in self.all_topics]
+        for shard in zip(self.mentions, self.topic_counts, self.chosen, strict=True):
+            yield from results_of(self.tagger, self.tag_names, labels, *shard, self.tagger.settings.why)
 
 
 def check(settings: Settings) -> None:
     """Refuse unusable settings before any work is done."""
-    lda.check_options(**_sampling_options(settings))
+    lda.check_options(**given_sampling(settings))
     worker_count(settings.workers)
 
 
+def read(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Reading:
+    finder = TermFinder(settings)
+    return gather(finder.find_all(documents, settings.workers), finder.listed, settings, progress)
+
+
+def tag_reading(reading: Reading, settings: Settings, progress: Progress = silent) -> Tagging:
+    if not reading.shards:
+        raise InputError("there are no documents to tag")
+    tagger, topic_counts = learn_topics(reading, settings, progress)
+    tagger, rankings = learn_tags(tagger, reading, topic_counts, progress)
+    selector = Selector(tagger.vocabulary, settings)
+    chosen = [selector.choose(ranked) for ranked in rankings]
+    topics = describe_topics(tagger, selector, chosen, topic_counts)
+    return Tagging(tagger, selector.names, topics, reading.shards, topic_counts, rankings, chosen)
+
+
 def tag_documents(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Tagging:
-    workers = worker_count(settings.workers)
-    vocabulary, shards = _read(documents, settings, workers, progress)
-    term_ids = np.concatenate([np.repeat(shard.terms, shard.counts) for shard in shards])
-    lengths = np.concatenate([np.diff(offsets_of(shard.counts)[shard.offsets]) for shard in shards])
-    corpus = lda.Corpus(term_ids, offsets_of(lengths), len(vocabulary))
-    model = lda.fit_corpus(corpus, **_sampling_options(settings), workers=workers, progress=progress)
-    phi = model.topic_term_probabilities()
-    scores = published.term_scores(phi)
-    spread = np.bincount(np.concatenate([shard.terms for shard in shards]))
-    main_topics = model.document_topic_counts.argmax(axis=1)
-    topics = []
-    for number, row in enumerate(scores):
-        members = np.flatnonzero((main_topics == number) & (lengths > 0))
-        terms = [vocabulary.spellings[term] for term in np.argsort(-row)[:10]]
-        topics.append(Topic(number, " / ".join(terms[:3]), len(members), terms, members[:3].tolist()))
-
-    results: list[DocumentTags] = []
-    for shard in shards:
-        own_topics: Ints = main_topics[len(results) : len(results) + shard.document_count]
-        if settings.method == "tf-idf":
-            ranking = published.tf_idf(shard, spread, len(lengths))
-        else:
-            ranking = published.by_main_topic(shard, phi if settings.method == "probability" else scores, own_topics)
-        best, offsets = best_of_each_row(shard.offsets, ranking, settings.n)
-        tags = [vocabulary.spellings[term] for term in shard.terms[best].tolist()]
-        for (start, end), topic, blank in zip(pairwise(offsets), own_topics, shard.is_blank, strict=True):
-            why_untagged = "" if end > start else "no text" if blank else "no usable terms"
-            results.append(DocumentTags(tags[start:end], "" if why_untagged else topics[topic].label, why_untagged))
-    return Tagging(results, sorted((topic for topic in topics if topic.size), key=lambda topic: -topic.size))
-
-
-def _read(
-    documents: Iterable[Document], settings: Settings, workers: int, progress: Progress
-) -> tuple[Vocabulary, list[Mentions]]:
-    listed, builder = ListedTerms(settings.terms), VocabularyBuilder()
-    shards, done = [], 0
-    for shard in thread_map(lambda batch: count_compounds(analyse(batch), listed), in_batches(documents), workers):
-        shards.append(builder.add(shard))
-        done += shard.mentions.document_count
-        progress("Reading text", done, None)
-    kept = ~np.isin(builder.keys, term_keys(settings.stopwords))
-    vocabulary, numbers = builder.finish(kept, listed.spellings())
-    return vocabulary, [shard.renumbered(numbers) for shard in shards]
+    return tag_reading(read(documents, settings, progress), settings, progress)

@@ -5,7 +5,7 @@ import numpy as np
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.text.mentions import Mentions
 
-TOPICS, ALPHA, BETA, ITERATIONS = 30, 0.01, 0.01, 300
+SAMPLING = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 300}
 
 
 def term_scores(phi: Floats) -> Floats:
@@ -15,9 +15,9 @@ def term_scores(phi: Floats) -> Floats:
     return scores
 
 
-def by_main_topic(mentions: Mentions, weights: Floats, main_topics: Ints) -> Floats:
-    """Each entry's weight in its document's main topic: phi for `probability`, or the term-scores."""
-    return weights[main_topics[mentions.documents], mentions.terms]
+def by_main_topic(mentions: Mentions, weights: Floats, topic_counts: Floats) -> Floats:
+    """Each entry's weight in its document's most probable topic: phi for `probability`, or the term-scores."""
+    return weights[topic_counts.argmax(axis=1)[mentions.documents], mentions.terms]
 
 
 def tf_idf(mentions: Mentions, spread: Ints, document_count: int) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, after, before, ranges
 from yomifuda.core.keys import Keys
+from yomifuda.text.english_rules import UNITS
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.words import NOUNS, Kind, Trait, kind_table
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
 
 MOST_WORDS = 6  # a longer run is a list or a headline, and is cut up
 
@@ -50,14 +51,21 @@ def find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
     return Compounds(firsts[kept], ends[kept], keys[kept], is_listed[kept])
 
 
+def _is_unit(word: Word) -> bool:
+    return word.lemma in UNITS
+
+
 def _members(tokens: Tokens) -> Bools:
     touches, latin = tokens.touches_previous, tokens.has(Trait.LATIN)
     suffix = tokens.are(Kind.SUFFIX) & touches
 
     counts = _COUNTS[tokens.kinds] | ((tokens.ends - tokens.starts == 1) & ~latin)
+    counts |= tokens.lexicon.derived(_is_unit, np.bool_).take(tokens.words)
     quantity = before(tokens.are(Kind.NUMBER)) & (touches | tokens.follows_space) & counts
     # "Keep the receipt" opens with a capital only because it opens the sentence.
-    plain_opening = tokens.has(Trait.EVERYDAY) & tokens.opens_sentence & after(latin & ~_HAS_CAPITAL[tokens.kinds])
+    plain_opening = (
+        tokens.has(Trait.EVERYDAY) & tokens.opens_sentence & after(latin & ~_HAS_CAPITAL[tokens.kinds])
+    )
     nouns = _IS_NOUN[tokens.kinds] & ~quantity & ~plain_opening
 
     members: Bools = nouns | (tokens.are(Kind.PREFIX) & after(nouns & touches))
@@ -74,7 +82,7 @@ def _may_join(tokens: Tokens, members: Bools) -> Bools:
     touches, latin, loner = tokens.touches_previous, tokens.has(Trait.LATIN), tokens.has(Trait.LONER)
     capital = _HAS_CAPITAL[tokens.kinds]
     # GitHub Actions; OSI 参照モデル. Words in lower case, and Japanese words, are set apart by a space.
-    spaced = tokens.follows_space & ((latin != before(latin)) | (latin & capital & before(capital)))
+    spaced = tokens.follows_space & (latin | before(latin)) & (capital | ~latin) & before(capital | ~latin)
 
     is_verb = tokens.are(Kind.VERBAL) & after(tokens.has(Trait.MAKES_VERB) & touches)  # 商品|到着しました
     is_remark = tokens.are(Kind.QUALITY) & ~after(members & touches)  # コスパ|最高

@@ -67,6 +67,8 @@ def describe(surface: str, entry: int) -> Word:
         if len(normal) == 1 and kind == Kind.TIME:
             traits = _with(traits, Trait.LONER)
         parts = _parts_of(morpheme)
+        if len(parts) == 2 and parts[1].lemma == "達":  # 子供たち is a spelling of 子供
+            return Word(parts[0].lemma, kind, traits)
         return Word("".join([part.lemma for part in parts]) or _fold(normal), kind, traits, parts)
     if classes[0] == "形状詞" and kind == Kind.ADJECTIVE:
         traits = _with(traits, Trait.MODIFIER)

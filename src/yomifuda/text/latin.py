@@ -97,7 +97,8 @@ def _describe_simple(surface: str) -> Word:
     base, kind = _everyday_use(folded)
     if kind is None:
         return Word(_singular(folded), _kind_by_case(surface), _LATIN)
-    if not surface.islower() and kind != Kind.ADVERB:
+    # Go and Open may be names; Announcing is a verb in a headline.
+    if not surface.islower() and kind != Kind.ADVERB and base == folded:
         return Word(_singular(folded), _kind_by_case(surface), _EVERYDAY, base_form=base)
     modifies = kind == Kind.ADJECTIVE or (folded.endswith("ed") and base == folded)
     return Word(_singular(folded), kind, _MODIFIER if modifies else _LATIN, base_form=base)

@@ -37,7 +37,11 @@ class Mentions:
     def select(self, kept: Bools) -> Self:
         offsets = offsets_of(kept)[self.offsets]
         return replace(
-            self, offsets=offsets, terms=self.terms[kept], counts=self.counts[kept], evidence=self.evidence[kept]
+            self,
+            offsets=offsets,
+            terms=self.terms[kept],
+            counts=self.counts[kept],
+            evidence=self.evidence[kept],
         )
 
     def renumbered(self, numbers: Ints) -> Self:
@@ -78,19 +82,26 @@ class Tally:
         self._tokens, self._uses = tokens, uses
         self.keys, _, self._terms = distinct(uses.keys)
         cells = tokens.documents[uses.tokens].astype(np.int64) * len(self.keys) + self._terms
-        self._order = np.argsort(cells)
+        self._order = np.argsort(cells * len(cells) + np.arange(len(cells)))  # faster than a stable sort
         self._starts = group_starts(cells[self._order])
-        self.documents = tokens.documents[uses.tokens[self._order[self._starts]]]
+        self.examples = self._order[self._starts]  # each entry's first use
+        self.documents = tokens.documents[uses.tokens[self.examples]]
 
     def reduce(self, operation: np.ufunc, values: Ints | Bools) -> Ints:
         """Combine a value of each use into a value of each entry."""
         combined: Ints = operation.reduceat(values[self._order], self._starts, dtype=np.int32)
         return combined
 
+    def for_each_use(self, values: Ints) -> Ints:
+        """The value of each use's entry."""
+        spread = np.empty(len(self._order), values.dtype)
+        spread[self._order] = np.repeat(values, np.diff(self._starts, append=len(self._order)))
+        return spread
+
     def shard(self, counts: Ints, evidence: Ints) -> Shard:
         tokens = self._tokens
         offsets = np.searchsorted(self.documents, np.arange(tokens.document_count + 1))
-        mentions = Mentions(offsets, self._terms[self._order[self._starts]], counts, evidence, tokens.is_blank)
+        mentions = Mentions(offsets, self._terms[self.examples], counts, evidence, tokens.is_blank)
         return Shard(self.keys, mentions, self._spellings())
 
     def _spellings(self) -> Spellings:
@@ -98,7 +109,9 @@ class Tally:
         keys, examples, which = distinct(salted(characters.chain.between(uses.starts, uses.ends), uses.keys))
         # A capital that opens a sentence or stands in a title says little of how a word is spelled.
         is_telling = ~self._tokens.opens_sentence[uses.tokens] & (self._tokens.fields[uses.tokens] & 1 == 1)
-        votes = np.bincount(which, minlength=len(keys)) + 3 * np.bincount(which[is_telling], minlength=len(keys))
+        votes = np.bincount(which, minlength=len(keys)) + 3 * np.bincount(
+            which[is_telling], minlength=len(keys)
+        )
         starts, lengths = uses.starts[examples], (uses.ends - uses.starts)[examples]
         codes = characters.codes[ranges(starts, lengths)]
         return Spellings(keys, self._terms[examples], votes, offsets_of(lengths), codes)
@@ -107,7 +120,9 @@ class Tally:
 def count_compounds(tokens: Tokens, listed: ListedTerms) -> Shard:
     """Nouns, with consecutive ones joined: the terms of the published methods."""
     found = find_compounds(tokens, listed)
-    tally = Tally(tokens, Uses(found.keys, found.firsts, tokens.starts[found.firsts], tokens.ends[found.ends - 1]))
+    tally = Tally(
+        tokens, Uses(found.keys, found.firsts, tokens.starts[found.firsts], tokens.ends[found.ends - 1])
+    )
     counts = tally.reduce(np.add, np.ones(len(found.keys), np.int32))
     return tally.shard(counts, np.empty((len(counts), 0), np.uint8))
 

@@ -53,6 +53,15 @@ class VocabularyBuilder:
         self._votes.values[places] += spellings.votes
         return shard.mentions.renumbered(numbers)
 
+    def include(self, keys: Keys) -> None:
+        """Terms that no document need have. `finish` must be given their spellings."""
+        keys = np.unique(keys)
+        new = self._terms.number(keys)[1]
+        self._owners.extend(np.arange(len(new)) + len(self._keys))
+        self._keys.extend(keys[new])
+        self._lengths.pad_to(len(self._owners))
+        self._votes.pad_to(len(self._owners))
+
     def finish(self, kept: Bools, given_spellings: Mapping[int, str]) -> tuple[Vocabulary, Ints]:
         """The vocabulary of the kept terms, and the final number, or -1, for each provisional one."""
         order = np.flatnonzero(kept)

@@ -1,0 +1,188 @@
+"""Fit the default method's trees on tagged collections, and measure how far they carry.
+
+    python fitting/fit_ranker.py COLLECTION... [--write] [--leave-out] [--ablate]
+
+Each collection is a file that `yomifuda tag` reads, with reference tags in its `tags` column. The bundled
+sample, with the model-labelled tags of `sample-tags.csv`, is always among them. Needs the `fit` extra.
+"""
+
+import argparse
+import csv
+import json
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from yomifuda import pipeline
+from yomifuda.cli.tag import SAMPLE
+from yomifuda.core.arrays import offsets_of, ranges, row_of_each
+from yomifuda.core.documents import Document
+from yomifuda.core.progress import silent
+from yomifuda.core.settings import Settings
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import file_table
+from yomifuda.sources.tag_rules import fold_tag
+from yomifuda.tagging.features import FEATURES, shortlist
+from yomifuda.tagging.forest import WEIGHTS, Forest, Tree
+from yomifuda.tagging.profile import TERM_FEATURES, mixes_of
+from yomifuda.tagging.selection import Selector
+from yomifuda.tagging.tagger import learn_tags, learn_topics
+
+
+def named(text: str) -> set[str]:
+    names = {name.strip() for name in text.split(",")}
+    assert names <= set(FEATURES), names - set(FEATURES)
+    return names
+
+
+# More of these may only help, or only harm. That keeps the trees from learning one collection's quirks.
+HELPS = named("""
+    uses, uses against the most, whole uses, cohesion, reach, title word, salience gap, title, heading, quoted,
+    theme, subject, described, whole, uncut, capital, name, words, topic lift, term-score, leads its topics,
+    often title, often heading, often theme, often subject, often described, often leads, often whole,
+    often uncut, often name, often capital, often after_article, often numbered, usual uses, usual cohesion,
+    title lift, keyness, spread, leads, topic focus""")
+HARMS = named("""
+    extended, usually extended, first word, first place, salience rank, as_verb, as_adjective, often as_verb,
+    often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness, rarest word,
+    one character, usual place""")
+
+TOPICS = named("topic lift, term-score, leads its topics, topic focus")
+GENERAL_LANGUAGE = named("commonness, rarest word, keyness")
+GRAMMAR = {
+    name
+    for sign in "theme subject object owner place described modified as_verb as_adjective bare after_article".split()
+    for name in (sign, f"often {sign}")
+}
+EVIDENCE = {
+    "topics": TOPICS,
+    "the collection": set(TERM_FEATURES) - TOPICS - GENERAL_LANGUAGE - GRAMMAR,
+    "the document": set(FEATURES) - set(TERM_FEATURES) - TOPICS - GENERAL_LANGUAGE - GRAMMAR,
+    "neighbouring words": GRAMMAR,
+    "general language": GENERAL_LANGUAGE,
+}
+TRAINING = {
+    "objective": "lambdarank",
+    "lambdarank_truncation_level": 10,
+    "num_leaves": 12,
+    "learning_rate": 0.08,
+    "feature_fraction": 0.25,
+    "min_data_in_leaf": 200,
+    "max_bin": 15,
+    "extra_trees": True,
+    "use_missing": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbose": -1,
+}
+TREES, MOST_DOCUMENTS = 200, 1200
+
+
+class TaggedSet:
+    def __init__(self, name: str, documents: Sequence[Document]) -> None:
+        self.name, settings = name, Settings()
+        self.references = [set(map(fold_tag, document.tags)) for document in documents]
+        self.reading = pipeline.read((document._replace(tags=()) for document in documents), settings)
+        self.tagger, self.topic_counts = learn_topics(self.reading, settings, silent)
+        self.folded = [fold_tag(spelling) for spelling in self.reading.vocabulary.spellings]
+        self.examples = self._examples()
+
+    def _is_right(self, lengths: Any, terms: Any) -> Any:
+        pairs = zip(row_of_each(offsets_of(lengths)).tolist(), terms.tolist(), strict=True)
+        return np.array([self.folded[term] in self.references[document] for document, term in pairs])
+
+    def _examples(self) -> tuple[Any, ...]:
+        """Features, answers, group sizes and weights, of documents whose shortlist holds a right tag."""
+        parts = []
+        for shard, counts in zip(self.reading.shards, self.topic_counts, strict=True):
+            listed = shortlist(shard, mixes_of(counts), self.tagger.profile, 0)
+            parts.append((listed.features.T, shard.terms[listed.entries], np.diff(listed.offsets)))
+        features, terms, lengths = map(np.concatenate, zip(*parts, strict=True))
+        is_right, offsets = self._is_right(lengths, terms), offsets_of(lengths)
+        usable = np.unique(row_of_each(offsets)[is_right])
+        chosen = np.sort(np.random.default_rng(0).permutation(usable)[:MOST_DOCUMENTS])
+        rows = ranges(offsets[chosen], lengths[chosen])
+        weight = (len(chosen) / 500) ** -0.7  # a large set counts only a little more than a small one
+        return features[rows], is_right[rows], lengths[chosen], np.full(len(rows), weight)
+
+    def precision(self, trees: Sequence[Tree]) -> float:
+        """The share of three tag slots filled with a reference tag, through the product's own steps."""
+        tagger, rankings = learn_tags(self.tagger, self.reading, self.topic_counts, silent, Forest(trees))
+        chosen = list(map(Selector(tagger.vocabulary, tagger.settings).choose, rankings))
+        lengths = np.concatenate([np.diff(tags.offsets) for tags in chosen])
+        is_right = self._is_right(lengths, np.concatenate([tags.terms for tags in chosen]))
+        return is_right.sum() / sum(map(bool, self.references)) / 3
+
+
+def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
+    features, answers, groups, weights = map(
+        np.concatenate, zip(*(each.examples for each in sets), strict=True)
+    )
+    names = [name for name in FEATURES if name not in without]
+    data = lightgbm.Dataset(
+        features[:, list(map(FEATURES.index, names))], answers, weight=weights, group=groups
+    )
+    directions = [(name in HELPS) - (name in HARMS) for name in names]
+    booster = lightgbm.train(TRAINING | {"monotone_constraints": directions}, data, TREES)
+
+    def plain(node: dict[str, Any]) -> Tree:
+        if "leaf_value" in node:
+            return round(node["leaf_value"], 4)
+        threshold = round(node["threshold"], 5)
+        return [
+            names[node["split_feature"]],
+            threshold,
+            plain(node["left_child"]),
+            plain(node["right_child"]),
+        ]
+
+    return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+
+
+def documents_of(path: Path) -> list[Document]:
+    return list(file_table(path, ColumnChoice()).documents())
+
+
+def labelled_sample() -> list[Document]:
+    with Path(__file__).with_name("sample-tags.csv").open(encoding="utf-8", newline="") as file:
+        tags = [tuple(filter(None, row["tags"].split("|"))) for row in csv.DictReader(file)]
+    return [document._replace(tags=own) for document, own in zip(documents_of(SAMPLE), tags, strict=True)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("collections", type=Path, nargs="+")
+    parser.add_argument("--write", action="store_true", help="replace the shipped trees")
+    parser.add_argument(
+        "--leave-out", action="store_true", help="score each set by trees fitted on the others"
+    )
+    parser.add_argument("--ablate", action="store_true", help="the same, without each kind of evidence")
+    options = parser.parse_args()
+    sets = [TaggedSet(path.name.split(".")[0], documents_of(path)) for path in options.collections]
+    sets.append(TaggedSet("sample", labelled_sample()))
+
+    def show(title: str, precisions: Sequence[float]) -> None:
+        print("|", title, "|", " | ".join(f"{precision:.3f}" for precision in precisions), "|", flush=True)
+
+    def leaving_out(without: Collection[str]) -> list[float]:
+        return [each.precision(fit([other for other in sets if other is not each], without)) for each in sets]
+
+    print("| |", " | ".join(each.name for each in sets), "|")
+    trees = fit(sets)
+    if options.write:
+        WEIGHTS.write_text(
+            "[\n" + ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees) + "\n]\n"
+        )
+    show("fitted on all", [each.precision(trees) for each in sets])
+    if options.leave_out or options.ablate:
+        show("fitted on the others", leaving_out(()))
+    if options.ablate:
+        for kind, features in EVIDENCE.items():
+            show(f"the same, without {kind}", leaving_out(features))
+
+
+if __name__ == "__main__":
+    main()

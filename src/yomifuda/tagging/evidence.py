@@ -1,0 +1,80 @@
+"""What is noted about a candidate tag in one document: the columns of `Mentions.evidence`."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+
+
+class Column(IntEnum):
+    """One byte each. Counts stop at 255."""
+
+    USES = 0
+    FIRST_WORD = 1  # 16 * log2(1 + words before its first use in the text); 255 if only in the title
+    FIRST_PLACE = 2  # how far into the text its first use is, from 0 to 255
+    LAST_PLACE = 3
+    TITLE_WORD = 4  # words before it in the title; 255 if it is not there
+    WORDS = 5
+    RAREST_WORD = 6  # see `commonness`
+    LAST_KIND = 7
+    LONGER_USES = 8  # uses of the commonest candidate that is one word longer, or is the whole compound
+    WORD_USES = 9  # uses of the commoner of its first and last words
+    SIGNS = 10  # and the next two bytes
+
+
+class Sign(IntEnum):
+    """Bits, each set if it is true of any use."""
+
+    WHOLE = 0  # not part of a longer compound
+    UNCUT = 1  # not part of a longer word
+    OPENS_COMPOUND = 2
+    CLOSES_COMPOUND = 3
+    TITLE = 4
+    HEADING = 5
+    QUOTED = 6
+    THEME = 7  # は, とは, について
+    SUBJECT = 8
+    OBJECT = 9
+    OWNER = 10  # の follows
+    PLACE = 11  # で, に
+    DESCRIBED = 12  # an adjective follows
+    MODIFIED = 13  # a verb or の comes before
+    AS_VERB = 14
+    AS_ADJECTIVE = 15
+    BARE = 16  # no particle follows, as with an adverb
+    AFTER_ARTICLE = 17
+    CAPITAL = 18  # other than at the start of a sentence
+    NAME = 19
+    NUMBERED = 20  # a number follows, as a version does
+    UNKNOWN = 21
+    OPENS_SENTENCE = 22
+    LISTED = 23
+
+
+SIGN_BYTES = 3
+WIDTH = Column.SIGNS + SIGN_BYTES
+
+
+def has_sign(evidence: Ints, sign: Sign) -> Ints:
+    """1 or 0 for each entry."""
+    bits: Ints = evidence[:, Column.SIGNS + sign // 8] >> (sign % 8) & 1
+    return bits
+
+
+def all_signs(evidence: Ints) -> Ints:
+    """Entries x signs."""
+    return np.unpackbits(evidence[:, Column.SIGNS :], axis=1, bitorder="little")
+
+
+def extended(evidence: Ints) -> Floats:
+    """The share of its uses that lie within one and the same longer candidate, less one for chance."""
+    longer, uses = (evidence[:, column].astype(np.float32) for column in (Column.LONGER_USES, Column.USES))
+    share: Floats = np.clip(longer - np.float32(0.5), 0, uses) / uses
+    return share
+
+
+def cohesion(evidence: Ints) -> Floats:
+    """The share of its words' uses that lie within it, likewise."""
+    share: Floats = (evidence[:, Column.USES] - np.float32(0.5)) / evidence[:, Column.WORD_USES]
+    return share

@@ -1,0 +1,86 @@
+"""The numbers that the ranker sees for each shortlisted candidate."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints, best_of_each_row, row_of_each
+from yomifuda.tagging.evidence import Column, Sign, all_signs, cohesion, extended, has_sign
+from yomifuda.tagging.kernels import under_mix
+from yomifuda.tagging.profile import SHORTLIST, TERM_FEATURES, Profile, salience
+from yomifuda.text.mentions import Mentions
+
+_SIGNS = tuple(sign.name.lower() for sign in Sign if sign != Sign.LISTED)
+_IN_DOCUMENT = (
+    "uses",
+    "uses against the most",
+    "whole uses",
+    "extended",
+    "cohesion",
+    "first word",
+    "first place",
+    "reach",
+    "title word",
+    "words",
+    "rarest word",
+    "salience rank",
+    "salience gap",
+    "candidates",
+    "has title",
+)
+_FROM_TOPICS = ("topic lift", "term-score", "leads its topics")
+FEATURES = (*_SIGNS, *_IN_DOCUMENT, *_FROM_TOPICS, *TERM_FEATURES)
+
+
+class Shortlist(NamedTuple):
+    offsets: Ints
+    entries: Ints  # in the shard's mentions
+    features: Floats  # FEATURES x entries
+
+
+def shortlist(mentions: Mentions, mixes: Floats, profile: Profile, least: int) -> Shortlist:
+    saliences = salience(mentions, profile.appeal)
+    is_listed = has_sign(mentions.evidence, Sign.LISTED)
+    entries, offsets = best_of_each_row(
+        mentions.offsets, saliences + np.float32(10) * is_listed, max(SHORTLIST, least)
+    )
+    documents, terms, evidence = row_of_each(offsets), mentions.terms[entries], mentions.evidence[entries]
+    column, saliences = evidence.T.astype(np.float32), saliences[entries]
+
+    def most_in_document(values: Floats) -> Floats:
+        most = np.full(mentions.document_count, -np.inf, np.float32)
+        np.maximum.at(most, documents, values)
+        return most[documents]
+
+    def by_topics(table: Floats) -> Floats:
+        means = np.zeros(len(terms), np.float32)
+        under_mix(table, offsets, terms, mixes, means)
+        return means
+
+    uses = np.log(column[Column.USES])
+    rows = {
+        "uses": uses,
+        "uses against the most": uses - most_in_document(uses),
+        "whole uses": np.minimum(mentions.counts[entries], 255) / column[Column.USES],
+        "extended": extended(evidence),
+        "cohesion": cohesion(evidence),
+        "first word": np.minimum(column[Column.FIRST_WORD], 180),
+        "first place": column[Column.FIRST_PLACE],
+        "reach": np.maximum(column[Column.LAST_PLACE] - column[Column.FIRST_PLACE], 0),
+        "title word": 1 / (1 + column[Column.TITLE_WORD]),
+        "words": np.minimum(column[Column.WORDS], 4),
+        "rarest word": column[Column.RAREST_WORD],
+        "salience rank": np.log1p(np.minimum(np.arange(len(terms)) - offsets[documents], SHORTLIST)),
+        "salience gap": saliences - most_in_document(saliences),
+        "candidates": np.log(np.clip(np.diff(mentions.offsets), 3, 500))[documents],
+        "has title": most_in_document(has_sign(evidence, Sign.TITLE).astype(np.float32)),
+        "topic lift": np.log(by_topics(profile.lifts) + 0.1),
+        "term-score": np.log(np.maximum(by_topics(profile.term_scores), 0) + 0.003),
+        "leads its topics": np.log(by_topics(profile.leads) + 0.002),
+    }
+    features = np.empty((len(FEATURES), len(terms)), np.float32)
+    features[: len(_SIGNS)] = all_signs(evidence).T[: len(_SIGNS)]
+    for name, values in rows.items():
+        features[FEATURES.index(name)] = values
+    features[-len(TERM_FEATURES) :] = profile.features[:, terms]
+    return Shortlist(offsets, entries, features)

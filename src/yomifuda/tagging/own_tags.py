@@ -1,0 +1,188 @@
+"""Learn from the tags that the user gave to some documents.
+
+A ridge regression predicts each of their tags from a document's terms, so a tag can be given where its word
+is absent. A logistic model, fitted on the collection at hand, then weighs that against the ranker's score.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of, ranges, row_of_each
+from yomifuda.tagging.evidence import Column, Sign, has_sign
+from yomifuda.tagging.kernels import add_weighted_rows
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.reading import Reading
+from yomifuda.text.mentions import Mentions
+
+_MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 600  # these bound the regression's time and size
+_RIDGE = 0.5
+_PREDICTED = 8  # tags put forward for each document
+_LEAST_PREDICTION = 0.06  # for a tag that the text does not mention
+# With few tagged documents the blend stays near this, which is the ranker with a liking for the user's tags.
+_PRIOR_BLEND = np.array([-3.0, 1.0, 1.0, 4.0, 0.0, 0.5, 0.0, 0.5])
+_PRIOR_STRENGTH = 3.0
+
+
+class _Vectors(NamedTuple):
+    offsets: Ints
+    rows: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class OwnTags:
+    rows: Ints  # by term: its row in `weights`, or -1
+    rarity: Floats  # by term
+    tags: Ints  # sorted: the term that each column of `weights` predicts
+    weights: Floats
+    given: Ints  # by term: documents that the user gave it to
+    offered: Ints  # by term: tagged documents in which the ranker put it forward
+    taken: Ints  # and those of them that have it as a tag
+    blend: Floats
+
+    def rerank(self, mentions: Mentions, ranked: Ranked) -> Ranked:
+        vectors = _vectors(mentions, self.rows, self.rarity)
+        predictions = np.zeros((mentions.document_count, len(self.tags)), np.float32)
+        add_weighted_rows(self.weights, *vectors, predictions)
+        pooled, predicted = _pool(ranked, predictions, self.tags)
+        features = self._features(pooled, predicted, np.zeros(len(predicted), np.bool_), is_counted=False)
+        return pooled._replace(
+            scores=sum(weight * row for weight, row in zip(self.blend, features, strict=True))
+        )
+
+    def _features(self, pooled: Ranked, predicted: Floats, is_right: Bools, is_counted: bool) -> Floats:
+        """A tagged document must not count towards its own evidence."""
+        terms, in_text = pooled.terms, pooled.entries >= 0
+        given = self.given[terms] - is_right
+        taken, offered = (
+            self.taken[terms] - (is_right & in_text),
+            self.offered[terms] - (is_counted & in_text),
+        )
+        return np.array(
+            [
+                np.ones(len(terms)),
+                in_text,
+                pooled.scores * in_text,
+                predicted,
+                np.sqrt(np.maximum(predicted, 0)),
+                given > 0,
+                np.log1p(given),
+                np.log((taken + 0.3) / (0.15 * offered + 0.3)) * in_text,
+            ]
+        )
+
+
+def learn_own_tags(reading: Reading, rankings: Sequence[Ranked]) -> OwnTags | None:
+    size, tag_documents = len(reading.vocabulary), row_of_each(reading.own_tag_offsets)
+    is_tagged = np.diff(reading.own_tag_offsets) > 0
+    if not is_tagged.any():
+        return None
+    truth = tag_documents.astype(np.int64) * size + reading.own_tags
+    truth.sort()
+    given = np.bincount(reading.own_tags, minlength=size)
+    offered, taken = np.zeros((2, size), np.int64)
+    for ranked, start in zip(rankings, reading.shard_offsets.tolist(), strict=False):
+        documents = ranked.documents.astype(np.int64) + start
+        np.add.at(offered, ranked.terms[is_tagged[documents]], 1)
+        np.add.at(taken, ranked.terms[locate(truth, documents * size + ranked.terms) >= 0], 1)
+
+    tagged = np.flatnonzero(is_tagged)
+    sample = tagged[np.unique(np.linspace(0, len(tagged) - 1, _MOST_DOCUMENTS).astype(int))]
+    mentions, ranked = _of_documents(reading, rankings, sample)
+    useful = _commonest(np.bincount(mentions.terms, minlength=size), _MOST_TERMS)
+    rows = np.full(size, -1, np.int32)
+    rows[useful] = np.arange(len(useful))
+    rarity = (1 + np.log((reading.document_count + 1) / (reading.spread + 1))).astype(np.float32)
+    tags = _commonest(given, _MOST_TAGS)
+    targets = locate(truth, (sample[:, None] * size + tags).ravel()).reshape(len(sample), len(tags)) >= 0
+    weights, predictions = _ridge(_vectors(mentions, rows, rarity), len(useful), targets)
+
+    own = OwnTags(rows, rarity, tags, weights, given, offered, taken, _PRIOR_BLEND)
+    pooled, predicted = _pool(ranked, predictions, tags)
+    is_right = locate(truth, sample[pooled.documents] * size + pooled.terms) >= 0
+    return replace(
+        own, blend=_logistic(own._features(pooled, predicted, is_right, is_counted=True).T, is_right)
+    )
+
+
+def _commonest(counts: Ints, most: int) -> Ints:
+    commonest = np.argsort(-counts, kind="stable")[:most]
+    return np.sort(commonest[counts[commonest] > 1])
+
+
+def _of_documents(reading: Reading, rankings: Sequence[Ranked], documents: Ints) -> tuple[Mentions, Ranked]:
+    """The mentions and ranking of some documents, as one shard."""
+    mention_parts, ranked_parts = [], []
+    by_shard = np.split(documents, np.searchsorted(documents, reading.shard_offsets[1:-1]))
+    for shard, ranked, start, chosen in zip(
+        reading.shards, rankings, reading.shard_offsets, by_shard, strict=False
+    ):
+        lengths = np.diff(shard.offsets)[chosen - start]
+        places = ranges(shard.offsets[chosen - start], lengths)
+        mention_parts.append((lengths, shard.terms[places], shard.counts[places], shard.evidence[places]))
+        lengths = np.diff(ranked.offsets)[chosen - start]
+        places = ranges(ranked.offsets[chosen - start], lengths)
+        ranked_parts.append((lengths, *(column[places] for column in ranked[1:])))
+    lengths, terms, counts, evidence = map(np.concatenate, zip(*mention_parts, strict=True))
+    mentions = Mentions(offsets_of(lengths), terms, counts, evidence, lengths == 0)
+    lengths, terms, scores, entries = map(np.concatenate, zip(*ranked_parts, strict=True))
+    return mentions, Ranked(offsets_of(lengths), terms, scores, entries)
+
+
+def _vectors(mentions: Mentions, rows: Ints, rarity: Floats) -> _Vectors:
+    """Each document's TF-IDF vector, of length one, with the title counted three times."""
+    uses = mentions.evidence[:, Column.USES] + 2.0 * has_sign(mentions.evidence, Sign.TITLE)
+    weights, documents = (1 + np.log(uses)) * rarity[mentions.terms], mentions.documents
+    weights /= np.sqrt(np.bincount(documents, weights**2))[documents]
+    kept = rows[mentions.terms] >= 0
+    return _Vectors(
+        offsets_of(kept)[mentions.offsets], rows[mentions.terms[kept]], weights[kept].astype(np.float32)
+    )
+
+
+def _ridge(vectors: _Vectors, width: int, targets: Bools) -> tuple[Floats, Floats]:
+    """The weights, and each document's prediction by a regression on all the others."""
+    dense = np.zeros((len(targets), width), np.float32)
+    dense[row_of_each(vectors.offsets), vectors.rows] = vectors.weights
+    gram = dense @ dense.T
+    np.fill_diagonal(gram, 1 + _RIDGE)
+    inverse = np.linalg.inv(gram)
+    dual = inverse @ targets.astype(np.float32)
+    return dense.T @ dual, targets - dual / inverse.diagonal()[:, None]
+
+
+def _pool(ranked: Ranked, predictions: Floats, tags: Ints) -> tuple[Ranked, Floats]:
+    """The ranker's candidates and the best predicted tags together, with the prediction for each."""
+    columns, documents = locate(tags, ranked.terms), ranked.documents
+    known = np.flatnonzero(columns >= 0)
+    predicted = np.zeros(len(columns), np.float32)
+    predicted[known] = predictions[documents[known], columns[known]]
+    predictions[documents[known], columns[known]] = 0
+    others, other_columns = np.nonzero(predictions > _LEAST_PREDICTION)
+    offsets = np.searchsorted(others, np.arange(len(predictions) + 1))
+    absent = Ranked(
+        offsets, tags[other_columns], predictions[others, other_columns], np.full(len(others), -1)
+    )
+    absent = absent.best(_PREDICTED)
+
+    order = np.argsort(np.concatenate([documents, absent.documents]), kind="stable")
+    terms, scores, entries = (
+        np.concatenate(pair)[order] for pair in zip(ranked[1:], absent[1:], strict=True)
+    )
+    pooled = Ranked(ranked.offsets + absent.offsets, terms.astype(np.int32), scores, entries)
+    return pooled, np.concatenate([predicted, absent.scores])[order]
+
+
+def _logistic(features: Floats, is_right: Bools) -> Floats:
+    """Newton's method, with steps kept short so that it cannot overshoot."""
+    blend = _PRIOR_BLEND.copy()
+    for _ in range(40):
+        chances = 0.5 + 0.5 * np.tanh(features @ blend / 2)
+        slope = features.T @ (chances - is_right) + _PRIOR_STRENGTH * (blend - _PRIOR_BLEND)
+        curvature = (features.T * (chances * (1 - chances))) @ features + _PRIOR_STRENGTH * np.eye(len(blend))
+        step = np.linalg.solve(curvature, slope)
+        blend -= step / max(1, np.abs(step).max())
+    return blend

@@ -1,0 +1,154 @@
+"""What a collection as a whole says about each candidate tag."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints, best_of_each_row
+from yomifuda.tagging.evidence import Column, Sign, all_signs, cohesion, extended, has_sign
+from yomifuda.tagging.kernels import add_by_topic, add_rows
+from yomifuda.tagging.published import term_scores
+from yomifuda.tagging.reading import Reading
+from yomifuda.text.commonness import commonness
+from yomifuda.text.mentions import Mentions
+from yomifuda.text.words import Kind
+
+SHORTLIST = 50
+_LEAD_WEIGHTS = np.array([1, 0.5, 0.25], np.float32)
+_KINDS = (Kind.SUFFIX, Kind.VERBAL, Kind.QUALITY, Kind.TIME, Kind.COUNTER, Kind.LOWER_CASE)
+_HABITS = (
+    *(f"often {sign.name.lower()}" for sign in Sign if sign != Sign.LISTED),
+    *(f"ends in {kind.name.lower()}" for kind in _KINDS),
+    "usually extended",
+    "usual cohesion",
+    "usual uses",
+    "usual place",
+    "often leads",
+)
+_SHAPES = {"latin": "[ -ɏ]+", "katakana": "[ァ-ー]+", "has hiragana": ".*[ぁ-ゖ].*", "one character": "."}
+TERM_FEATURES = (
+    *_HABITS,
+    *_SHAPES,
+    "length",
+    "commonness",
+    "title lift",
+    "keyness",
+    "spread",
+    "share",
+    "leads",
+    "topic focus",
+)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """By term. The last three tables are terms x topics."""
+
+    appeal: Floats  # its part of `salience`
+    features: Floats  # TERM_FEATURES x terms
+    lifts: Floats  # how much likelier the term is in a topic's documents than in any
+    term_scores: Floats
+    leads: Floats  # the share of a topic's documents in which the term leads
+
+
+def mixes_of(topic_counts: Floats) -> Floats:
+    """Each document's share of each topic; all zero for a document with no terms."""
+    counts = topic_counts.astype(np.float32)
+    mixes: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-6)
+    return mixes
+
+
+def salience(mentions: Mentions, appeal: Floats) -> Floats:
+    """A rough score that needs no fitting. It makes the shortlist, and says which term leads a document."""
+    evidence = mentions.evidence.astype(np.float32)
+    scores: Floats = np.log(evidence[:, Column.USES]) + appeal[mentions.terms]
+    scores -= np.minimum(evidence[:, Column.FIRST_WORD], 160) * np.float32(0.006)
+    scores += has_sign(mentions.evidence, Sign.TITLE) * np.float32(1.5)
+    scores += has_sign(mentions.evidence, Sign.WHOLE) * np.float32(0.3)
+    scores += has_sign(mentions.evidence, Sign.DESCRIBED) * np.float32(0.3)
+    scores -= has_sign(mentions.evidence, Sign.AS_VERB) * np.float32(0.5)
+    scores -= extended(mentions.evidence)
+    scores += (evidence[:, Column.WORDS] > 1) * cohesion(mentions.evidence) * np.float32(0.7)
+    return scores
+
+
+def profile_terms(reading: Reading, topic_counts: Sequence[Floats]) -> Profile:
+    """`topic_counts` holds a documents x topics table for each shard."""
+    shards, spread, spellings = reading.shards, reading.spread, reading.vocabulary.spellings
+    size, topics = len(spellings), topic_counts[0].shape[1]
+    titles, remarks = np.zeros((2, size), np.int64)
+    for shard in shards:
+        np.add.at(titles, shard.terms[has_sign(shard.evidence, Sign.TITLE) > 0], 1)
+        np.add.at(remarks, shard.terms[has_sign(shard.evidence, Sign.DESCRIBED) > 0], 1)
+    documents = max(sum(int(np.count_nonzero(np.diff(shard.offsets))) for shard in shards), 1)
+    common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
+    # Titles are labels that authors gave for free: a term that they often put there is a subject elsewhere too.
+    usual_titles = (titles.sum() + 1) / (spread.sum() + 1)
+    title_lift = np.log((titles + 2) / (spread * usual_titles + 2))
+    appeal = 0.25 * np.log(np.clip(spread, 1, 20)) + 0.5 * title_lift - 0.5 * np.maximum(common - 3.5, 0)
+    appeal += 3 * remarks / (spread + 5)  # what reviewers keep passing judgement on
+    appeal = appeal.astype(np.float32)
+
+    habits = np.zeros((size, len(_HABITS)), np.float32)
+    presence, leads = np.zeros((2, size, topics), np.float32)
+    topic_sizes = np.ones(topics, np.float32)
+    for shard, counts in zip(shards, topic_counts, strict=True):
+        leading, mix = _leading(shard, appeal), mixes_of(counts)
+        topic_sizes += mix.sum(axis=0)
+        add_rows(habits, shard.terms, _habits(shard.evidence, leading))
+        add_by_topic(presence, shard.offsets, shard.terms, np.ones_like(leading), mix)
+        add_by_topic(leads, shard.offsets, shard.terms, leading, mix)
+
+    share = (spread + 0.5) / (documents + 1)
+    # A term of few documents is taken to be like the average term.
+    usual = habits.sum(axis=0) / max(spread.sum(), 1)
+    columns = [
+        *((habits + usual) / (spread + 1)[:, None]).T,
+        *(
+            [match is not None for match in map(re.compile(shape).fullmatch, spellings)]
+            for shape in _SHAPES.values()
+        ),
+        np.log([len(spelling) for spelling in spellings]),
+        common,
+        title_lift,
+        np.log10(spread / max(spread.sum(), 1) + 1e-9) + 9 - common,
+        np.log(np.clip(spread, 1, 50)),
+        np.log(np.maximum(share, 1e-3)),
+        np.log(habits[:, -1] / documents + 1e-3),
+        _focus(presence, topic_sizes),
+    ]
+    lifts = (presence / topic_sizes + 1e-4) / (share[:, None] + 1e-4).astype(np.float32)
+    presence += np.float32(0.01)
+    scores = term_scores((presence / presence.sum(axis=0)).T).T
+    scores /= np.maximum(scores.max(axis=0, initial=0), 1e-12)
+    features = np.array(columns, np.float32).reshape(len(TERM_FEATURES), size)
+    return Profile(appeal, features, lifts, np.ascontiguousarray(scores), leads / topic_sizes)
+
+
+def _leading(shard: Mentions, appeal: Floats) -> Floats:
+    best, offsets = best_of_each_row(shard.offsets, salience(shard, appeal), len(_LEAD_WEIGHTS))
+    weights = np.zeros(len(shard.terms), np.float32)
+    weights[best] = _LEAD_WEIGHTS[np.arange(len(best)) - np.repeat(offsets[:-1], np.diff(offsets))]
+    return weights
+
+
+def _habits(evidence: Ints, leading: Floats) -> Floats:
+    rows = np.empty((len(evidence), len(_HABITS)), np.float32)
+    rows[:, : Sign.LISTED] = all_signs(evidence)[:, : Sign.LISTED]
+    rows[:, Sign.LISTED : -5] = evidence[:, Column.LAST_KIND, None] == np.array(_KINDS, np.uint8)
+    rows[:, -5], rows[:, -4] = extended(evidence), cohesion(evidence)
+    rows[:, -3] = np.log(evidence[:, Column.USES], dtype=np.float32)
+    rows[:, -2] = evidence[:, Column.FIRST_PLACE] / np.float32(255)
+    rows[:, -1] = leading
+    return rows
+
+
+def _focus(presence: Floats, topic_sizes: Floats) -> Floats:
+    """How far a term's topics are from the collection's: their divergence, shrunk for rare terms."""
+    overall = topic_sizes / topic_sizes.sum()
+    shares = presence + 3 * overall
+    shares /= shares.sum(axis=1, keepdims=True)
+    focus: Floats = (shares * np.log(shares / overall)).sum(axis=1)
+    return focus

@@ -1,0 +1,40 @@
+"""The default method: rank each document's candidates by all the evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+from yomifuda.tagging.evidence import Sign, has_sign
+from yomifuda.tagging.features import FEATURES, Shortlist
+from yomifuda.tagging.forest import Forest
+from yomifuda.tagging.ranked import SPARE, Ranked
+from yomifuda.tagging.selection import Selector
+from yomifuda.text.mentions import Mentions
+
+# Set by reasoning and by reading results, not fitted. They steady the trees on unfamiliar kinds of text.
+_SALIENCE_WEIGHT = 0.25
+_UBIQUITY_PENALTY = 6.0  # a tag that most documents could have narrows nothing down
+_LONE_PENALTY = 1.5
+_FLOOR = -2.0  # below it, no tag is better than this one
+
+
+def rank(mentions: Mentions, listed: Shortlist, forest: Forest) -> Ranked:
+    """Scores are on a scale of log-odds."""
+    features = listed.features
+    scores = forest.score(features) + _SALIENCE_WEIGHT * features[FEATURES.index("salience gap")]
+    is_good = (scores > _FLOOR) | (has_sign(mentions.evidence[listed.entries], Sign.LISTED) > 0)
+    scores -= _UBIQUITY_PENALTY * np.maximum(np.exp(features[FEATURES.index("share")]) - 0.5, 0)
+    return Ranked(listed.offsets, mentions.terms[listed.entries], scores, listed.entries).select(is_good)
+
+
+def sharing_bonus(rankings: Sequence[Ranked], selector: Selector, size: int) -> Floats:
+    """By term: a penalty for each that would be a tag of one document at most."""
+    bonus = np.zeros(size, np.float32)
+    for _ in range(2):
+        uses: Ints = np.zeros(size, np.int64)
+        for ranked in rankings:
+            chosen = selector.distinct(ranked.best(selector.most + SPARE, bonus[ranked.terms]))
+            np.add.at(uses, chosen.terms, 1)
+        bonus = np.where(uses > 1, 0, -_LONE_PENALTY).astype(np.float32)
+    return bonus

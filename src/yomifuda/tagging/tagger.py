@@ -1,0 +1,141 @@
+"""All that is learned from a collection, and how it then ranks the candidates of any document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from yomifuda import lda
+from yomifuda.core.arrays import Bools, Floats, Ints
+from yomifuda.core.progress import Progress
+from yomifuda.core.settings import Settings
+from yomifuda.core.threads import thread_map, worker_count
+from yomifuda.lda.model import term_probabilities
+from yomifuda.tagging import published
+from yomifuda.tagging.features import shortlist
+from yomifuda.tagging.forest import Forest, shipped_forest
+from yomifuda.tagging.own_tags import OwnTags, learn_own_tags
+from yomifuda.tagging.profile import Profile, mixes_of, profile_terms
+from yomifuda.tagging.ranked import SPARE, Ranked
+from yomifuda.tagging.ranker import rank, sharing_bonus
+from yomifuda.tagging.reading import Reading
+from yomifuda.tagging.selection import Selector
+from yomifuda.tagging.topics import corpus_of, sampling_for, topical_terms
+from yomifuda.text.listed import term_keys
+from yomifuda.text.mentions import Mentions
+from yomifuda.text.vocabulary import Vocabulary
+
+_WANTED_BONUS = 8.0  # outweighs any other evidence, under every method
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """Arrays are by term. The last three fields belong to the default method."""
+
+    settings: Settings
+    vocabulary: Vocabulary
+    document_count: int
+    spread: Ints  # documents that have the term
+    topical: Bools  # whether the topic model has it
+    term_topic_counts: Ints
+    alpha: float
+    beta: float
+    profile: Profile | None = None
+    own_tags: OwnTags | None = None
+    sharing: Floats | None = None
+
+    @cached_property
+    def phi(self) -> Floats:
+        """Topics x terms."""
+        return term_probabilities(self.term_topic_counts, self.beta).T
+
+    @cached_property
+    def term_scores(self) -> Floats:
+        return published.term_scores(self.phi)
+
+    @cached_property
+    def is_wanted(self) -> Bools:
+        return np.isin(self.vocabulary.keys, term_keys(self.settings.want))
+
+    def rank(self, mentions: Mentions, topic_counts: Floats) -> Ranked:
+        return self._with_sharing(self._with_own_tags(mentions, self._rank_alone(mentions, topic_counts)))
+
+    def _rank_alone(self, mentions: Mentions, topic_counts: Floats, forest: Forest | None = None) -> Ranked:
+        most = self.settings.n + SPARE
+        if self.profile is not None:
+            listed = shortlist(mentions, mixes_of(topic_counts), self.profile, most)
+            ranked = rank(mentions, listed, forest or shipped_forest())
+        else:
+            scores = self._published_scores(mentions, topic_counts)
+            ranked = Ranked(mentions.offsets, mentions.terms, scores, np.arange(len(scores)))
+        return ranked.best(most, self._wanted_bonus(ranked))
+
+    def _wanted_bonus(self, ranked: Ranked) -> Floats:
+        return np.float32(_WANTED_BONUS) * self.is_wanted[ranked.terms]
+
+    def _published_scores(self, mentions: Mentions, topic_counts: Floats) -> Floats:
+        if self.settings.method == "tf-idf":
+            return published.tf_idf(mentions, self.spread, self.document_count)
+        weights = self.phi if self.settings.method == "probability" else self.term_scores
+        return published.by_main_topic(mentions, weights, topic_counts)
+
+    def _with_own_tags(self, mentions: Mentions, ranked: Ranked) -> Ranked:
+        if self.own_tags is None:
+            return ranked
+        ranked = self.own_tags.rerank(mentions, ranked)
+        return ranked.best(self.settings.n + SPARE, self._wanted_bonus(ranked) * (ranked.entries >= 0))
+
+    def _with_sharing(self, ranked: Ranked) -> Ranked:
+        if self.sharing is None:
+            return ranked
+        return ranked.best(self.settings.n + SPARE, self.sharing[ranked.terms])
+
+
+def learn_topics(reading: Reading, settings: Settings, progress: Progress) -> tuple[Tagger, list[Floats]]:
+    """Also returns the documents x topics counts of each shard."""
+    topical = topical_terms(reading, settings.method)
+    corpus = corpus_of(reading.shards, topical, settings.method)
+    model = lda.fit_corpus(
+        corpus, **sampling_for(corpus, settings), workers=settings.workers, progress=progress
+    )
+    del corpus
+    topic_counts: list[Floats] = np.split(model.document_topic_counts, reading.shard_offsets[1:-1])  # type: ignore[arg-type]
+    tagger = Tagger(
+        settings,
+        reading.vocabulary,
+        reading.document_count,
+        reading.spread,
+        topical,
+        model.term_topic_counts,
+        model.alpha,
+        model.beta,
+        profile_terms(reading, topic_counts) if settings.method == "default" else None,
+    )
+    return tagger, topic_counts
+
+
+def learn_tags(
+    tagger: Tagger,
+    reading: Reading,
+    topic_counts: Sequence[Floats],
+    progress: Progress,
+    forest: Forest | None = None,
+) -> tuple[Tagger, list[Ranked]]:
+    """Rank the collection's own documents, and learn from that which tags are shared or the user's."""
+    workers, numbers = worker_count(tagger.settings.workers), range(len(reading.shards))
+    rankings = []
+    for ranked in thread_map(
+        lambda i: tagger._rank_alone(reading.shards[i], topic_counts[i], forest), numbers, workers
+    ):
+        rankings.append(ranked)
+        progress("Choosing tags", int(reading.shard_offsets[len(rankings)]), reading.document_count)
+    if tagger.profile is None:
+        return tagger, rankings
+    tagger = replace(tagger, own_tags=learn_own_tags(reading, rankings))
+    rankings = list(
+        thread_map(lambda i: tagger._with_own_tags(reading.shards[i], rankings[i]), numbers, workers)
+    )
+    sharing = sharing_bonus(rankings, Selector(tagger.vocabulary, tagger.settings), len(tagger.vocabulary))
+    tagger = replace(tagger, sharing=sharing)
+    return tagger, list(thread_map(tagger._with_sharing, rankings, workers))
