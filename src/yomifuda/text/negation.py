@@ -10,35 +10,47 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, after, before
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.words import NOUNS, Word
+from yomifuda.text.words import NOUNS, Kind, Trait, Word
 
 _NEGATES, _NEGATES_NEXT, _BRIDGES, _OBSERVES, _TROUBLE, _BECOMES = (1 << bit for bit in range(6))
+_COMMA, _OR, _CAUSE, _FAILS, _COPULA, _ASKS, _HEDGES, _FREE, _OF, _LACKS = (1 << bit for bit in range(6, 16))
 
 # By lemma.
 _ROLES = {
     _NEGATES: "ない 無い ず ぬ なし 無し ゼロ 皆無 無縁 知らず",
     _NEGATES_NEXT: """
         no not never without zero nor neither don't doesn't didn't hasn't haven't hadn't won't wasn't isn't
+        couldn't can't cannot aren't weren't
         """,
     _BRIDGES: """
-        は も が の を に と や で か て た たり だ ・ 等 など なんて 為る れる られる ます 居る てる 有る こと 事
-        よう 様 ところ 所 今 一 つ 一つ 一度 全く 一切 特に 殆ど 全然 余り 未だ 別に ほぼ 何 起こる 起こす 起きる
-        発生 生ずる 生じる 出る 付く 残る 気 成る 感ずる 感じる 見る 見える 見当たる 見受ける 目立つ 出来る 明らか
-        所見 兆候 様子 示唆 疑う 思う せる
+        は も が の を に と や で か て た たり だ ・ 等 など なんて 為る れる られる ます 居る てる 有る
+        こと 事 よう 様 ところ 所 今 一 つ 一つ 一度 全く 一切 特に 殆ど 全然 余り 未だ 別に ほぼ 何 起こる
+        起こす 起きる 発生 生ずる 生じる 出る 付く 残る 気 成る 感ずる 感じる 見る 見える 見当たる 見受ける
+        目立つ 出来る 明らか 知る 所見 兆候 様子 示唆 疑う 思う せる
         a an any single major real more further sign of or had have has get got been experience experienced
-        noticed see seen cause caused even ever once
+        notice noticed find found see seen cause caused even ever once
         """,
     _OBSERVES: "認める 指摘 伴う 来す 呈する 検出",
     _BECOMES: "成る",
+    _COMMA: "、 ,",
+    _OR: ", or nor",
+    _CAUSE: "で",
+    _FAILS: "出来る 見える 見る 為る",
+    _COPULA: "だ で",
+    _ASKS: "か",
+    _HEDGES: "訳 わけ 言う 言える 限る",
+    _FREE: "free",
+    _OF: "of from",
     _TROUBLE: """
-        故障 不具合 問題 トラブル 異常 欠陥 破損 損傷 汚れ 傷 染み 埃 黴 錆 錆び 焦げ 焦げ付き 斑 むら 匂い におい
-        臭い 臭み 悪臭 異臭 騒音 雑音 異音 ノイズ 振動 遅延 遅れ 渋滞 混雑 行列 待ち時間 エラ バグ ミス 失敗 事故
-        不満 不安 不便 不自由 心配 文句 苦情 クレーム ストレス 違和感 圧迫感 支障 負担 手間 苦労 劣化 変色 変形
-        発熱 結露 痛み 痒み 腫れ 傷み 疲れ 途切れ 切断 詰まり 絡まり 凹み がたつき 副作用 再発 転移 浸潤 出血 腫大
-        腫瘤 貯留 胸水 腹水 病変 狭窄 閉塞 合併症 損失 赤字 フリーズ クラッシュ 欠品 紛失 凍結
-        leak leakage problem issue trouble defect damage scratch crack dent stain rust mold smell odor odour noise
-        delay lag error bug crash glitch failure fault complaint pain rash fever hassle overheating breakage
-        break rattle dropout downtime outage regret
+        故障 不具合 問題 トラブル 異常 欠陥 破損 損傷 汚れ 傷 染み 埃 黴 錆 錆び 焦げ 焦げ付き 斑 むら 匂い
+        におい 臭い 臭み 悪臭 異臭 騒音 雑音 異音 ノイズ 振動 遅延 遅れ 渋滞 混雑 行列 待ち時間 エラ エラー
+        バグ ミス 失敗 事故 不満 不安 不便 不自由 心配 文句 苦情 クレーム ストレス 違和感 圧迫感 支障 負担
+        手間 苦労 劣化 変色 変形 発熱 結露 痛み 痒み 腫れ 傷み 疲れ 途切れ 切断 詰まり 絡まり 凹み がたつき
+        副作用 再発 転移 浸潤 出血 腫大 腫瘤 貯留 胸水 腹水 病変 狭窄 閉塞 合併症 損失 赤字 フリーズ
+        クラッシュ 欠品 紛失 凍結
+        leak leakage problem issue trouble defect damage scratch crack dent stain rust mold smell odor odour
+        noise delay lag error bug crash glitch failure fault complaint pain rash fever hassle overheating
+        breakage break rattle dropout downtime outage regret
         """,
 }
 _TROUBLE_ENDING = re.compile(".(?:漏れ|不良|障害|不全|切れ|割れ|崩れ|飛び)$|^(?:漏れ|不良|障害)$|.[痛炎臭]$")
@@ -49,22 +61,51 @@ for _role, _lemmas in _ROLES.items():
 
 
 def _roles_of(word: Word) -> int:
+    if word.lemma.endswith("free") and _ROLES_BY_LEMMA.get(word.lemma[:-4].rstrip("-"), 0) & _TROUBLE:
+        return _LACKS  # leak-free
     is_trouble = word.kind in NOUNS and _TROUBLE_ENDING.search(word.lemma)
     return _ROLES_BY_LEMMA.get(word.lemma, 0) | (_TROUBLE if is_trouble else 0)
 
 
 def did_not_happen(tokens: Tokens, firsts: Ints, ends: Ints) -> Bools:
     """For each stretch of tokens, whether it names trouble that the text denies."""
-    roles = tokens.lexicon.derived(_roles_of, np.uint8).take(tokens.words)
+    roles = tokens.lexicon.derived(_roles_of, np.uint16).take(tokens.words)
     positions = np.arange(len(tokens), dtype=np.int32)
-    # 汚れや傷もなく: a negation reaches across other trouble, and across words that add nothing.
-    blocks = roles & (_BRIDGES | _OBSERVES | _TROUBLE) == 0
+    blocks = _blocks(tokens, roles)
     next_block = np.minimum.accumulate(np.where(blocks, positions, len(tokens) - 1)[::-1])[::-1][ends]
     last_block = np.maximum.accumulate(before(positions * blocks))[firsts]
 
-    negates = (roles & _NEGATES != 0) & (after(roles) & _BECOMES == 0)  # なくならない says that it stayed
     observations = np.cumsum(roles & _OBSERVES != 0, dtype=np.int32)
     was_looked_for = observations[next_block] > observations[ends - 1]
     is_trouble = roles[ends - 1] & _TROUBLE != 0
-    denied: Bools = negates[next_block] & (is_trouble | was_looked_for)
-    return denied | (is_trouble & (roles[last_block] & _NEGATES_NEXT != 0))
+    negates_next = (roles & _NEGATES_NEXT != 0) | ((roles & _FREE != 0) & (after(roles) & _OF != 0))
+    negates_next &= before(roles) & _NEGATES_NEXT == 0  # "not without problems"
+    denied: Bools = _negates(roles)[next_block] & (is_trouble | was_looked_for)
+    denied |= (is_trouble & negates_next[last_block]) | (roles[ends - 1] & _LACKS != 0)
+    return denied
+
+
+def _blocks(tokens: Tokens, roles: Ints) -> Bools:
+    """Where a negation stops. It reaches across other trouble and words that add nothing: 汚れや傷もなく."""
+    following, latin = after(roles), tokens.has(Trait.LATIN)
+    before_trouble = following & _TROUBLE != 0
+    in_list = (roles & _COMMA != 0) & (before(roles) & _TROUBLE != 0) & before_trouble
+    in_list &= ~after(latin) | (after(following) & _OR != 0)  # not "no leaks, noise is the flaw"
+    says_which = tokens.are(Kind.LOWER_CASE) & before_trouble & (roles == 0)  # "no battery problems"
+    is_cause = (roles & _CAUSE != 0) & (following & _FAILS != 0)  # ノイズで見えない
+    blocks: Bools = (roles & (_BRIDGES | _OBSERVES | _TROUBLE) == 0) & ~in_list & ~says_which
+    return blocks | is_cause
+
+
+def _negates(roles: Ints) -> Bools:
+    """Japanese negations that mean what they say."""
+    following, previous = after(roles), before(roles)
+    negates: Bools = (roles & _NEGATES != 0) & (following & _BECOMES == 0)  # なくならない says that it stayed
+    suspects = (following & _ASKS != 0) & ((previous | before(previous)) & _COPULA != 0)  # 故障ではないか
+    # ないわけではない, ないとは言えない: a hedge, and then a second negation, take it back.
+    candidates = np.flatnonzero(negates)
+    ahead = roles[np.minimum(candidates[:, None] + np.arange(1, 7), len(roles) - 1)]
+    is_hedged = np.logical_or.accumulate(ahead & _HEDGES != 0, axis=1)
+    is_stopped = np.logical_or.accumulate(ahead & (_BRIDGES | _HEDGES | _NEGATES) == 0, axis=1)
+    negates[candidates] = ~(is_hedged & ~is_stopped & (ahead & _NEGATES != 0)).any(axis=1)
+    return negates & ~suspects

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def texts(reviews):
+    return [review["text"] for review in reviews]

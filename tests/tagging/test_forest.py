@@ -1,0 +1,45 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from yomifuda.tagging.features import FEATURES
+from yomifuda.tagging.forest import WEIGHTS, Forest, shipped_forest
+
+
+def random_tree(draw, leaves):
+    if leaves == 1:
+        return draw.uniform(-1, 1)
+    low = draw.randrange(1, leaves)
+    return [
+        draw.choice(FEATURES),
+        draw.randint(-2, 2),
+        random_tree(draw, low),
+        random_tree(draw, leaves - low),
+    ]
+
+
+def walk(tree, values):
+    while isinstance(tree, list):
+        feature, threshold, low, high = tree
+        tree = low if values[FEATURES.index(feature)] <= np.float32(threshold) else high
+    return tree
+
+
+def assert_same_as_walking(forest, trees, entries):
+    # Whole numbers, so that many values fall exactly on a threshold.
+    features = np.random.default_rng(entries).integers(-3, 4, (len(FEATURES), entries)).astype(np.float32)
+    expected = [sum(walk(tree, values) for tree in trees) for values in features.T]
+    assert forest.score(features).tolist() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("entries", [0, 1, 7, 512, 1030])
+def test_random_trees(entries):
+    draw = random.Random(entries)
+    trees = [random_tree(draw, leaves) for leaves in (1, 2, 3, 9, 16, 16)]
+    assert_same_as_walking(Forest(trees), trees, entries)
+
+
+def test_the_shipped_trees():
+    assert_same_as_walking(shipped_forest(), json.loads(WEIGHTS.read_bytes()), 10)
