@@ -94,7 +94,8 @@ def _blocks(tokens: Tokens, roles: Ints) -> Bools:
     says_which = tokens.are(Kind.LOWER_CASE) & before_trouble & (roles == 0)  # "no battery problems"
     is_cause = (roles & _CAUSE != 0) & (following & _FAILS != 0)  # ノイズで見えない
     blocks: Bools = (roles & (_BRIDGES | _OBSERVES | _TROUBLE) == 0) & ~in_list & ~says_which
-    return blocks | is_cause
+    blocks |= is_cause
+    return blocks
 
 
 def _negates(roles: Ints) -> Bools:
@@ -108,4 +109,5 @@ def _negates(roles: Ints) -> Bools:
     is_hedged = np.logical_or.accumulate(ahead & _HEDGES != 0, axis=1)
     is_stopped = np.logical_or.accumulate(ahead & (_BRIDGES | _HEDGES | _NEGATES) == 0, axis=1)
     negates[candidates] = ~(is_hedged & ~is_stopped & (ahead & _NEGATES != 0)).any(axis=1)
-    return negates & ~suspects
+    negates &= ~suspects
+    return negates
