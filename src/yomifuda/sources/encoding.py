@@ -1,0 +1,38 @@
+"""Bytes to text."""
+
+from yomifuda.core.errors import InputError, OptionError
+
+# Those that Japanese and English text is saved in. Among all encodings, a short file is easily misjudged.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp932", "euc-jp", "iso-2022-jp", "cp1252"),
+)
+
+
+def choose_encoding(sample: bytes, encoding: str | None) -> str:
+    """The encoding that the user gave, or else that of the sample."""
+    if encoding is None:
+        import chardet
+
+        found = chardet.detect(
+            sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        )
+        return found["encoding"] or "utf-8"
+    try:
+        b"a".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        raise OptionError(f'there is no encoding "{encoding}"; try utf-8, cp932, euc-jp or utf-16') from None
+    return encoding
+
+
+def undecodable(name: str, encoding: str) -> InputError:
+    return InputError(f"{name}: not {encoding} text; name its encoding with --encoding, or save it as UTF-8")
+
+
+def decode_text(data: bytes, name: str, encoding: str | None) -> str:
+    """Without any byte order mark."""
+    encoding = choose_encoding(data, encoding)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise undecodable(name, encoding) from None
