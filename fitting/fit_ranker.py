@@ -2,8 +2,9 @@
 
     python fitting/fit_ranker.py COLLECTION... [--write] [--leave-out] [--ablate]
 
-Each collection is a file that `yomifuda tag` reads, with reference tags in its `tags` column. The bundled
-sample, with the model-labelled tags of `sample-tags.csv`, is always among them. Needs the `fit` extra.
+Each collection is a file that `yomifuda tag` reads, with reference tags in its `tags` column or, by id, in the
+file of the same name in `labels/`; those are model-labelled. The bundled sample is always among the
+collections. Needs the `fit` extra.
 """
 
 import argparse
@@ -28,7 +29,6 @@ from yomifuda.sources.tag_rules import fold_tag
 from yomifuda.tagging.features import FEATURES, shortlist
 from yomifuda.tagging.forest import WEIGHTS, Forest, Tree
 from yomifuda.tagging.profile import TERM_FEATURES, mixes_of
-from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.tagger import learn_tags, learn_topics
 
 
@@ -79,6 +79,7 @@ TRAINING = {
     "verbose": -1,
 }
 TREES, MOST_DOCUMENTS = 200, 1200
+LABELS = Path(__file__).with_name("labels")
 
 
 class TaggedSet:
@@ -111,7 +112,7 @@ class TaggedSet:
     def precision(self, trees: Sequence[Tree]) -> float:
         """The share of three tag slots filled with a reference tag, through the product's own steps."""
         tagger, rankings = learn_tags(self.tagger, self.reading, self.topic_counts, silent, Forest(trees))
-        chosen = list(map(Selector(tagger.vocabulary, tagger.settings).choose, rankings))
+        chosen = list(map(tagger.selector.choose, rankings))
         lengths = np.concatenate([np.diff(tags.offsets) for tags in chosen])
         is_right = self._is_right(lengths, np.concatenate([tags.terms for tags in chosen]))
         return is_right.sum() / sum(map(bool, self.references)) / 3
@@ -142,14 +143,15 @@ def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
     return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
 
 
-def documents_of(path: Path) -> list[Document]:
-    return list(file_table(path, ColumnChoice()).documents())
-
-
-def labelled_sample() -> list[Document]:
-    with Path(__file__).with_name("sample-tags.csv").open(encoding="utf-8", newline="") as file:
-        tags = [tuple(filter(None, row["tags"].split("|"))) for row in csv.DictReader(file)]
-    return [document._replace(tags=own) for document, own in zip(documents_of(SAMPLE), tags, strict=True)]
+def tagged_set(path: Path) -> TaggedSet:
+    name, table = path.name.split(".")[0], file_table(path, ColumnChoice())
+    documents, labels = list(table.documents()), LABELS / f"{name}.csv"
+    if labels.exists():
+        with labels.open(encoding="utf-8", newline="") as file:
+            tags = {row["id"]: tuple(filter(None, row["tags"].split("|"))) for row in csv.DictReader(file)}
+        rows = table.documents_at(range(len(documents))).values()
+        documents = [document._replace(tags=tags.get(id_, ())) for id_, document in rows]
+    return TaggedSet(name, documents)
 
 
 def main() -> None:
@@ -161,8 +163,7 @@ def main() -> None:
     )
     parser.add_argument("--ablate", action="store_true", help="the same, without each kind of evidence")
     options = parser.parse_args()
-    sets = [TaggedSet(path.name.split(".")[0], documents_of(path)) for path in options.collections]
-    sets.append(TaggedSet("sample", labelled_sample()))
+    sets = [tagged_set(path) for path in (*options.collections, SAMPLE)]
 
     def show(title: str, precisions: Sequence[float]) -> None:
         print("|", title, "|", " | ".join(f"{precision:.3f}" for precision in precisions), "|", flush=True)

@@ -14,7 +14,6 @@ from yomifuda.tagging.labels import describe_topics
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.reading import Reading, TermFinder, gather
 from yomifuda.tagging.results import results_of
-from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.tagger import Tagger, learn_tags, learn_topics
 from yomifuda.tagging.topics import given_sampling
 from yomifuda.text.mentions import Mentions
@@ -25,7 +24,6 @@ class Tagging:
     """A tagged collection. It yields each document's result, in order. The last four fields are by shard."""
 
     tagger: Tagger
-    tag_names: list[str]
     all_topics: list[Topic]  # by number
     mentions: list[Mentions]
     topic_counts: list[Floats]
@@ -43,7 +41,7 @@ class Tagging:
     def __iter__(self) -> Iterator[DocumentTags]:
         labels = [topic.label for topic in self.all_topics]
         for shard in zip(self.mentions, self.topic_counts, self.chosen, strict=True):
-            yield from results_of(self.tagger, self.tag_names, labels, *shard, self.tagger.settings.why)
+            yield from results_of(self.tagger, labels, *shard, self.tagger.settings.why)
 
 
 def check(settings: Settings) -> None:
@@ -62,10 +60,10 @@ def tag_reading(reading: Reading, settings: Settings, progress: Progress = silen
         raise InputError("there are no documents to tag")
     tagger, topic_counts = learn_topics(reading, settings, progress)
     tagger, rankings = learn_tags(tagger, reading, topic_counts, progress)
-    selector = Selector(tagger.vocabulary, settings)
+    selector = tagger.selector
     chosen = [selector.choose(ranked) for ranked in rankings]
-    topics = describe_topics(tagger, selector, chosen, topic_counts)
-    return Tagging(tagger, selector.names, topics, reading.shards, topic_counts, rankings, chosen)
+    topics = describe_topics(tagger, chosen, topic_counts)
+    return Tagging(tagger, topics, reading.shards, topic_counts, rankings, chosen)
 
 
 def tag_documents(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Tagging:

@@ -1,6 +1,6 @@
 """Array types, and helpers for ragged data kept as flat values with row offsets."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+Columns = TypeVar("Columns", bound=tuple[Any, ...])
 
 
 def offsets_of(lengths: Any) -> Ints:
@@ -26,6 +27,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`starts[i], starts[i] + 1, ...` for `lengths[i]` steps, for every i, end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def take_rows(columns: Columns, rows: Ints | Bools) -> Columns:
+    """The same rows of every array of a named tuple."""
+    return type(columns)(*(column[rows] for column in columns))
 
 
 def before(values: NDArray[Any], fill: Any = 0, steps: int = 1) -> NDArray[Any]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, after, before, ranges
+from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.tagging.context import bit, context_signs
 from yomifuda.tagging.evidence import SIGN_BYTES, WIDTH, Column, Sign
@@ -34,7 +34,7 @@ def find_candidates(tokens: Tokens, listed: ListedTerms) -> Shard:
     compounds = find_compounds(tokens, listed)
     kept = ~did_not_happen(tokens, compounds.firsts, compounds.ends)
     kept &= ~tokens.has(Trait.LONER)[compounds.firsts] | compounds.is_listed
-    compounds = Compounds(*(column[kept] for column in compounds))
+    compounds = take_rows(compounds, kept)
     free = np.zeros(len(tokens), np.bool_)  # in a compound that may be taken apart
     free[ranges(compounds.firsts, (compounds.ends - compounds.firsts) * ~compounds.is_listed)] = True
 
@@ -96,6 +96,7 @@ def _word_parts(tokens: Tokens, free: Bools) -> list[_Found]:
     singles = is_noun & (
         ends - starts > 1 + (words.traits[part_words] & Trait.LATIN.value)
     )  # not the js of Vue.js
+    singles &= is_last | after(ends - starts > 1)  # 熱帯 is no part of what 熱帯夜 means
     pairs = is_noun & ~is_last & after(is_noun | (kinds == Kind.SUFFIX.value)) & ~(is_first & after(is_last))
     groups = []
     for length, chosen in ((1, singles), (2, pairs)):
@@ -119,7 +120,7 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
     first = tally.reduce(np.minimum, np.where(in_text, positions, far))
     text_lengths = np.diff(tokens.field_offsets)[tally.documents * 2 + 1]
 
-    example = _Found(*(column[tally.examples] for column in found))
+    example = take_rows(found, tally.examples)
     rarity = tokens.lexicon.derived(rarest_part, np.uint8)
     uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
     longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))

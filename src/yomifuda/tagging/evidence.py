@@ -64,7 +64,7 @@ def has_sign(evidence: Ints, sign: Sign) -> Ints:
 
 def all_signs(evidence: Ints) -> Ints:
     """Entries x signs."""
-    return np.unpackbits(evidence[:, Column.SIGNS :], axis=1, bitorder="little")
+    return np.unpackbits(evidence[:, Column.SIGNS :].view(np.uint8), axis=1, bitorder="little")
 
 
 def extended(evidence: Ints) -> Floats:

@@ -76,9 +76,10 @@ def sum_trees(
 
 
 @kernel
-def _holds(codes: Ints, breaks: Bools, start: int, end: int, part_start: int, part_end: int) -> bool:
+def _holds(offsets: Ints, codes: Ints, breaks: Bools, whole: int, part: int) -> bool:
     """Whether one spelling is part of another. Latin words must match whole: Java is not in JavaScript."""
-    length = part_end - part_start
+    start, end, part_start = offsets[whole], offsets[whole + 1], offsets[part]
+    length = offsets[part + 1] - part_start
     for place in range(start, end - length + 1):
         if breaks[place] and breaks[place + length] and (length > 1 or place + length == end):
             matched = 0
@@ -91,22 +92,36 @@ def _holds(codes: Ints, breaks: Bools, start: int, end: int, part_start: int, pa
 
 @kernel
 def mark_distinct(
-    offsets: Ints, tags: Ints, most: int, spelling_offsets: Ints, codes: Ints, breaks: Bools, chosen: Bools
+    offsets: Ints,
+    tags: Ints,
+    most: int,
+    spelling_offsets: Ints,
+    codes: Ints,
+    breaks: Bools,
+    acronyms: Ints,
+    may_overlap: Bools,
+    chosen: Bools,
 ) -> None:
-    """Choose each document's first `most` tags, passing over any that overlaps an earlier choice."""
+    """Choose each document's first `most` tags, passing over any that says the same as an earlier choice."""
     for document in range(len(offsets) - 1):
         count = 0
         for entry in range(offsets[document], offsets[document + 1]):
             if count == most:
                 break
-            start, end = spelling_offsets[tags[entry]], spelling_offsets[tags[entry] + 1]
-            is_new = True
+            tag, is_new = tags[entry], True
             for earlier in range(offsets[document], entry):
-                if chosen[earlier] and is_new:
-                    other, other_end = spelling_offsets[tags[earlier]], spelling_offsets[tags[earlier] + 1]
+                other = tags[earlier]
+                if (
+                    chosen[earlier]
+                    and is_new
+                    and (tag == other or not (may_overlap[tag] and may_overlap[other]))
+                ):
                     is_new = not (
-                        _holds(codes, breaks, start, end, other, other_end)
-                        or _holds(codes, breaks, other, other_end, start, end)
+                        tag == other
+                        or acronyms[tag] == other
+                        or acronyms[other] == tag
+                        or _holds(spelling_offsets, codes, breaks, tag, other)
+                        or _holds(spelling_offsets, codes, breaks, other, tag)
                     )
             chosen[entry] = is_new
             count += is_new

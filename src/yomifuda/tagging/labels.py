@@ -7,10 +7,9 @@ import numpy as np
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row
 from yomifuda.core.documents import Topic
 from yomifuda.tagging.ranked import Ranked
-from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.tagger import Tagger
 
-_TERMS, _EXAMPLES, _LABEL_TAGS = 10, 3, 2
+_TERMS, _EXAMPLES, _LABEL_TAGS, _LONGEST_TAG = 10, 3, 2, 30
 _ENOUGH_ALONE = 4  # a first tag this many times as telling as the second is the whole label
 
 
@@ -25,11 +24,9 @@ def typicality(topic_counts: Floats) -> Floats:
     return purity
 
 
-def describe_topics(
-    tagger: Tagger, selector: Selector, tags: Sequence[Ranked], topic_counts: Sequence[Floats]
-) -> list[Topic]:
+def describe_topics(tagger: Tagger, tags: Sequence[Ranked], topic_counts: Sequence[Floats]) -> list[Topic]:
     """Every topic, by number. `tags` and `topic_counts` are by shard."""
-    count = tagger.term_topic_counts.shape[1]
+    selector, count = tagger.selector, tagger.term_topic_counts.shape[1]
     topics = [main_topics(counts) for counts in topic_counts]
     tag_topics = np.concatenate([own[chosen.documents] for own, chosen in zip(topics, tags, strict=True)])
     telling = _telling_tags(tag_topics, np.concatenate([chosen.terms for chosen in tags]), count)
@@ -73,7 +70,7 @@ def _telling_tags(topics: Ints, tags: Ints, count: int) -> Ranked:
     size = int(tags.max(initial=0)) + 1
     cells, uses = np.unique((topics.astype(np.int64) * size + tags)[topics >= 0], return_counts=True)
     owners, terms = np.divmod(cells, size)
-    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 0.7
+    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 1.2
     return Ranked(np.searchsorted(owners, np.arange(count + 1)), terms, scores, terms).best(4 * _TERMS)
 
 
@@ -82,13 +79,16 @@ def _labels(
 ) -> list[str]:
     labels: dict[int, str] = {}
     taken: set[str] = set()
+    used: set[str] = set()
     for topic in largest_first.tolist():
         row = slice(*telling.offsets[topic : topic + 2])
         tags, scores = [names[tag] for tag in telling.terms[row]], telling.scores[row]
         stands_alone = len(tags) > 1 and scores[0] > _ENOUGH_ALONE * scores[1]
         tags = tags or terms[topic]
+        tags.sort(key=lambda tag: (len(tag) > _LONGEST_TAG, tag in used))  # stable: otherwise as ranked
         choices = [" / ".join(tags[:length]) for length in range(1 if stands_alone else _LABEL_TAGS, _TERMS)]
         fallback = f"{choices[0] or 'topic'} ({topic + 1})"
         labels[topic] = next((label for label in choices if label and label not in taken), fallback)
         taken.add(labels[topic])
+        used.update(labels[topic].split(" / "))
     return [labels[topic] for topic in range(len(labels))]

@@ -6,7 +6,7 @@ is absent. A logistic model, fitted on the collection at hand, then weighs that 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,13 +17,13 @@ from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.reading import Reading
 from yomifuda.text.mentions import Mentions
 
-_MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 600  # these bound the regression's time and size
-_RIDGE = 0.5
+_MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 1000  # these bound the regression's time and size
+_RIDGE = 0.4
 _PREDICTED = 8  # tags put forward for each document
 _LEAST_PREDICTION = 0.06  # for a tag that the text does not mention
 # With few tagged documents the blend stays near this, which is the ranker with a liking for the user's tags.
-_PRIOR_BLEND = np.array([-3.0, 1.0, 1.0, 4.0, 0.0, 0.5, 0.0, 0.5])
-_PRIOR_STRENGTH = 3.0
+_PRIOR_BLEND = np.array([-3.0, 1.0, 1.0, 4.0, 0.0, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0])
+_PRIOR_STRENGTH = 1.5
 
 
 class _Vectors(NamedTuple):
@@ -49,9 +49,10 @@ class OwnTags:
         add_weighted_rows(self.weights, *vectors, predictions)
         pooled, predicted = _pool(ranked, predictions, self.tags)
         features = self._features(pooled, predicted, np.zeros(len(predicted), np.bool_), is_counted=False)
-        return pooled._replace(
-            scores=sum(weight * row for weight, row in zip(self.blend, features, strict=True))
-        )
+        scores = np.zeros(len(predicted))
+        for weight, row in zip(self.blend, features, strict=True):
+            scores += weight * row
+        return pooled._replace(scores=scores)
 
     def _features(self, pooled: Ranked, predicted: Floats, is_right: Bools, is_counted: bool) -> Floats:
         """A tagged document must not count towards its own evidence."""
@@ -61,6 +62,8 @@ class OwnTags:
             self.taken[terms] - (is_right & in_text),
             self.offered[terms] - (is_counted & in_text),
         )
+        strongest = np.full(len(pooled.offsets) - 1, 0.1)
+        np.maximum.at(strongest, pooled.documents, predicted)
         return np.array(
             [
                 np.ones(len(terms)),
@@ -71,6 +74,9 @@ class OwnTags:
                 given > 0,
                 np.log1p(given),
                 np.log((taken + 0.3) / (0.15 * offered + 0.3)) * in_text,
+                predicted * in_text,
+                np.log1p(given) * in_text,
+                predicted / strongest[pooled.documents],
             ]
         )
 
@@ -92,10 +98,10 @@ def learn_own_tags(reading: Reading, rankings: Sequence[Ranked]) -> OwnTags | No
     tagged = np.flatnonzero(is_tagged)
     sample = tagged[np.unique(np.linspace(0, len(tagged) - 1, _MOST_DOCUMENTS).astype(int))]
     mentions, ranked = _of_documents(reading, rankings, sample)
-    useful = _commonest(np.bincount(mentions.terms, minlength=size), _MOST_TERMS)
+    useful = _commonest(np.bincount(mentions.terms, minlength=size) - 1, _MOST_TERMS)  # in two or more
     rows = np.full(size, -1, np.int32)
     rows[useful] = np.arange(len(useful))
-    rarity = (1 + np.log((reading.document_count + 1) / (reading.spread + 1))).astype(np.float32)
+    rarity = (1 + np.log((reading.document_count + 1) / (reading.spread + 1))) ** 0.7
     tags = _commonest(given, _MOST_TAGS)
     targets = locate(truth, (sample[:, None] * size + tags).ravel()).reshape(len(sample), len(tags)) >= 0
     weights, predictions = _ridge(_vectors(mentions, rows, rarity), len(useful), targets)
@@ -110,7 +116,7 @@ def learn_own_tags(reading: Reading, rankings: Sequence[Ranked]) -> OwnTags | No
 
 def _commonest(counts: Ints, most: int) -> Ints:
     commonest = np.argsort(-counts, kind="stable")[:most]
-    return np.sort(commonest[counts[commonest] > 1])
+    return np.sort(commonest[counts[commonest] > 0])
 
 
 def _of_documents(reading: Reading, rankings: Sequence[Ranked], documents: Ints) -> tuple[Mentions, Ranked]:
@@ -133,9 +139,11 @@ def _of_documents(reading: Reading, rankings: Sequence[Ranked], documents: Ints)
 
 
 def _vectors(mentions: Mentions, rows: Ints, rarity: Floats) -> _Vectors:
-    """Each document's TF-IDF vector, of length one, with the title counted three times."""
-    uses = mentions.evidence[:, Column.USES] + 2.0 * has_sign(mentions.evidence, Sign.TITLE)
-    weights, documents = (1 + np.log(uses)) * rarity[mentions.terms], mentions.documents
+    """Each document's TF-IDF vector, of length one, with more weight on the title and the opening."""
+    evidence = mentions.evidence
+    uses = evidence[:, Column.USES] + 4.0 * has_sign(evidence, Sign.TITLE)
+    earliness = 1 + np.exp(evidence[:, Column.FIRST_WORD] / -80.0)
+    weights, documents = (1 + np.log(uses)) * earliness * rarity[mentions.terms], mentions.documents
     weights /= np.sqrt(np.bincount(documents, weights**2))[documents]
     kept = rows[mentions.terms] >= 0
     return _Vectors(
@@ -148,7 +156,7 @@ def _ridge(vectors: _Vectors, width: int, targets: Bools) -> tuple[Floats, Float
     dense = np.zeros((len(targets), width), np.float32)
     dense[row_of_each(vectors.offsets), vectors.rows] = vectors.weights
     gram = dense @ dense.T
-    np.fill_diagonal(gram, 1 + _RIDGE)
+    gram[np.diag_indices_from(gram)] += _RIDGE
     inverse = np.linalg.inv(gram)
     dual = inverse @ targets.astype(np.float32)
     return dense.T @ dual, targets - dual / inverse.diagonal()[:, None]
@@ -169,10 +177,10 @@ def _pool(ranked: Ranked, predictions: Floats, tags: Ints) -> tuple[Ranked, Floa
     absent = absent.best(_PREDICTED)
 
     order = np.argsort(np.concatenate([documents, absent.documents]), kind="stable")
-    terms, scores, entries = (
+    columns_of_both: list[Any] = [
         np.concatenate(pair)[order] for pair in zip(ranked[1:], absent[1:], strict=True)
-    )
-    pooled = Ranked(ranked.offsets + absent.offsets, terms.astype(np.int32), scores, entries)
+    ]
+    pooled = Ranked(ranked.offsets + absent.offsets, *columns_of_both)
     return pooled, np.concatenate([predicted, absent.scores])[order]
 
 

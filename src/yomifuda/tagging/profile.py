@@ -89,6 +89,7 @@ def profile_terms(reading: Reading, topic_counts: Sequence[Floats]) -> Profile:
     title_lift = np.log((titles + 2) / (spread * usual_titles + 2))
     appeal = 0.25 * np.log(np.clip(spread, 1, 20)) + 0.5 * title_lift - 0.5 * np.maximum(common - 3.5, 0)
     appeal += 3 * remarks / (spread + 5)  # what reviewers keep passing judgement on
+    appeal -= 4 * np.maximum(spread / (documents + 10) - 0.5, 0)  # boilerplate
     appeal = appeal.astype(np.float32)
 
     habits = np.zeros((size, len(_HABITS)), np.float32)

@@ -17,7 +17,8 @@ def term_scores(phi: Floats) -> Floats:
 
 def by_main_topic(mentions: Mentions, weights: Floats, topic_counts: Floats) -> Floats:
     """Each entry's weight in its document's most probable topic: phi for `probability`, or the term-scores."""
-    return weights[topic_counts.argmax(axis=1)[mentions.documents], mentions.terms]
+    scores: Floats = weights[topic_counts.argmax(axis=1)[mentions.documents], mentions.terms]
+    return scores
 
 
 def tf_idf(mentions: Mentions, spread: Ints, document_count: int) -> Floats:

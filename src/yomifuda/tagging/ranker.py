@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.arrays import Floats, Ints, best_of_each_row
 from yomifuda.tagging.evidence import Sign, has_sign
 from yomifuda.tagging.features import FEATURES, Shortlist
 from yomifuda.tagging.forest import Forest
@@ -23,8 +23,13 @@ def rank(mentions: Mentions, listed: Shortlist, forest: Forest) -> Ranked:
     """Scores are on a scale of log-odds."""
     features = listed.features
     scores = forest.score(features) + _SALIENCE_WEIGHT * features[FEATURES.index("salience gap")]
-    is_good = (scores > _FLOOR) | (has_sign(mentions.evidence[listed.entries], Sign.LISTED) > 0)
-    scores -= _UBIQUITY_PENALTY * np.maximum(np.exp(features[FEATURES.index("share")]) - 0.5, 0)
+    is_listed = has_sign(mentions.evidence[listed.entries], Sign.LISTED) > 0
+    excess = np.maximum(np.exp(features[FEATURES.index("share")]) - 0.5, 0)
+    scores -= _UBIQUITY_PENALTY * excess
+    is_good = is_listed | (scores > _FLOOR)
+    # Where all documents are alike, every term is in most of them, and the best is still a tag.
+    best = best_of_each_row(listed.offsets, scores, 1)[0]
+    is_good[best] |= excess[best] > 0
     return Ranked(listed.offsets, mentions.terms[listed.entries], scores, listed.entries).select(is_good)
 
 

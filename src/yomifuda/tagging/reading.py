@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from yomifuda.core.settings import Settings
 from yomifuda.core.threads import thread_map, worker_count
 from yomifuda.tagging.candidates import find_candidates
 from yomifuda.tagging.evidence import Column, Sign, has_sign
-from yomifuda.tagging.general_words import general_keys
+from yomifuda.tagging.general_words import general_keys, has_general_shape
 from yomifuda.text.listed import ListedTerms, term_keys
 from yomifuda.text.mentions import Mentions, Shard, count_compounds, in_batches
 from yomifuda.text.tokens import Tokens, analyse
@@ -91,6 +92,10 @@ def gather(
     vocabulary, numbers = builder.finish(
         kept & ~np.isin(builder.keys, term_keys(settings.stopwords)), spellings
     )
+    if settings.method == "default":
+        kept = ~has_general_shape(vocabulary.spellings) | np.isin(vocabulary.keys, given)
+        vocabulary = Vocabulary(vocabulary.keys[kept], list(compress(vocabulary.spellings, kept)))
+        numbers = vocabulary.find(builder.keys)
     for place, provisional in enumerate(shards):  # in place, so that two copies are never held
         shards[place] = provisional.renumbered(numbers)
     tag_terms = vocabulary.find(tag_keys)

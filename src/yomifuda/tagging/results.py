@@ -16,13 +16,13 @@ NO_TEXT, NO_TERMS = "no text", "only general words, stop words or terms that no 
 
 def results_of(
     tagger: Tagger,
-    names: Sequence[str],
     labels: Sequence[str],
     mentions: Mentions,
     topic_counts: Floats,
     chosen: Ranked,
     why: bool,
 ) -> Iterator[DocumentTags]:
+    names = tagger.selector.names
     tags = [names[tag] for tag in chosen.terms.tolist()]
     rows = zip(
         pairwise(chosen.offsets.tolist()),

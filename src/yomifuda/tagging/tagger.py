@@ -26,7 +26,7 @@ from yomifuda.text.listed import term_keys
 from yomifuda.text.mentions import Mentions
 from yomifuda.text.vocabulary import Vocabulary
 
-_WANTED_BONUS = 8.0  # outweighs any other evidence, under every method
+_RULE_WEIGHT = 12.0  # outweighs any other evidence, under every method
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,15 @@ class Tagger:
         return published.term_scores(self.phi)
 
     @cached_property
-    def is_wanted(self) -> Bools:
-        return np.isin(self.vocabulary.keys, term_keys(self.settings.want))
+    def _preference(self) -> Floats:
+        """By term: wanted tags go first, and banned ones last, so that they use up no place."""
+        targets = self.selector.targets
+        is_wanted = np.isin(self.selector.keys, term_keys(self.settings.want))[targets]
+        return (_RULE_WEIGHT * np.where(targets < 0, -1, is_wanted)).astype(np.float32)
+
+    @cached_property
+    def selector(self) -> Selector:
+        return Selector(self.vocabulary, self.settings, self.own_tags)
 
     def rank(self, mentions: Mentions, topic_counts: Floats) -> Ranked:
         return self._with_sharing(self._with_own_tags(mentions, self._rank_alone(mentions, topic_counts)))
@@ -69,10 +76,7 @@ class Tagger:
         else:
             scores = self._published_scores(mentions, topic_counts)
             ranked = Ranked(mentions.offsets, mentions.terms, scores, np.arange(len(scores)))
-        return ranked.best(most, self._wanted_bonus(ranked))
-
-    def _wanted_bonus(self, ranked: Ranked) -> Floats:
-        return np.float32(_WANTED_BONUS) * self.is_wanted[ranked.terms]
+        return ranked.best(most, self._preference[ranked.terms])
 
     def _published_scores(self, mentions: Mentions, topic_counts: Floats) -> Floats:
         if self.settings.method == "tf-idf":
@@ -84,7 +88,7 @@ class Tagger:
         if self.own_tags is None:
             return ranked
         ranked = self.own_tags.rerank(mentions, ranked)
-        return ranked.best(self.settings.n + SPARE, self._wanted_bonus(ranked) * (ranked.entries >= 0))
+        return ranked.best(self.settings.n + SPARE, self._preference[ranked.terms] * (ranked.entries >= 0))
 
     def _with_sharing(self, ranked: Ranked) -> Ranked:
         if self.sharing is None:
@@ -100,7 +104,7 @@ def learn_topics(reading: Reading, settings: Settings, progress: Progress) -> tu
         corpus, **sampling_for(corpus, settings), workers=settings.workers, progress=progress
     )
     del corpus
-    topic_counts: list[Floats] = np.split(model.document_topic_counts, reading.shard_offsets[1:-1])  # type: ignore[arg-type]
+    topic_counts: list[Floats] = np.split(model.document_topic_counts, reading.shard_offsets[1:-1])
     tagger = Tagger(
         settings,
         reading.vocabulary,
@@ -136,6 +140,6 @@ def learn_tags(
     rankings = list(
         thread_map(lambda i: tagger._with_own_tags(reading.shards[i], rankings[i]), numbers, workers)
     )
-    sharing = sharing_bonus(rankings, Selector(tagger.vocabulary, tagger.settings), len(tagger.vocabulary))
+    sharing = sharing_bonus(rankings, tagger.selector, len(tagger.vocabulary))
     tagger = replace(tagger, sharing=sharing)
     return tagger, list(thread_map(tagger._with_sharing, rankings, workers))

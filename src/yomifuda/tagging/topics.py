@@ -83,7 +83,8 @@ def _topic_count(corpus: lda.Corpus, sampling: dict[str, Any], workers: int) -> 
     seen = lda.Corpus(terms[~held], offsets_of(~held)[offsets_of(lengths)], len(distinct))
 
     def fit(topics: int) -> float:
-        model = lda.fit_corpus(seen, **sampling | {"topics": topics, "iterations": _TRIAL_SWEEPS}, workers=1)
+        options: dict[str, Any] = sampling | {"topics": topics, "iterations": _TRIAL_SWEEPS, "workers": 1}
+        model = lda.fit_corpus(seen, **options)
         mixes = model.document_topic_counts + model.alpha
         mixes /= mixes.sum(axis=1, keepdims=True)
         chances = (mixes[owners[held]] * model.topic_term_probabilities().T[terms[held]]).sum(axis=1)

@@ -13,6 +13,7 @@ _EVERYDAY = Trait.LATIN | Trait.EVERYDAY
 _PART = re.compile(r"(?:^\.)?[^-._'/&+#]+(?:(?:\+\+|[+#](?![^\W\d]))\d*)?")
 _CONTRACTION = re.compile(r"(?i)'(?:s|d|m|ll|re|ve)$")
 _ACRONYM_PAIR = re.compile(r"[A-Z]{1,3}/[A-Z]{1,3}")  # CI/CD, I/O
+_INITIALS = re.compile(r"[A-Z](?:\.[A-Z])+")  # the last full stop of U.S. reads as the end of a sentence
 _WORD = re.compile(r"(?:[^/+#]|\+\+|[+#](?![^\W\d]))+")
 _NUMBER = re.compile(r"(?i)(?:v|ver\.?|no\.?)?\d+(?:[-._x]\d+)*(?:\.x)?(?:-?([a-z]+)(?:-[a-z]+)*)?")
 _DIGIT = re.compile(r"\d")
@@ -45,6 +46,8 @@ def split(piece: str) -> Iterator[tuple[int, int]]:
 
 
 def describe(surface: str) -> Word:
+    if "." in surface and _INITIALS.fullmatch(surface):
+        return Word(surface.replace(".", "").casefold(), Kind.NAME, _LATIN | Trait.LONER)
     folded = surface.casefold()
     if len(surface) > _LONGEST_WORD:  # first, as the patterns are slow on long strings
         return Word(folded, Kind.CODE, _LATIN)
