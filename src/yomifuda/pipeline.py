@@ -24,7 +24,7 @@ class Tagging:
     """A tagged collection. It yields each document's result, in order. The last four fields are by shard."""
 
     tagger: Tagger
-    all_topics: list[Topic]  # by number
+    all_topics: list[Topic]  # in order
     mentions: list[Mentions]
     topic_counts: list[Floats]
     rankings: list[Ranked]

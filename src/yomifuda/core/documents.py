@@ -23,7 +23,7 @@ class DocumentTags(NamedTuple):
 
 
 class Topic(NamedTuple):
-    number: int
+    number: int  # from 1
     label: str
     size: int  # documents whose main topic this is
     terms: list[str]  # most telling first

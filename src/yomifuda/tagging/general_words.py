@@ -21,7 +21,7 @@ _WORDS = """
     確認 実施 実行 施行 存在 予定 開始 終了 完了 追加 用意 提供 発生 対応 機会 経験 報告 考え 言葉 上記 下記 以下
     前者 後者 同様 同時 一般 基本 基本的 個人的 全体的 具体的 最終的 一般的 本稿 本書 当社 弊社 同社 当院 当科 前期
     当期 前年 同期 前年同期 前年度 前期比 前年比 前年同期比 傾向 影響 推移 増加 減少 一環 中心 様々 色々 沢山 少し
-    館内 園内 室内 店内 施設内 敷地内 既知 合格 翌朝
+    館内 園内 室内 店内 施設内 敷地内 既知 症例 合格 翌朝
     概要 大部分 元気 親切 丁寧 豊富 充実
     thing things stuff way time day week month year people person man woman guy part kind type sort case example
     fact point reason result place area side end bit piece number item product purchase work job post article
@@ -31,7 +31,7 @@ _WORDS = """
     """
 # Names for the writer or the period at hand, comparisons with another period, and words that only describe.
 _SHAPES = re.compile(
-    "^(?:[当弊同][社院科店期]|[前翌同対][前年期月])|(?:年度|[期年月度]比|四半期|期間)末?$|..的$"
+    "^(?:[当弊同][社院科店期行]|[前翌同対][前年期月])|(?:年度|[期年月度]比|四半期|期間)末?$|..的$"
 )
 
 

@@ -25,7 +25,7 @@ def typicality(topic_counts: Floats) -> Floats:
 
 
 def describe_topics(tagger: Tagger, tags: Sequence[Ranked], topic_counts: Sequence[Floats]) -> list[Topic]:
-    """Every topic, by number. `tags` and `topic_counts` are by shard."""
+    """Every topic, in order. `tags` and `topic_counts` are by shard."""
     selector, count = tagger.selector, tagger.term_topic_counts.shape[1]
     topics = [main_topics(counts) for counts in topic_counts]
     tag_topics = np.concatenate([own[chosen.documents] for own, chosen in zip(topics, tags, strict=True)])
@@ -50,7 +50,7 @@ def describe_topics(tagger: Tagger, tags: Sequence[Ranked], topic_counts: Sequen
     rows = zip(labels, sizes.tolist(), terms, np.split(order[examples], example_offsets[1:-1]), strict=True)
     return [
         Topic(number, label, size, row, typical.tolist())
-        for number, (label, size, row, typical) in enumerate(rows)
+        for number, (label, size, row, typical) in enumerate(rows, 1)
     ]
 
 

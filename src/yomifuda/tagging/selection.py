@@ -1,5 +1,6 @@
 """From ranked candidates to tags: the user's bans and merges, and no two that overlap."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,8 @@ from yomifuda.tagging.ranked import Ranked
 from yomifuda.text.characters import encode
 from yomifuda.text.listed import term_keys
 from yomifuda.text.vocabulary import Vocabulary
+
+_PLURAL = re.compile("(?<=[a-z]{3})s(?![a-z])")
 
 
 class Selector:
@@ -62,8 +65,7 @@ class Selector:
 
 
 def _fold(name: str) -> str:
-    folded = name.casefold().replace("ー", "") or name
-    return folded.replace("s ", " ").removesuffix("s") if len(folded) > 3 else folded
+    return _PLURAL.sub("", name.casefold()).replace("ー", "") or name
 
 
 def _initials(name: str) -> str:
