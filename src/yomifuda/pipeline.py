@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from yomifuda import lda
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, DocumentTags, Topic
@@ -11,7 +13,8 @@ from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.core.threads import worker_count
 from yomifuda.tagging.labels import describe_topics
-from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.membership import main_topics, typicality
+from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.reading import Reading, TermFinder, gather
 from yomifuda.tagging.results import results_of
 from yomifuda.tagging.tagger import Tagger, learn_tags, learn_topics
@@ -62,7 +65,9 @@ def tag_reading(reading: Reading, settings: Settings, progress: Progress = silen
     tagger, rankings = learn_tags(tagger, reading, topic_counts, progress)
     selector = tagger.selector
     chosen = [selector.choose(ranked) for ranked in rankings]
-    topics = describe_topics(tagger, chosen, topic_counts)
+    main = np.concatenate([main_topics(counts) for counts in topic_counts])
+    purity = np.concatenate([typicality(counts) for counts in topic_counts])
+    topics = describe_topics(tagger, joined(chosen), main, purity)
     return Tagging(tagger, topics, reading.shards, topic_counts, rankings, chosen)
 
 

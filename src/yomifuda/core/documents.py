@@ -28,3 +28,9 @@ class Topic(NamedTuple):
     size: int  # documents whose main topic this is
     terms: list[str]  # most telling first
     examples: list[int]  # positions of its most typical documents
+
+
+def why_untagged(tag_count: int, is_blank: bool) -> str:
+    if tag_count:
+        return ""
+    return "no text" if is_blank else "only general words, stop words or terms that no other document has"

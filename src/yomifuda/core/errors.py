@@ -15,3 +15,7 @@ class OptionError(YomifudaError, ValueError):
 
 class OutputError(YomifudaError):
     """The result cannot be written. No existing file was changed."""
+
+
+class StoreError(YomifudaError):
+    """A saved collection cannot be opened or changed. It is as it was."""

@@ -19,6 +19,13 @@ _MOST_CACHED_BITS = 21
 _SALT = np.uint64(0xD6E8FEB86659FD93)
 
 
+def key_of(text: str) -> int:
+    key = 0
+    for character in reversed(text):
+        key = (key + ord(character)) * _BASE % _MODULUS
+    return key
+
+
 def salted(keys: Keys, salts: NDArray[np.integer]) -> Keys:
     """Other keys, which differ wherever the salts do."""
     return keys + salts.astype(np.uint64) * _SALT

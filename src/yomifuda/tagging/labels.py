@@ -4,54 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints, best_of_each_row
+from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.documents import Topic
+from yomifuda.tagging.membership import topic_members
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.tagger import Tagger
 
-_TERMS, _EXAMPLES, _LABEL_TAGS, _LONGEST_TAG = 10, 3, 2, 30
+_TERMS, _LABEL_TAGS, _LONGEST_TAG = 10, 2, 30
 _ENOUGH_ALONE = 4  # a first tag this many times as telling as the second is the whole label
 
 
-def main_topics(topic_counts: Floats) -> Ints:
-    """Each document's most probable topic, or -1 if it has no terms."""
-    return np.where(topic_counts.any(axis=1), topic_counts.argmax(axis=1), -1)
-
-
-def typicality(topic_counts: Floats) -> Floats:
-    """How purely each document belongs to its main topic. A few terms prove little."""
-    purity: Floats = topic_counts.max(axis=1) / (topic_counts.sum(axis=1) + 10)
-    return purity
-
-
-def describe_topics(tagger: Tagger, tags: Sequence[Ranked], topic_counts: Sequence[Floats]) -> list[Topic]:
-    """Every topic, in order. `tags` and `topic_counts` are by shard."""
+def describe_topics(tagger: Tagger, tags: Ranked, topics: Ints, purity: Floats) -> list[Topic]:
+    """Every topic, in order. The arguments are by document: its tags, `main_topics` and `typicality`."""
     selector, count = tagger.selector, tagger.term_topic_counts.shape[1]
-    topics = [main_topics(counts) for counts in topic_counts]
-    tag_topics = np.concatenate([own[chosen.documents] for own, chosen in zip(topics, tags, strict=True)])
-    telling = _telling_tags(tag_topics, np.concatenate([chosen.terms for chosen in tags]), count)
-    top_terms = selector.choose(_top_terms(tagger), _TERMS)
-
-    every_topic = np.concatenate(topics)
-    offsets = np.searchsorted(
-        every_topic[order := np.argsort(every_topic, kind="stable")], np.arange(count + 1)
-    )
-    order = order[offsets[0] :]
-    purity = np.concatenate([typicality(counts) for counts in topic_counts])
-    examples, example_offsets = best_of_each_row(offsets - offsets[0], purity[order], _EXAMPLES)
-    sizes = np.diff(offsets)
-
-    terms = [
-        [selector.names[term] for term in row] for row in np.split(top_terms.terms, top_terms.offsets[1:-1])
-    ]
-    labels = _labels(
-        selector.distinct(telling, _TERMS), selector.names, terms, np.argsort(-sizes, kind="stable")
-    )
-    rows = zip(labels, sizes.tolist(), terms, np.split(order[examples], example_offsets[1:-1]), strict=True)
-    return [
-        Topic(number, label, size, row, typical.tolist())
-        for number, (label, size, row, typical) in enumerate(rows, 1)
-    ]
+    telling = selector.distinct(_telling_tags(topics[tags.documents], tags.terms, count), _TERMS)
+    top = selector.choose(_top_terms(tagger), _TERMS)
+    terms = [[selector.names[term] for term in row] for row in np.split(top.terms, top.offsets[1:-1])]
+    sizes, examples = topic_members(topics, purity, count)
+    labels = _labels(telling, selector.names, terms, np.argsort(-sizes, kind="stable"))
+    rows = zip(labels, sizes.tolist(), terms, examples, strict=True)
+    return [Topic(number, *row) for number, row in enumerate(rows, 1)]
 
 
 def _top_terms(tagger: Tagger) -> Ranked:

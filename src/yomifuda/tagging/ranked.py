@@ -1,5 +1,6 @@
 """The best candidates of each document, in order."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,3 +28,9 @@ class Ranked(NamedTuple):
         scores = (self.scores if bonus is None else self.scores + bonus).astype(np.float32)
         order, offsets = best_of_each_row(self.offsets, scores, most)
         return Ranked(offsets, self.terms[order], scores[order], self.entries[order].astype(np.int32))
+
+
+def joined(rankings: Sequence[Ranked]) -> Ranked:
+    """Several shards' rankings as one."""
+    lengths = np.concatenate([np.diff(ranked.offsets) for ranked in rankings])
+    return Ranked(offsets_of(lengths), *map(np.concatenate, list(zip(*rankings, strict=True))[1:]))

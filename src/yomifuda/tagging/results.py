@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from yomifuda.core.arrays import Floats
-from yomifuda.core.documents import DocumentTags, TagReason
-from yomifuda.tagging.labels import main_topics
+from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
+from yomifuda.tagging.membership import main_topics
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.reasons import explain_tag
 from yomifuda.tagging.tagger import Tagger
 from yomifuda.text.mentions import Mentions
-
-NO_TEXT, NO_TERMS = "no text", "only general words, stop words or terms that no other document has"
 
 
 def results_of(
@@ -40,6 +38,4 @@ def results_of(
                 )
                 for i in range(start, end)
             )
-        yield DocumentTags(
-            tags[start:end], label, "" if end > start else NO_TEXT if is_blank else NO_TERMS, details
-        )
+        yield DocumentTags(tags[start:end], label, why_untagged(end - start, is_blank), details)

@@ -23,9 +23,10 @@ from yomifuda.tagging.reading import Reading
 from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.topics import corpus_of, sampling_for, topical_terms
 from yomifuda.text.listed import term_keys
-from yomifuda.text.mentions import Mentions
+from yomifuda.text.mentions import Mentions, Shard
 from yomifuda.text.vocabulary import Vocabulary
 
+_FOLD_IN_SWEEPS = 50
 _RULE_WEIGHT = 12.0  # outweighs any other evidence, under every method
 
 
@@ -64,6 +65,21 @@ class Tagger:
     @cached_property
     def selector(self) -> Selector:
         return Selector(self.vocabulary, self.settings, self.own_tags)
+
+    @cached_property
+    def _fixed_topics(self) -> lda.FixedTopics:
+        return lda.FixedTopics(self.term_topic_counts, alpha=self.alpha, beta=self.beta)
+
+    def mentions_in(self, shard: Shard) -> Mentions:
+        """A new shard's mentions of the terms that were learned."""
+        return shard.mentions.renumbered(self.vocabulary.find(shard.keys))
+
+    def fold_in(self, mentions: Mentions) -> Floats:
+        """The documents x topics counts of new documents. Each row depends on that document alone."""
+        corpus = corpus_of([mentions], self.topical, self.settings.method)
+        return self._fixed_topics.fold_in(
+            corpus, iterations=_FOLD_IN_SWEEPS, seed=self.settings.seed, workers=1
+        )
 
     def rank(self, mentions: Mentions, topic_counts: Floats) -> Ranked:
         return self._with_sharing(self._with_own_tags(mentions, self._rank_alone(mentions, topic_counts)))
