@@ -11,11 +11,14 @@ BAD_FILES = {
     "header.csv": ("id,text\n", "is empty"),
     "blank.jsonl": ("\n\n", "is empty"),
     "long-row.csv": ('id,text\n1,"a\nb"\n2,b,c\n', "line 4: the header has 2 cells, but this row has 3"),
-    "short-row.csv": ("id,text\n1\n", "line 2: the header has 2 cells"),
     "quote.csv": ("id,text\n" + "1,a\n" * 3000 + '2,"b\n3,c\n4,"d"\n', "line 3002: a quote"),
-    "cp932.csv": ("text\nok\n本文\n".encode("cp932"), "line 3: not UTF-8"),
+    "late-cp932.csv": (("text\n" + "ok\n" * 70_000 + "本文\n").encode("cp932"), "not utf-8.*--encoding"),
+    "cut.json": ('[{"text": "a"}', "cut short"),
+    "joined.json": ('[{"text": "a"}][{"text": "b"}]', "after its end"),
+    "comma.json": ('[{"text": "a"} {"text": "b"}]', "item 2: not valid JSON"),
+    "text.parquet": ("text\na\n", "cannot read"),
     "broken.jsonl": ('{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
-    "list.jsonl": ("[1]", "line 1: each line must be a JSON object"),
+    "list.jsonl": ("[1]", "line 1: each row must be a JSON object"),
     "deep.jsonl": ("[" * 200_000, "line 1: the JSON is nested too deeply"),
     "object.jsonl": ('{"text": {"a": 1}}', 'line 1, column "text": expected text'),
     "plain.csv.gz": ("text\na\n", "Not a gzipped file"),
@@ -38,12 +41,12 @@ def test_a_bad_file_is_named_with_its_cause(table_of, name):
 def test_known_columns_are_recognised(table_of, header):
     table = table_of("a.csv", f'{header}\n007,題,本,"料理, #旅行"\n')
     assert table.documents_at({0}) == {0: ("007", Document("本", "題", ("料理", "旅行")))}
-    assert table.guessed_text_column is None
+    assert table.parts[0].guessed_text_column is None
 
 
 def test_an_evident_text_column_is_used(table_of):
     table = table_of("a.csv", f"番号,URL,商品,感想\n1,https://example.com/{'a' * 99},掃除機,{REVIEW}\n")
-    assert table.guessed_text_column == "感想"
+    assert table.parts[0].guessed_text_column == "感想"
     assert list(table.documents()) == [Document(REVIEW)]
 
 
@@ -70,7 +73,7 @@ def test_fields_that_first_appear_late_are_used(table_of):
 
 def test_a_blank_line_is_a_row_only_inside_a_lone_column(table_of):
     assert [d.text for d in table_of("a.csv", "text\na\n\nb\n\n").documents()] == ["a", "", "b"]
-    assert [d.text for d in table_of("b.csv", "\nid,text\n1,a\n\n,\n").documents()] == ["a", ""]
+    assert [d.text for d in table_of("b.csv", "\nid,text\n1,a\n\n,\n2,\n").documents()] == ["a", ""]
 
 
 def test_a_file_that_changes_between_the_passes_is_refused(table_of, tmp_path):

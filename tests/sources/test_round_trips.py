@@ -5,9 +5,12 @@ import json
 import tempfile
 from pathlib import Path
 
+import openpyxl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from yomifuda.core.documents import DocumentTags
 from yomifuda.sources.columns import ColumnChoice
@@ -18,7 +21,7 @@ RESULT = DocumentTags(["音", "掃除機"], "掃除", "")
 ADDED = {"auto_tags": RESULT.tags, "auto_topic": RESULT.topic}
 ADDED_JSON = '"auto_tags": ["音", "掃除機"], "auto_topic": "掃除"}\n'
 
-cells = st.text(st.sampled_from('あa0=,"\\\r\n\0 \t{}:\u2028\x85😀'), max_size=8)
+cells = st.text(st.sampled_from('あa0;,"\\\r\n\0 \t{}:\u2028\x85😀'), max_size=8)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | cells | st.just("\ud800"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(cells, inner, max_size=2),
@@ -32,7 +35,8 @@ def rewritten(content, source_name, target_name):
         source, target = Path(folder, source_name), Path(folder, target_name)
         source.write_bytes(content if isinstance(content, bytes) else content.encode())
         table = file_table(source, ColumnChoice())
-        OutputFile(target).write(table.headings, table.rows_with([RESULT for _ in table.documents()]))
+        rows = table.rows_with([RESULT for _ in table.documents()])
+        OutputFile(target).write(table.headings, rows, origin=table.origin)
         return target.read_bytes()
 
 
@@ -50,7 +54,13 @@ def json_rows(content):
     return [json.loads(line) for line in content.splitlines()]
 
 
-@given(st.lists(st.lists(cells, min_size=3, max_size=3), min_size=1, max_size=4))
+@given(
+    st.lists(
+        st.lists(cells, min_size=3, max_size=3).filter(lambda row: "".join(row).strip()),
+        min_size=1,
+        max_size=4,
+    )
+)
 def test_csv_cells_come_back_in_either_format(rows):
     header = ["id", "text", "note"]
     content = as_csv([header, *rows])
@@ -101,3 +111,48 @@ def test_gzip_in_and_out_with_a_very_long_cell():
     text = "朝食の会場" * 40_000
     written = rewritten(gzip.compress(f"text\n{text}\n".encode()), "a.CSV.GZ", "b.jsonl.gz")
     assert json_rows(gzip.decompress(written)) == [{"text": text} | ADDED]
+
+
+def test_text_never_becomes_a_formula_in_csv():
+    risky, safe = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1"], ["-5", "-1,200.5", "-3%", "-", "<script>"]
+    once = rewritten(as_csv([["text", "=h"], *([cell, "1"] for cell in risky + safe)]), "a.csv", "b.csv")
+    header, *rows = csv_rows(once)
+    assert header[1] == "'=h"
+    assert [row[0] for row in rows] == [f"'{cell}" for cell in risky] + safe
+    assert rewritten(once, "a.csv", "b.csv") == once
+
+
+@pytest.mark.parametrize("extension", ["tsv", "xlsx", "parquet", "jsonl"])
+def test_ids_dates_and_long_numbers_come_back_through_any_format(extension):
+    rows = [["id", "text", "date", "long"], ["007", "本\n文", "2024/1/2", "12345678901234567890"]]
+    between = rewritten(as_csv(rows), "a.csv", f"b.{extension}")
+    back = rewritten(between, f"b.{extension}", "c.csv")
+    assert back == rewritten(as_csv(rows), "a.csv", "c.csv")
+
+
+def test_a_workbook_gets_numbers_as_numbers_and_text_as_text():
+    lines = '{"text": "=1+1", "n": 5, "price": 1.10, "long": 12345678901234567890}\n{"text": "a\\u0001b"}'
+    _, first, second = openpyxl.load_workbook(io.BytesIO(rewritten(lines, "a.jsonl", "b.xlsx"))).active.rows
+    assert [cell.value for cell in first[:4]] == ["=1+1", 5, "1.10", "12345678901234567890"]
+    assert first[0].data_type == "s"
+    assert second[4].value == "音, 掃除機"
+
+
+def test_parquet_keeps_its_types(tmp_path):
+    original = pa.table(
+        {
+            "text": ["本", None],
+            "small": pa.array([1, None], pa.int8()),
+            "ratio": pa.array([0.1, None], pa.float32()),
+            "at": pa.array([1, None], pa.timestamp("ns")),
+            "tags": [["旅"], []],
+        }
+    )
+    parquet.write_table(original, tmp_path / "a.parquet")
+    content = (tmp_path / "a.parquet").read_bytes()
+    twice = rewritten(rewritten(content, "a.parquet", "b.parquet"), "b.parquet", "c.parquet")
+    written = parquet.read_table(io.BytesIO(twice))
+    assert written.drop_columns(list(ADDED)).equals(original)
+    assert written["auto_tags"].to_pylist() == [RESULT.tags] * 2
+    first = {"text": "本", "small": 1, "ratio": 0.1, "at": "1970-01-01 00:00:00.000000001", "tags": ["旅"]}
+    assert json_rows(rewritten(content, "a.parquet", "b.jsonl"))[0] == first | ADDED

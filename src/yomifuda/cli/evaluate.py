@@ -2,28 +2,19 @@
 
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
+from yomifuda.cli.inputs import STANDARD_INPUT, Inputs, input_options, open_table
 from yomifuda.cli.judge import ask
-from yomifuda.cli.messages import documents, say
-from yomifuda.cli.options import (
-    FILE,
-    column_options,
-    json_option,
-    say_guessed_column,
-    settings_from,
-    settings_options,
-)
+from yomifuda.cli.messages import documents, say, say_reading
+from yomifuda.cli.options import json_option, settings_from, settings_options
 from yomifuda.cli.progress import progress_bar
 from yomifuda.core.errors import InputError
 from yomifuda.core.settings import Settings
 from yomifuda.evaluation.judging import draw_questions, score_answers
 from yomifuda.evaluation.reference import score_methods
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
 from yomifuda.sources.rows import to_json
 from yomifuda.sources.table import Table
 
@@ -34,7 +25,6 @@ def evaluate() -> None:
 
 
 @evaluate.command(short_help="Compare the tagging methods on a file of documents.")
-@click.argument("source", metavar="INPUT", type=FILE)
 @click.option(
     "--judge",
     type=click.IntRange(min=1),
@@ -43,23 +33,16 @@ def evaluate() -> None:
 )
 @json_option
 @settings_options
-@column_options
-def tags(
-    source: Path,
-    judge: int | None,
-    as_json: bool,
-    text_column: tuple[str, ...],
-    title_column: str | None,
-    id_column: str | None,
-    **options: Any,
-) -> None:
+@input_options
+def tags(inputs: Inputs, judge: int | None, as_json: bool, **options: Any) -> None:
     """Score every method against the tags that documents in INPUT have, with those tags hidden from it.
 
     If no document has tags, use --judge 25.
     """
     settings = settings_from(**options)
-    table = file_table(source, ColumnChoice(text_column, title_column, id_column))
-    say_guessed_column(table)
+    if judge and STANDARD_INPUT in inputs.paths:
+        raise click.UsageError("--judge reads your answers from standard input, so INPUT must be a file")
+    table = open_table(inputs)
     if judge:
         _by_judge(table, settings, judge, as_json)
     else:
@@ -72,6 +55,7 @@ def _by_reference(table: Table, settings: Settings, as_json: bool) -> None:
 
     with compile_notice(), progress_bar() as progress:
         scores = score_methods(table, settings, progress)
+    say_reading(table)
     if as_json:
         _print_json(scores)
     else:
@@ -87,6 +71,7 @@ def _by_judge(table: Table, settings: Settings, size: int, as_json: bool) -> Non
 
     with compile_notice(), progress_bar() as progress:
         questions = draw_questions(table, settings, size, progress)
+    say_reading(table)
     answers = ask(questions)
     if not answers:
         raise InputError("no tag was judged; answer each with y or n")

@@ -6,9 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from yomifuda.cli.messages import say
 from yomifuda.core.settings import METHODS, Settings
-from yomifuda.sources.table import Table
 from yomifuda.sources.tag_rules import check_rules, load_merges
 from yomifuda.sources.wordlists import load_terms, load_words
 
@@ -22,7 +20,7 @@ def _utf8(argument: str) -> str:
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def add_all(command: Command) -> Command:
         for option in reversed(options):
             option(command)
@@ -31,12 +29,12 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return add_all
 
 
-def _column_option(flag: str, description: str, multiple: bool = False) -> Callable[[Any], Any]:
+def name_option(flag: str, description: str, multiple: bool = False) -> Callable[[Any], Any]:
     return click.option(flag, type=_utf8, metavar="NAME", multiple=multiple, help=description)
 
 
 def _rule_options(name: str, metavar: str, description: str) -> Callable[[Any], Any]:
-    return _together(
+    return together(
         click.option(
             f"--{name}", type=_utf8, metavar=metavar, multiple=True, help=f"{description} Repeatable."
         ),
@@ -46,12 +44,6 @@ def _rule_options(name: str, metavar: str, description: str) -> Callable[[Any], 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
 
-column_options = _together(
-    _column_option("--text-column", "Column with the text. Repeat it to join several.", multiple=True),
-    _column_option("--title-column", "Column with the title."),
-    _column_option("--id-column", "Column with the id."),
-)
-
 method_option = click.option(
     "--method",
     type=click.Choice(METHODS),
@@ -59,7 +51,7 @@ method_option = click.option(
     help="How tags are chosen. The last three are the published methods.",
 )
 
-settings_options = _together(
+settings_options = together(
     click.option("-n", default=Settings.n, show_default=True, help="Most tags for each document."),
     click.option("--topics", type=int, help="Number of topics.  [default: set by the method]"),
     click.option("--alpha", type=float, help="Prior on a document's topics.  [default: set by the method]"),
@@ -102,8 +94,3 @@ def settings_from(
     )
     check_rules(settings)
     return settings
-
-
-def say_guessed_column(table: Table) -> None:
-    if table.guessed_text_column is not None:
-        say(f'Using the column "{table.guessed_text_column}" as the text; --text-column chooses another.')

@@ -1,92 +1,91 @@
 """`yomifuda tag`"""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from yomifuda.cli.messages import say, say_summary
-from yomifuda.cli.options import (
-    FILE,
-    column_options,
-    json_option,
-    method_option,
-    say_guessed_column,
-    settings_from,
-    settings_options,
-)
-from yomifuda.cli.progress import progress_bar, reporting
-from yomifuda.core.documents import DocumentTags
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
-from yomifuda.sources.jsonl_format import JSON_LINES
-from yomifuda.sources.output import OutputFile
+from yomifuda.cli.inputs import Inputs, input_options, open_table
+from yomifuda.cli.messages import say, say_reading, say_summary
+from yomifuda.cli.options import method_option, settings_from, settings_options
+from yomifuda.cli.outputs import Outputs, output_options, write_tagged
+from yomifuda.cli.progress import progress_bar
+from yomifuda.core.documents import Document
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "reviews.csv"
 
 
-@click.command(short_help="Learn from a file of documents and tag each one.")
-@click.argument("source", metavar="INPUT", type=FILE, required=False)
-@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write every row with its tags to FILE.")
+@click.command(short_help="Learn from files of documents, or a folder of notes, and tag each one.")
+@output_options
 @click.option("--sample", is_flag=True, help="Tag the bundled, model-written reviews instead of INPUT.")
-@json_option
 @click.option("--why", is_flag=True, help="Add each tag's score and reasons, as auto_why.")
+@click.option("--write", is_flag=True, help="Add the tags to the front matter of a folder's notes.")
+@click.option("--undo", is_flag=True, help="Take back the tags that --write added.")
 @method_option
 @settings_options
-@column_options
-def tag(
-    source: Path | None,
-    output: Path | None,
-    sample: bool,
-    as_json: bool,
-    text_column: tuple[str, ...],
-    title_column: str | None,
-    id_column: str | None,
-    **options: Any,
-) -> None:
+@input_options
+def tag(inputs: Inputs, outputs: Outputs, sample: bool, write: bool, undo: bool, **options: Any) -> None:
     """Learn from the documents in INPUT and tag each one.
 
-    INPUT and the output are UTF-8 CSV (.csv) or JSON Lines (.jsonl), plain or gzipped (.gz). The output has
-    every input row, plus auto_tags and auto_topic. Without -o, the topics are shown with examples.
+    INPUT is CSV, TSV, xlsx, JSON Lines, JSON, Parquet, text with one document a line, a folder of notes, or -
+    for standard input. The output has every input row, plus auto_tags and auto_topic. Without -o, the topics
+    are shown with examples; for a folder, the changes that --write would make.
     """
-    if sample == (source is not None):
+    if sample == bool(inputs.paths):
         raise click.UsageError("give either an INPUT file or --sample")
-    source = source or SAMPLE
+    inputs = inputs._replace(paths=inputs.paths or [SAMPLE])
+    folder = inputs.paths[0] if len(inputs.paths) == 1 and inputs.paths[0].is_dir() else None
+    if write or undo:
+        _check_note_options(folder, outputs, write, undo)
+    if folder and undo:
+        from yomifuda.cli.notes import undo_notes
+
+        undo_notes(folder)
+        return
     settings = settings_from(**options)
-    table = file_table(source, ColumnChoice(text_column, title_column, id_column))
-    inputs = [source, *(value for value in options.values() if isinstance(value, Path))]
-    output_file = output and OutputFile(output, inputs)
+    table = open_table(inputs)
 
     from yomifuda import pipeline
     from yomifuda.cli.compiling import compile_notice
 
     pipeline.check(settings)
-    say_guessed_column(table)
+    note_ids: list[str] = []
 
-    outcomes: Counter[str] = Counter()
-
-    def results() -> Iterator[DocumentTags]:
-        outcomes.clear()
-        for result in tagging:
-            outcomes[result.why_untagged] += 1
-            yield result
+    def notes() -> Iterator[Document]:
+        """Their ids come from the same pass, so a note that is added meanwhile shifts no tags."""
+        for _, row, document in table.records():
+            note_ids.append(row.fields()["id"])
+            yield document
 
     with compile_notice(), progress_bar() as progress:
-        tagging = pipeline.tag_documents(table.documents(), settings, progress)
-        if output_file:
-            rows = reporting(table.rows_with(results()), "Writing", len(tagging), progress)
-            output_file.write(table.headings, rows, settings.why)
+        tagging = pipeline.tag_documents(notes() if folder else table.documents(), settings, progress)
+    say_reading(table)
 
-    if as_json:
-        JSON_LINES.write(sys.stdout.buffer, table.headings, table.rows_with(results()), settings.why)
-    elif not output_file:
+    if outputs.are_wanted:
+        rows = partial(table.rows_with, tagging)
+        write_tagged(outputs, table.headings, rows, len(tagging), settings.why, table.origin)
+        return
+    if folder:
+        from yomifuda.cli.notes import change_notes
+
+        change_notes(folder, inputs.encoding, zip(note_ids, (r.tags for r in tagging), strict=True), write)
+    else:
         from yomifuda.cli.topic_table import show_topics
 
-        show_topics(table, tagging.topics, results())
-    sys.stdout.flush()  # a closed pipe or a full disk must surface here, not at exit
-    say_summary(outcomes)
-    if not (as_json or output_file):
+        show_topics(table, tagging.topics, tagging)
+    say_summary(Counter(result.why_untagged for result in tagging))
+    if not folder:
         say("Add -o tagged.csv to save every row with its tags.")
+
+
+def _check_note_options(folder: Path | None, outputs: Outputs, write: bool, undo: bool) -> None:
+    if write and undo:
+        raise click.UsageError("give either --write or --undo")
+    flag = "--write" if write else "--undo"
+    if folder is None:
+        raise click.UsageError(f"{flag} needs one folder of notes as INPUT; for a file, use -o")
+    if outputs.are_wanted:
+        raise click.UsageError(f"{flag} changes the notes themselves; leave out -o and --json")

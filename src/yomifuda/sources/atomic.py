@@ -2,14 +2,16 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from yomifuda.sources.lines import BUFFER_BYTES
+BUFFER_BYTES = 1 << 20
 
 _unfinished: set[Path] = set()
+_scratch: set[str] = set()
 
 
 @contextmanager
@@ -30,8 +32,20 @@ def replacing(target: Path) -> Iterator[IO[bytes]]:
         _unfinished.discard(partial)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="yomifuda-") as folder:
+        _scratch.add(folder)
+        try:
+            yield Path(folder)
+        finally:
+            _scratch.discard(folder)
+
+
 def discard_unfinished() -> None:
     """For a process that is about to exit without unwinding."""
     for partial in list(_unfinished):
         with suppress(OSError):
             partial.unlink()
+    for folder in list(_scratch):
+        shutil.rmtree(folder, ignore_errors=True)

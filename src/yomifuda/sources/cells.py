@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime, time, timedelta
 from numbers import Number
 
 _TAG_SEPARATORS = re.compile(r"[,，、;|\n]|\s+(?=#)")
@@ -21,6 +22,12 @@ def text_of(value: object) -> str:
         return ""
     if isinstance(value, Number):
         return str(value)
+    if isinstance(value, datetime) and value.tzinfo is None and value.time() == time():
+        return str(value.date())  # a spreadsheet's dates are midnights
+    if isinstance(value, date | time | timedelta):
+        return str(value)
+    if hasattr(value, "tolist"):  # an array in a data frame's cell
+        return text_of(value.tolist())
     if isinstance(value, list | tuple):
         return "\n".join(map(text_of, value))
     raise TypeError(f"expected text, not {type(value).__name__}")
@@ -32,6 +39,8 @@ def tags_of(value: object) -> list[str]:
         parts = [part.strip(" []\"'") for part in _TAG_SEPARATORS.split(value)]
     elif isinstance(value, Iterable) and not isinstance(value, Mapping):
         parts = [part for part in value if isinstance(part, str)]
+    elif isinstance(value, int):  # a spreadsheet stores the tag 2024 as a number
+        parts = [str(value)]
     else:
         return []
     return [tag for part in parts if (tag := part.strip().removeprefix("#"))]

@@ -16,7 +16,7 @@ EVIDENT_LEAD = 2  # the text column has at least this many times the prose of an
 MOST_LISTED = 30
 _CODE = re.compile(r"[!-~]*")  # ids, URLs and addresses: ASCII with no space
 _LETTER = re.compile(r"[^\W\d_]")
-_CHARACTERS_JUDGED = 1000
+CHARACTERS_JUDGED = 1000
 
 
 class ColumnChoice(NamedTuple):
@@ -39,7 +39,7 @@ class Roles(NamedTuple):
 
 def find(name: str, columns: Collection[str]) -> list[str]:
     """The column of exactly this name, or else those that differ from it only in case, width or padding."""
-    return [name] if name in columns else _recognised([_folded(name)], columns)
+    return [name] if name in columns else _recognised([folded(name)], columns)
 
 
 def assign_roles(choice: ColumnChoice, columns: Collection[str]) -> Roles:
@@ -76,15 +76,29 @@ def column_error(problem: str, columns: Collection[str]) -> InputError:
     return InputError(f"{problem}; the columns are {listed}{more}")
 
 
+def distinct_names(header: Sequence[str]) -> list[str]:
+    """A repeated heading gets a number, so that no column hides another."""
+    names: dict[str, None] = {}
+    taken = set(header)
+    repeats: dict[str, int] = {}
+    for heading in header:
+        name = heading
+        while name in names or (name != heading and name in taken):
+            repeats[heading] = repeats.get(heading, 1) + 1
+            name = f"{heading}_{repeats[heading]}"
+        names[name] = None
+    return list(names)
+
+
 def _recognised(names: Collection[str], columns: Collection[str]) -> list[str]:
-    return [column for column in columns if _folded(column) in names]
+    return [column for column in columns if folded(column) in names]
 
 
-def _folded(name: object) -> str:
+def folded(name: object) -> str:
     return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
 
 def _prose_length(value: object) -> int:
     if not isinstance(value, str) or _CODE.fullmatch(value):
         return 0
-    return len(_LETTER.findall(value, 0, _CHARACTERS_JUDGED))
+    return len(_LETTER.findall(value, 0, CHARACTERS_JUDGED))

@@ -1,71 +1,100 @@
-"""CSV with a header row. Every cell is text, so 007 stays 007."""
+"""CSV and TSV with a header row. Every cell is text, so 007 stays 007."""
 
 import codecs
 import csv
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import IO
 
 from yomifuda.core.errors import InputError
-from yomifuda.sources.lines import line_place, text_lines
-from yomifuda.sources.rows import TAGS_COLUMN, TOPIC_COLUMN, WHY_COLUMN, Format, Row, TaggedRows, reason_text
+from yomifuda.sources.grid import Record, grid_rows
+from yomifuda.sources.layout import Layout
+from yomifuda.sources.limits import LONGEST_ROW, MOST_COLUMNS, too_long, too_wide
+from yomifuda.sources.lines import text_lines
+from yomifuda.sources.rows import Row, TaggedRows
+from yomifuda.sources.source import Source
 
+SEPARATORS = ",\t;"
+ROWS_JUDGED = 50
 LONGEST_CELL = 2**31 - 1  # the most that the csv module accepts on every platform
-TAG_SEPARATOR = ", "
-REASON_SEPARATOR = " | "
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[\r\n]+')  # a first line that Excel obeys
+_FORMULA = re.compile(r"[\t\r\n]*[=+\-@].", re.DOTALL)
+_NUMBER = re.compile(r"[+-][$¥€£]?[\d.,]+(?:[eE][+-]?\d+)?%?")
 
 
-def records(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each record's place and cells. A blank line has no cells."""
+def records(source: Source, separator: str | None = None) -> Iterator[Record]:
+    """Each record's first line and its cells. A blank line has no cells."""
+    declared = _DECLARATION.fullmatch(next(text_lines(source), ""))
+    separator = declared[1] if declared else separator or find_separator(source) or ","
+    return islice(_split(source, separator), 1 if declared else 0, None)
+
+
+def find_separator(source: Source) -> str | None:
+    """The one that cuts most rows alike, if any cuts most of them. `csv.Sniffer` is misled by prose."""
+    scores = {}
+    for separator in SEPARATORS:
+        rows = first_rows(source, separator)
+        if rows and source.is_named_in(rows[0]):
+            if len(rows[0]) > 1:
+                return separator
+            if separator == SEPARATORS[-1]:
+                return None  # a lone column, whatever its text holds
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if 2 * widths.total() > len(rows):
+            scores[separator] = max((count, width) for width, count in widths.items())
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def first_rows(source: Source, separator: str) -> list[list[str]]:
+    """Up to the first error, which a wrong separator may cause."""
+    rows: list[list[str]] = []
+    with suppress(InputError):
+        for _, cells in islice(_split(source, separator), ROWS_JUDGED):
+            if cells:
+                rows.append([cell[:100] for cell in cells])
+    return rows
+
+
+def _split(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
+    start, length = 1, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        for line in text_lines(source):
+            length += len(line)
+            if length > LONGEST_ROW:
+                raise InputError(f"{too_long(source.place(start))}, or close its open quote")
+            yield line
+
     csv.field_size_limit(LONGEST_CELL)
-    reader = csv.reader(text_lines(path), strict=True)
-    place = line_place(path, 1)
+    reader = csv.reader(lines(), delimiter=separator, strict=True)
     try:
         for cells in reader:
-            yield place, cells
-            place = line_place(path, reader.line_num + 1)
+            if len(cells) > MOST_COLUMNS:
+                raise too_wide(source.place(start))
+            yield start, cells
+            start, length = reader.line_num + 1, 0
     except csv.Error as error:
-        raise InputError(f"{place}: a quote in this row does not close at a cell's end ({error})") from None
+        problem = f"a quote in this row does not close at a cell's end ({error})"
+        raise InputError(f"{source.place(start)}: {problem}") from None
 
 
-def read(path: Path) -> Iterator[Row]:
-    remaining = records(path)
-    header = next((cells for _, cells in remaining if cells), [])
-    columns = _distinct_names(header)
-    headings = {name: heading for name, heading in zip(columns, header, strict=True) if name != heading}
-    empty_rows: list[Row] = []
-    for place, cells in remaining:
-        if len(cells) == len(columns):
-            yield from empty_rows
-            empty_rows.clear()
-            yield Row(place, dict(zip(columns, cells, strict=True)), headings)
-        elif cells:
-            raise InputError(f"{place}: the header has {len(columns)} cells, but this row has {len(cells)}")
-        elif len(columns) == 1:  # spreadsheets save an empty cell of a lone column as a blank line
-            empty_rows.append(Row(place, {columns[0]: ""}, headings))
+def read(source: Source, separator: str | None = None) -> Iterator[Row]:
+    return grid_rows(source, records(source, separator), delimited=True)
 
 
-def _distinct_names(header: list[str]) -> list[str]:
-    """A repeated heading gets a number, so that no column hides another."""
-    names: dict[str, None] = {}
-    taken = set(header)
-    for heading in header:
-        name, repeat = heading, 1
-        while name in names or (repeat > 1 and name in taken):
-            repeat += 1
-            name = f"{heading}_{repeat}"
-        names[name] = None
-    return list(names)
-
-
-def write(file: IO[bytes], headings: Mapping[str, str], rows: TaggedRows, why: bool) -> None:
+def write(file: IO[bytes], layout: Layout, rows: TaggedRows, separator: str = ",") -> None:
     file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles UTF-8
-    writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"))
-    writer.writerow([*headings.values(), TAGS_COLUMN, TOPIC_COLUMN, *([WHY_COLUMN] if why else [])])
+    writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"), delimiter=separator)
+    writer.writerow(map(_inert, layout.header))
     for row, result in rows:
-        cells = row.as_cells()
-        reasons = [REASON_SEPARATOR.join(map(reason_text, result.details))] if why else []
-        writer.writerow([*map(cells.get, headings), TAG_SEPARATOR.join(result.tags), result.topic, *reasons])
+        cells = [*map(row.as_cells().get, layout.headings), *layout.result_cells(result)]
+        writer.writerow(map(_inert, cells))
 
 
-CSV = Format(read, write)
+def _inert(cell: str | None) -> str | None:
+    """An apostrophe stops a spreadsheet from running text as a formula."""
+    return f"'{cell}" if cell and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -3,19 +3,19 @@
 from yomifuda.core.errors import InputError, OptionError
 
 # Those that Japanese and English text is saved in. Among all encodings, a short file is easily misjudged.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp932", "euc-jp", "iso-2022-jp", "cp1252"),
-)
+# UTF-16 needs its byte order mark, or a NUL in other text would pass for it.
+WORD_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
+PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
+REMEDY = "save it as UTF-8 or, for documents, give --encoding"
 
 
-def choose_encoding(sample: bytes, encoding: str | None) -> str:
+def choose_encoding(sample: bytes, encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS) -> str:
     """The encoding that the user gave, or else that of the sample."""
     if encoding is None:
         import chardet
 
         found = chardet.detect(
-            sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+            sample, include_encodings=likely, no_match_encoding="utf-8", compat_names=False
         )
         return found["encoding"] or "utf-8"
     try:
@@ -26,7 +26,7 @@ def choose_encoding(sample: bytes, encoding: str | None) -> str:
 
 
 def undecodable(name: str, encoding: str) -> InputError:
-    return InputError(f"{name}: not {encoding} text; name its encoding with --encoding, or save it as UTF-8")
+    return InputError(f"{name}: not {encoding} text; {REMEDY}")
 
 
 def decode_text(data: bytes, name: str, encoding: str | None) -> str:

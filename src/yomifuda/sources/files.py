@@ -1,33 +1,82 @@
-"""A table from a file."""
+"""A table from files and folders."""
 
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from yomifuda.core.errors import InputError
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.formats import UNKNOWN_FORMAT, format_of
-from yomifuda.sources.lines import unreadable
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.sources.columns import TEXT_NAMES, ColumnChoice, folded
+from yomifuda.sources.encoding import WORD_ENCODINGS
+from yomifuda.sources.formats import UNKNOWN_FORMAT, XLSX, format_of
+from yomifuda.sources.part import Part
 from yomifuda.sources.rows import Row
+from yomifuda.sources.source import Source, unreadable
 from yomifuda.sources.table import Table, changed_error
 
 
-def file_table(path: Path, choice: ColumnChoice) -> Table:
-    version = _version(path)
-    file_format = format_of(path)
-    if file_format is None:
-        raise InputError(f"cannot read {path}: {UNKNOWN_FORMAT}")
+def file_table(
+    path: Path, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    return files_table([path], choice, encoding, sheet)
+
+
+def files_table(
+    paths: Sequence[Path],
+    choice: ColumnChoice,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    shown_as: Mapping[Path, str] | None = None,
+) -> Table:
+    """The rows of each file or folder in turn. `shown_as` gives some of them another name in messages."""
+    if sheet is not None and XLSX not in map(format_of, paths):
+        raise OptionError("a sheet was named, but no input is an .xlsx workbook")
+    names = _folded_all((*TEXT_NAMES, *choice.names()))
+    sources = (Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names) for path in paths)
+    return Table([_part(source, choice) for source in sources])
+
+
+def open_source(
+    path: Path,
+    encoding: str | None = None,
+    names: Iterable[str] = (),
+    likely: tuple[str, ...] = WORD_ENCODINGS,
+) -> Source:
+    """A list or table that goes with the documents."""
+    _version(path)
+    return Source(
+        path, str(path), encoding, names=_folded_all(names), likely_encodings=likely, is_logged=True
+    )
+
+
+def read_file(source: Source) -> Iterator[Row]:
+    if (file_format := format_of(source.path)) is None:
+        raise InputError(f"cannot read {source.name}: {UNKNOWN_FORMAT}")
+    return file_format.read(source)
+
+
+def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(folded, names)))
+
+
+def _part(source: Source, choice: ColumnChoice) -> Part:
+    if source.path.is_dir():
+        from yomifuda.sources.notes import read_folder
+
+        return Part(
+            source.name, lambda: read_folder(source.path, source.encoding, source.remark), choice, source
+        )
+    version = _version(source.path)
 
     def require_unchanged() -> None:
-        if _version(path) != version:
-            raise changed_error(str(path))
+        if _version(source.path) != version:
+            raise changed_error(source.name)
 
     def read_rows() -> Iterator[Row]:
         require_unchanged()
-        yield from file_format.read(path)
+        yield from read_file(source)
         require_unchanged()
 
-    return Table(str(path), read_rows, choice)
+    return Part(source.name, read_rows, choice, source)
 
 
 def _version(path: Path) -> tuple[int, int, int]:

@@ -1,47 +1,37 @@
-"""The lines of a UTF-8 file, plain or gzipped."""
+"""The text of a file in any encoding, plain or gzipped."""
 
-import codecs
-import gzip
-import zlib
+import io
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import contextmanager
 
-from yomifuda.core.errors import InputError
+from yomifuda.sources.encoding import REMEDY, choose_encoding, undecodable
+from yomifuda.sources.limits import LONGEST_ROW, too_long
+from yomifuda.sources.source import Source
 
-BUFFER_BYTES = 1 << 20
-
-
-def is_gzipped(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
+SAMPLE_BYTES = 200_000
 
 
-def line_place(path: Path, number: int) -> str:
-    return f"{path}, line {number}"
+@contextmanager
+def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
+    """Past any byte order mark, with line endings as they are."""
+    with source.open() as file:
+        encoding = choose_encoding(file.read(SAMPLE_BYTES), source.encoding, source.likely_encodings)
+        if source.encoding is None and not encoding.startswith("utf"):
+            source.remark(f"Read {source.name} as {encoding}. If that is wrong, {REMEDY}.")
+        file.seek(0)
+        with io.TextIOWrapper(file, encoding, newline="") as text:
+            try:
+                if text.read(1) != "\ufeff":
+                    text.seek(0)
+                yield text
+            except UnicodeError:
+                raise undecodable(source.name, encoding) from None
 
 
-def unreadable(path: Path, error: Exception) -> InputError:
-    return InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}")
-
-
-def byte_lines(path: Path) -> Iterator[bytes]:
-    """Each line with its ending, and with no byte order mark before the first."""
-    try:
-        with gzip.open(path) if is_gzipped(path) else path.open("rb", BUFFER_BYTES) as file:
-            yield file.readline().removeprefix(codecs.BOM_UTF8)
-            yield from file
-    except (OSError, EOFError, zlib.error) as error:
-        raise unreadable(path, error) from None
-
-
-def decode(line: bytes, place: str) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        raise InputError(f"{place}: not UTF-8 text; save the file as UTF-8") from None
-
-
-def text_lines(path: Path) -> Iterator[str]:
+def text_lines(source: Source) -> Iterator[str]:
     """Each line with its ending, which may be LF, CRLF or CR."""
-    lines = (line for chunk in byte_lines(path) for line in chunk.splitlines(keepends=True))
-    for number, line in enumerate(lines, 1):
-        yield decode(line, line_place(path, number))
+    with open_text(source) as text:
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST_ROW + 1), ""), 1):
+            if len(line) > LONGEST_ROW:
+                raise too_long(source.place(number))
+            yield line

@@ -10,9 +10,10 @@ from typing import IO, cast
 
 from yomifuda.core.errors import OutputError
 from yomifuda.sources.atomic import replacing
-from yomifuda.sources.formats import UNKNOWN_FORMAT, format_of
-from yomifuda.sources.lines import is_gzipped
+from yomifuda.sources.formats import UNWRITABLE_FORMAT, format_of
+from yomifuda.sources.layout import Layout
 from yomifuda.sources.rows import TaggedRows
+from yomifuda.sources.source import Source, is_gzipped
 
 GZIP_LEVEL = 1  # the default level can take longer than the tagging
 
@@ -26,20 +27,27 @@ class OutputFile:
         with self._naming_os_errors():
             if self._target.exists():
                 self._require_replaceable(inputs)
-            if (file_format := format_of(path)) is None:
-                raise self._error(UNKNOWN_FORMAT)
+            if (file_format := format_of(path)) is None or file_format.write is None:
+                raise self._error(UNWRITABLE_FORMAT)
             if not self._target.parent.is_dir():
                 raise self._error(f"there is no folder {path.parent}")
             tempfile.TemporaryFile(dir=self._target.parent).close()
-        self._format = file_format
+        self._format, self._write = file_format, file_format.write
 
-    def write(self, headings: Mapping[str, str], rows: TaggedRows, why: bool = False) -> None:
+    def write(
+        self, headings: Mapping[str, str], rows: TaggedRows, why: bool = False, origin: Source | None = None
+    ) -> list[str]:
+        """Returns what could not be kept. `origin` is the file that the rows are all of, in its order."""
+        if origin and format_of(origin.path) is not self._format:
+            origin = None
+        layout = Layout(headings, why, origin)
         with self._naming_os_errors(), ExitStack() as stack:
             file = stack.enter_context(replacing(self._target))
             if is_gzipped(self.path):
                 compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)
                 file = cast(IO[bytes], stack.enter_context(compressed))
-            self._format.write(file, headings, rows, why)
+            self._write(file, layout, rows)
+        return layout.losses
 
     def _require_replaceable(self, inputs: Iterable[Path]) -> None:
         for source in inputs:

@@ -1,51 +1,50 @@
 """Rows that can be read again and again: first as documents, then to be written out with their tags."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import islice
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError
-from yomifuda.sources.cells import tags_of, text_of
-from yomifuda.sources.columns import ColumnChoice, assign_roles, column_error, evident_text_column, find
-from yomifuda.sources.rows import RESULT_COLUMNS, Row, TaggedRows
-
-SAMPLE_ROWS = 200
+from yomifuda.sources.part import Part
+from yomifuda.sources.rows import Row, TaggedRows
+from yomifuda.sources.source import Source
 
 
 class Table:
-    """Holds no rows: `read_rows` starts a new pass at each call."""
+    """One or more inputs, end to end."""
 
-    def __init__(self, name: str, read_rows: Callable[[], Iterator[Row]], choice: ColumnChoice):
-        self.name = name
-        self.headings: dict[str, str] = {}  # column -> heading; complete once the documents have been read
-        self.guessed_text_column: str | None = None
-        self._read_rows = read_rows
-        self._choice = choice
-        self._roles = assign_roles(choice, ())
-        self._seen_columns = set(RESULT_COLUMNS)
+    def __init__(self, parts: Sequence[Part]):
+        self.parts = parts
+        self.name = ", ".join(part.name for part in parts)
 
-        sample = [self._fields(row) for row in islice(read_rows(), SAMPLE_ROWS)]
-        if not sample:
-            raise InputError(f"{name} is empty: it has no rows to tag")
-        for chosen in choice.names():
-            self._require_column(chosen)
-        if not self._roles.text:
-            self._guess_text_column(sample)
+    @property
+    def headings(self) -> dict[str, str]:
+        """Column -> heading; complete once the documents have been read."""
+        return {column: heading for part in self.parts for column, heading in part.headings.items()}
+
+    @property
+    def origin(self) -> Source | None:
+        """The file or folder that holds every row, if there is just one."""
+        return self.parts[0].source if len(self.parts) == 1 else None
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the user should know about how the inputs were read."""
+        return [remark for part in self.parts if part.source for remark in part.source.remarks]
 
     def documents(self) -> Iterator[Document]:
-        return map(self._document, self._read_rows())
+        return (document for part in self.parts for document in part.documents())
+
+    def records(self) -> Iterator[tuple[str, Row, Document]]:
+        """Each row's id, which may be empty, the row and its document."""
+        return (part.record(row) for part, row in self._rows())
 
     def documents_at(self, positions: Collection[int]) -> dict[int, tuple[str, Document]]:
-        """The id, which may be empty, and the document at each position."""
-        return {
-            position: (self._text(row, row.fields(), self._roles.id), self._document(row))
-            for position, row in enumerate(self._read_rows())
-            if position in positions
-        }
+        """The id and the document at each position."""
+        rows = enumerate(self._rows())
+        return {position: part.record(row)[::2] for position, (part, row) in rows if position in positions}
 
     def rows_with(self, results: Iterable[DocumentTags]) -> TaggedRows:
-        rows = self._read_rows()
+        rows = (row for _, row in self._rows())
         for result in results:
             if (row := next(rows, None)) is None:
                 raise changed_error(self.name)
@@ -53,47 +52,8 @@ class Table:
         if next(rows, None):
             raise changed_error(self.name)
 
-    def _fields(self, row: Row) -> Mapping[str, Any]:
-        """Any row may bring new columns, since JSON objects need not be alike."""
-        fields = row.fields()
-        if not self._seen_columns.issuperset(fields):
-            new = [column for column in fields if column not in self._seen_columns]
-            self._seen_columns.update(new)
-            self.headings.update({column: row.headings.get(column, column) for column in new})
-            self._roles = assign_roles(self._choice, self.headings)
-        return fields
-
-    def _require_column(self, name: str) -> None:
-        rows = self._read_rows()
-        while not find(name, self.headings):
-            if (row := next(rows, None)) is None:
-                raise column_error(f'{self.name} has no column "{name}"', self.headings)
-            self._fields(row)
-
-    def _guess_text_column(self, sample: list[Mapping[str, Any]]) -> None:
-        column = evident_text_column(self._roles, self.headings, sample)
-        if column is None:
-            problem = f"name the text column of {self.name} with --text-column (text_column= in Python)"
-            raise column_error(problem, self.headings)
-        self.guessed_text_column = column
-        self._choice = self._choice._replace(text=(column,))
-        self._roles = assign_roles(self._choice, self.headings)
-
-    def _document(self, row: Row) -> Document:
-        fields = self._fields(row)
-        roles = self._roles
-        tags = tuple(tag for column in roles.tags for tag in tags_of(fields.get(column)))
-        return Document(self._text(row, fields, roles.text), self._text(row, fields, roles.title), tags)
-
-    @staticmethod
-    def _text(row: Row, fields: Mapping[str, Any], columns: list[str]) -> str:
-        parts = []
-        for column in columns:
-            try:
-                parts.append(text_of(fields.get(column)))
-            except TypeError as error:
-                raise InputError(f'{row.place}, column "{column}": {error}') from None
-        return "\n".join(filter(None, parts))
+    def _rows(self) -> Iterator[tuple[Part, Row]]:
+        return ((part, row) for part in self.parts for row in part.read_rows())
 
 
 def changed_error(name: str) -> InputError:

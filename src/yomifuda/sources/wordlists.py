@@ -1,19 +1,26 @@
 """Lists of words, and of words with their other spellings, from a file or from Python values."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.sources.csv_format import CSV, records
-from yomifuda.sources.formats import format_of
+from yomifuda.sources.columns import folded
+from yomifuda.sources.files import open_source
+from yomifuda.sources.formats import TEXT, format_of
+from yomifuda.sources.grid import find_header
 from yomifuda.sources.lines import text_lines
+from yomifuda.sources.rows import cell_text
+from yomifuda.sources.source import Source
+from yomifuda.sources.term_tables import TERM_NAMES, named_cells
 
 Words = Iterable[str] | str | os.PathLike[str]
 Terms = Mapping[str, Iterable[str] | None] | Words
 
 ALIAS_SEPARATOR = "|"
-_HEADER = ["term", "aliases"]
+_ALIAS_NAMES = ("aliases", "別名")
+_HEADER = re.compile(r'"?term"?\s*[,;\t]\s*"?aliases"?')
 
 
 def load_words(given: Words | None, option: str) -> list[str]:
@@ -41,9 +48,9 @@ def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str
 
 def is_table(path: Path) -> bool:
     """Whether a list is a table of term,aliases rather than one entry a line."""
-    if format_of(path) not in (CSV, None):
-        raise InputError(f"cannot read {path}: a word list has one word a line, or is a CSV file")
-    return format_of(path) is CSV or _folded(next(text_lines(path), "").split(",")) == _HEADER
+    if format_of(path) not in (TEXT, None):
+        return True
+    return bool(_HEADER.fullmatch(folded(next(text_lines(Source(path, str(path))), ""))))
 
 
 def _words(values: Iterable[str] | None, option: str) -> list[str]:
@@ -55,16 +62,26 @@ def _words(values: Iterable[str] | None, option: str) -> list[str]:
 
 
 def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
-    return _table_entries(path) if is_table(path) else ((line, "") for line in text_lines(path))
+    source = open_source(path, names=TERM_NAMES)
+    return _table_entries(source) if is_table(path) else ((line, "") for line in text_lines(source))
 
 
-def _table_entries(path: Path) -> Iterator[tuple[str, str]]:
-    for position, (place, cells) in enumerate(record for record in records(path) if record[1]):
+def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
+    """Under a header, the columns go by name. With none, they are the term and its aliases."""
+    read_grid = (format_of(source.path) or TEXT).grid
+    records = list(read_grid(source)) if read_grid else []
+    header = records[find_header(records, source)][1] if records else []
+    if read_grid is None or (source.is_named_in(header) and any(folded(c) in _ALIAS_NAMES for c in header)):
+        for _, (term, aliases) in named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
+            yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
+        return
+    if source.is_named_in(header):
+        del records[: find_header(records, source) + 1]
+    for number, values in records:
+        cells = list(map(cell_text, values))
         if any(cells[2:]):
-            raise InputError(f"{place}: expected term,aliases with {ALIAS_SEPARATOR} between the aliases")
-        if position or _folded(cells[:1]) != _HEADER[:1]:
+            raise InputError(
+                f"{source.place(number)}: expected term,aliases with {ALIAS_SEPARATOR} between the aliases"
+            )
+        if cells:
             yield cells[0], "".join(cells[1:])
-
-
-def _folded(cells: list[str]) -> list[str]:
-    return [cell.strip().casefold() for cell in cells]

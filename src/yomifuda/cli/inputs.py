@@ -1,0 +1,64 @@
+"""INPUT arguments and the options for reading them, for every command that takes documents."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from yomifuda.cli.options import FILE, name_option, together
+from yomifuda.sources import piped
+from yomifuda.sources.atomic import scratch_folder
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import files_table
+from yomifuda.sources.table import Table
+
+STANDARD_INPUT = Path("-")
+
+
+class Inputs(NamedTuple):
+    paths: Sequence[Path]
+    choice: ColumnChoice
+    encoding: str | None
+    sheet: str | None
+
+
+_parameters = together(
+    click.argument("paths", metavar="INPUT...", type=FILE, nargs=-1),
+    name_option("--text-column", "Column with the text. Repeat it to join several.", multiple=True),
+    name_option("--title-column", "Column with the title."),
+    name_option("--id-column", "Column with the id."),
+    name_option("--encoding", "Encoding of the input, such as cp932.  [default: detected]"),
+    name_option("--sheet", "Sheet of an .xlsx workbook."),
+)
+
+
+def input_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds INPUT... and its options. The command gets them as one argument, `inputs`."""
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        choice = ColumnChoice(given.pop("text_column"), given.pop("title_column"), given.pop("id_column"))
+        inputs = Inputs(given.pop("paths"), choice, given.pop("encoding"), given.pop("sheet"))
+        command(inputs=inputs, **given)
+
+    return _parameters(gathered)
+
+
+def open_table(inputs: Inputs) -> Table:
+    """It can be read until the command ends."""
+    paths, shown_as = list(inputs.paths), {}
+    if not paths:
+        raise click.UsageError("give an INPUT file or folder, or - for standard input")
+    if paths.count(STANDARD_INPUT) > 1:
+        raise click.UsageError("- can be given only once")
+    if STANDARD_INPUT in paths:
+        if sys.stdin is None:
+            raise click.UsageError("standard input is closed")
+        folder = click.get_current_context().with_resource(scratch_folder())
+        copy = piped.save_piped(sys.stdin.buffer, folder, inputs.encoding)
+        paths[paths.index(STANDARD_INPUT)] = copy
+        shown_as[copy] = piped.NAME
+    return files_table(paths, inputs.choice, inputs.encoding, inputs.sheet, shown_as)

@@ -1,0 +1,91 @@
+"""Where tagged rows go, for every command that writes them."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from yomifuda.cli.messages import say, say_summary
+from yomifuda.cli.options import FILE, json_option, together
+from yomifuda.cli.progress import progress_bar, reporting
+from yomifuda.core.documents import DocumentTags
+from yomifuda.sources import jsonl_format
+from yomifuda.sources.layout import Layout, one_row_per_tag
+from yomifuda.sources.output import OutputFile
+from yomifuda.sources.rows import Row, TaggedRows
+from yomifuda.sources.source import Source
+
+
+class Outputs(NamedTuple):
+    file: OutputFile | None
+    as_json: bool
+    row_per_tag: bool
+
+    @property
+    def are_wanted(self) -> bool:
+        return bool(self.file or self.as_json)
+
+
+_parameters = together(
+    click.option("-o", "--output", type=FILE, metavar="FILE", help="Write every row with its tags to FILE."),
+    json_option,
+    click.option("--row-per-tag", is_flag=True, help="Repeat each row for each tag, for pivot tables."),
+)
+
+
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds -o, --json and --row-per-tag as one argument, `outputs`. The file is none of the other paths."""
+
+    @wraps(command)
+    def gathered(output: Path | None, as_json: bool, row_per_tag: bool, **given: Any) -> None:
+        parameters = click.get_current_context().params
+        others = _paths(value for name, value in parameters.items() if name != "output")
+        outputs = Outputs(OutputFile(output, others) if output else None, as_json, row_per_tag)
+        if row_per_tag and not outputs.are_wanted:
+            raise click.UsageError("--row-per-tag needs -o or --json")
+        command(outputs=outputs, **given)
+
+    return _parameters(gathered)
+
+
+def write_tagged(
+    outputs: Outputs,
+    headings: Mapping[str, str],
+    read_rows: Callable[[], TaggedRows],
+    count: int,
+    why: bool = False,
+    origin: Source | None = None,
+) -> None:
+    """Write the `count` rows, then the summary. `read_rows` is called once for each destination."""
+    outcomes: Counter[str] = Counter()
+
+    def counted() -> Iterator[tuple[Row, DocumentTags]]:
+        outcomes.clear()
+        for row, result in read_rows():
+            outcomes[result.why_untagged] += 1
+            yield row, result
+
+    def shaped(rows: TaggedRows) -> TaggedRows:
+        return one_row_per_tag(rows) if outputs.row_per_tag else rows
+
+    if outputs.file:
+        with progress_bar() as progress:
+            rows = shaped(reporting(counted(), "Writing", count, progress))
+            losses = outputs.file.write(headings, rows, why, None if outputs.row_per_tag else origin)
+        for loss in losses:
+            say(f"Not kept in {outputs.file.path}: {loss}")
+    if outputs.as_json:
+        jsonl_format.write(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
+    say_summary(outcomes)
+
+
+def _paths(values: Iterable[object]) -> Iterator[Path]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield from _paths(value)
+        elif isinstance(value, Path) and value.exists():
+            yield value
