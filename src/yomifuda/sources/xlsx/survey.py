@@ -23,6 +23,10 @@ class Survey(NamedTuple):
     merged: list[Area]
 
 
+# A run reads the same sheet several times. Only the last survey is kept.
+_latest: dict[tuple[Sheet, int, int], Survey] = {}
+
+
 def choose_sheet(package: ZipFile, name: str | None) -> Survey:
     sheets = worksheets(package)
     names = ", ".join(repr(sheet.name) + ("" if sheet.visible else " (hidden)") for sheet in sheets)
@@ -38,6 +42,15 @@ def choose_sheet(package: ZipFile, name: str | None) -> Survey:
 
 
 def _measure(package: ZipFile, sheet: Sheet) -> Survey:
+    stored = package.getinfo(sheet.part)
+    key = (sheet, stored.CRC, stored.file_size)
+    survey = _latest.get(key) or _scan(package, sheet)
+    _latest.clear()
+    _latest[key] = survey
+    return survey
+
+
+def _scan(package: ZipFile, sheet: Sheet) -> Survey:
     label = f"sheet {sheet.name!r} of {package.filename}"
     last_column = last_row = 0
     with package.open(sheet.part) as stream:
