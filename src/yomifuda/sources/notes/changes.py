@@ -61,14 +61,16 @@ class Plan:
     def undo(self) -> None:
         if self._ledger.is_empty:
             return
+        saw_all = True  # an unreadable note may be one that was renamed
         for name, path in self._paths.items():
             try:
                 if is_markdown(path):
                     self._consider(name, None, self._ledger.encoding_of(path))
             except NoteError as error:
+                saw_all = False
                 if self._ledger.knows(path):
                     self._leave(name, error)
-        if not self.left_alone:
+        if saw_all:
             self._ledger.forget_missing()
 
     def write(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from yomifuda.core.errors import InputError
@@ -53,7 +54,10 @@ def load_bytes(path: Path) -> bytes:
 
 
 def decoded(data: bytes, path: Path, encoding: str | None) -> str:
+    if encoding is None and b"\x1b" not in data:  # ISO-2022-JP is valid UTF-8 too
+        with suppress(UnicodeError):  # nearly every note is UTF-8, and guessing takes time
+            return data.decode("utf-8-sig")
     try:
-        return decode_text(data, path.name, encoding).removeprefix("\ufeff")
+        return decode_text(data, path.name, encoding)
     except InputError as error:
         raise NoteError(str(error).removeprefix(path.name).lstrip(":, ")) from None

@@ -16,7 +16,8 @@ _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _BLOCK_EXTRAS = re.compile(
     r"\{%-?\s*highlight\b(?:(?!\{%-?\s*highlight\b).)*?endhighlight\s*-?%\}"
     r"|\{\{<\s*highlight\b(?:(?!\{\{<\s*highlight\b).)*?/highlight\s*>\}\}"
-    r"|\{\{[^{}]*+\}\}|\{%[^{}]*%\}|^\$\$(?:(?!\$\$|```).)*+\$\$|^:{3,}[a-z]*+(?: alert)?|^@\[\w+\]\([^()\n]*+\)",
+    r"|\{\{[^{}]*+\}\}|\{%[^{}]*%\}|^\$\$(?:(?!\$\$|```).)*+\$\$"
+    r"|^:{3,}[a-z]*+(?: alert)?|^@\[\w+\]\([^()\n]*+\)",
     re.DOTALL | re.MULTILINE,
 )
 _INLINE_EXTRAS = re.compile(

@@ -27,7 +27,7 @@ def read_toml(source: str) -> Matter:
         raise NoteError("its front matter is not valid TOML") from None
     except RecursionError:
         raise NoteError(TOO_DEEP) from None
-    key = tag_key([name for name in values if name != "topics" and name != "emoji"])
+    key = tag_key([name for name in values if name.lower() in ("tags", "tag")])
     if key in values:
         field = _field(source, key, values.pop(key))
     else:

@@ -1,0 +1,44 @@
+import pytest
+
+from yomifuda.sources.notes import read_folder
+from yomifuda.sources.notes.changes import Plan
+
+
+class Notes:
+    def __init__(self, root):
+        self.root, self.warnings = root, []
+
+    def put(self, content, name="a.md"):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def get(self, name="a.md"):
+        return (self.root / name).read_bytes().decode()
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+    def rows(self, below="", encoding=None):
+        rows = read_folder(self.root / below, encoding, self.warnings.append)
+        return {row.fields()["id"]: row.fields() for row in rows}
+
+    def plan(self, *tags, below="", encoding=None):
+        plan = Plan(self.root / below, self.warnings.append)
+        plan.tag([(name, tags) for name in self.rows(below, encoding)], encoding)
+        return plan
+
+    def write(self, *tags, **options):
+        self.plan(*tags, **options).write()
+
+    def undo(self, below=""):
+        plan = Plan(self.root / below, self.warnings.append)
+        plan.undo()
+        plan.write()
+
+
+@pytest.fixture
+def notes(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    return Notes(tmp_path)
