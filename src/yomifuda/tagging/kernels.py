@@ -58,7 +58,7 @@ def sum_trees(
 ) -> None:
     """Add up the trees' leaves for each column of `features`. `reachable` is scratch space for one block.
 
-    No entry walks a tree. Each test that fails rules out the leaves to its left, for a block of entries at once,
+    No entry walks a tree. Each test that fails rules out the leaves to its left, for a whole block at once,
     and the leftmost leaf that remains is the right one (QuickScorer, by Lucchese et al.).
     """
     for start in range(0, len(out), len(reachable)):

@@ -84,7 +84,7 @@ def profile_terms(reading: Reading, topic_counts: Sequence[Floats]) -> Profile:
         np.add.at(remarks, shard.terms[has_sign(shard.evidence, Sign.DESCRIBED) > 0], 1)
     documents = max(sum(int(np.count_nonzero(np.diff(shard.offsets))) for shard in shards), 1)
     common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
-    # Titles are labels that authors gave for free: a term that they often put there is a subject elsewhere too.
+    # Titles are labels for free: a term that authors often put there is a subject elsewhere too.
     usual_titles = (titles.sum() + 1) / (spread.sum() + 1)
     title_lift = np.log((titles + 2) / (spread * usual_titles + 2))
     appeal = 0.25 * np.log(np.clip(spread, 1, 20)) + 0.5 * title_lift - 0.5 * np.maximum(common - 3.5, 0)

@@ -16,7 +16,7 @@ def term_scores(phi: Floats) -> Floats:
 
 
 def by_main_topic(mentions: Mentions, weights: Floats, topic_counts: Floats) -> Floats:
-    """Each entry's weight in its document's most probable topic: phi for `probability`, or the term-scores."""
+    """Each entry's weight in its most probable topic. The weights are phi or the term-scores."""
     scores: Floats = weights[topic_counts.argmax(axis=1)[mentions.documents], mentions.terms]
     return scores
 

@@ -64,7 +64,7 @@ def sampling_for(corpus: lda.Corpus, settings: Settings) -> dict[str, Any]:
 
 
 def _topic_count(corpus: lda.Corpus, sampling: dict[str, Any], workers: int) -> int:
-    """The fewest topics that predict held-out terms nearly as well as any count does, in trials on a sample."""
+    """The fewest topics that predict held-out terms nearly as well as any do, in trials on a sample."""
     random = np.random.default_rng(sampling["seed"] % 2**64)
     documents = random.permutation(np.flatnonzero(corpus.lengths))
     most = min(MOST_TOPICS, int(len(documents) ** 0.5))

@@ -1,0 +1,68 @@
+"""Narrow a collection by tag, topic and column."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from yomifuda.collection.columns import column_of, folded, standard
+from yomifuda.collection.results import Filter
+from yomifuda.collection.view import View
+from yomifuda.core.arrays import Bools, locate
+from yomifuda.core.errors import OptionError
+from yomifuda.text.listed import term_keys
+
+
+def matching(view: View, conditions: Filter) -> Bools:
+    """By slot."""
+    if unknown := conditions.keys() - Filter.__annotations__.keys():
+        raise OptionError(
+            f"there is no option {min(unknown)!r}; documents are filtered by tags, topic and where"
+        )
+    kept = view.alive.copy()
+    tags = conditions.get("tags") or ()
+    for tag in [tags] if isinstance(tags, str) else tags:
+        kept &= _with_tag(view, tag)
+    if (topic := conditions.get("topic")) is not None:
+        kept &= view.topics == topic_index(view, topic)
+    for name, wanted in (conditions.get("where") or {}).items():
+        kept &= _with_value(view, name, wanted)
+    return kept
+
+
+def topic_index(view: View, topic: int | str) -> int:
+    labels = [folded(label) for label in view.topic_labels[:-1]]
+    if isinstance(topic, str) and folded(topic) in labels:
+        return labels.index(folded(topic))
+    if (number := folded(str(topic))).isdecimal() and len(number) < 9 and 1 <= int(number) <= len(labels):
+        return int(number) - 1
+    raise OptionError(f'there is no topic "{topic}"; give its label, or its number from 1 to {len(labels)}')
+
+
+def tag_number(view: View, name: str) -> int:
+    """Under any of its spellings, or any name that was merged into it. -1 if there is no such tag."""
+    for number, merged in view.fact("merged_names"):
+        if folded(merged) == folded(name):
+            return int(number)
+    term = locate(view.array("model/keys"), term_keys([name]))[0]
+    if term < 0:  # out of context, a compound may be split otherwise than it was in the text
+        term = view.tag_names.index(name) if name in view.tag_names else -1
+    return -1 if term < 0 else int(view.array("tags/of_terms")[term])
+
+
+def _with_tag(view: View, name: str) -> Bools:
+    found, given, own = np.zeros(len(view.alive), np.bool_), view.tags, view.lists("own_tags", "keys")
+    found[given.slots[given.values == tag_number(view, name)]] = True
+    found[own.slots[own.values == term_keys([name])[0]]] = True
+    return found
+
+
+def _with_value(view: View, name: str, wanted: Any) -> Bools:
+    column = column_of(view, name)
+    choices = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+    values = {standard(str(choice), column.kind).casefold() for choice in choices}
+    periods = tuple(
+        f"{value}-" for value in values if column.kind == "date"
+    )  # a year or month holds its days
+    is_wanted = [value.casefold() in values or value.startswith(periods) for value in column.values]
+    return np.array([*is_wanted, "" in values])[column.groups]

@@ -1,0 +1,228 @@
+"""The object that users hold. It opens a transaction, and leaves the work to the other modules.
+
+Those that bring in Numba are imported on use, so that a search starts quickly.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, Unpack, get_args
+
+from yomifuda.collection import edits, reading, searching
+from yomifuda.collection.file import CollectionFile
+from yomifuda.collection.filters import matching
+from yomifuda.collection.records import Records, chosen_columns
+from yomifuda.collection.results import Added, Clash, Entry, Filter, Hit, TopicSummary
+from yomifuda.collection.view import View
+from yomifuda.core.documents import DocumentTags
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.progress import Progress, silent
+from yomifuda.core.settings import Settings
+from yomifuda.options import FitOptions, InputOptions, require_known, settings_of, table_of
+from yomifuda.search.bm25 import best_matches
+from yomifuda.sources.objects import Texts
+from yomifuda.sources.output import OutputFile
+from yomifuda.sources.rows import TaggedRows
+from yomifuda.sources.table import Table
+from yomifuda.store.documents import all_documents, delete_documents
+from yomifuda.store.values import set_fact
+
+Place = str | os.PathLike[str]
+
+
+class Collection:
+    """Documents with their topics, tags and search index, in one file. Made by `build` or `load`.
+
+    Each change is written at once, whole or not at all. Threads and processes may share a collection.
+    """
+
+    def __init__(self, file: CollectionFile) -> None:
+        self.file = file
+
+    @classmethod
+    def build(cls, table: Table, settings: Settings, progress: Progress = silent) -> Self:
+        from yomifuda.collection.fitting import fit, storing
+
+        file = CollectionFile(None)
+        with file.transaction() as connection:
+            fit(connection, storing(connection, enumerate(Records(table))), settings, progress)
+            set_fact(connection, "headings", table.headings)
+            set_fact(connection, "columns", chosen_columns(table))
+        return cls(file)
+
+    @classmethod
+    def load(cls, path: Place) -> Self:
+        file = CollectionFile(Path(path))
+        with file.reading():  # a wrong file is refused now, not at the first query
+            return cls(file)
+
+    def save(self, path: Place, *, overwrite: bool = False) -> None:
+        """Copy the collection to `path`, where it lives from then on."""
+        self.file.save(Path(path), overwrite)
+
+    @property
+    def path(self) -> Path | None:
+        """None until it is saved."""
+        return None if self.file.database.is_draft else self.file.database.path
+
+    def close(self) -> None:
+        """Let go of the file. A collection that was never saved is gone."""
+        self.file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        with self.file.reading() as view:
+            return int(view.alive.sum())
+
+    @property
+    def settings(self) -> Settings:
+        """Those of the last fit, with the bans and merges made since."""
+        with self.file.reading() as view:
+            return view.settings
+
+    def get(self, id: str | int) -> Entry:
+        with self.file.reading() as view:
+            return reading.entry_of(view, searching.stored_document(view, id))
+
+    def topics(self, **only: Unpack[Filter]) -> list[TopicSummary]:
+        with self.file.reading() as view:
+            return reading.topic_summaries(view, matching(view, only))
+
+    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> Any:
+        """Documents per tag; with `by`, the tags that set each value of that column apart from the rest."""
+        from yomifuda.collection.summary import summarise
+
+        with self.file.reading() as view:
+            return summarise(view, matching(view, only), by, limit)
+
+    def search(self, query: str = "", limit: int = 10, **only: Unpack[Filter]) -> list[Hit]:
+        """The best matches. Any query is plain text; an empty one lists all that the filters leave."""
+        with self.file.reading() as view:
+            return _hits(view, searching.run_query(view, query), limit, only)
+
+    def similar(self, id: str | int, limit: int = 10, **only: Unpack[Filter]) -> list[Hit]:
+        with self.file.reading() as view:
+            return _hits(
+                view, searching.likeness_query(view, searching.stored_document(view, id)), limit, only
+            )
+
+    @contextmanager
+    def rows(self, **only: Unpack[Filter]) -> Iterator[tuple[dict[str, str], TaggedRows]]:
+        """The heading of each column, and the rows with their tags, to be read within the block."""
+        with self.file.reading() as view:
+            yield view.fact("headings"), reading.tagged_rows(view, matching(view, only))
+
+    def export(self, path: Place, **only: Unpack[Filter]) -> None:
+        """Write the rows with their tags, in the format of the file's extension."""
+        output = OutputFile(Path(path), [self.file.database.path])
+        with self.rows(**only) as (headings, rows):
+            output.write(headings, rows)
+
+    def table(self, make: Callable[[dict[str, Any]], Table], options: dict[str, Any]) -> Table:
+        """New rows, read by the columns that the collection was built from unless they have others."""
+        with self.file.reading() as view:
+            chosen = view.fact("columns") | {name: value for name, value in options.items() if value}
+        try:
+            return make(options | chosen)
+        except InputError:
+            return make(options)
+
+    def _table_of(self, texts: Texts | Table, options: InputOptions) -> Table:
+        require_known(options, InputOptions)
+        items = list(texts) if isinstance(texts, Iterator) else texts  # it may be read twice
+        return self.table(lambda chosen: table_of(items, chosen), dict(options))
+
+    def tag(self, texts: Texts, **options: Unpack[InputOptions]) -> list[list[str]]:
+        """Tag new documents. The collection stays as it is."""
+        return [result.tags for result in self.tag_table(self._table_of(texts, options))]
+
+    def tag_details(self, texts: Texts, **options: Unpack[InputOptions]) -> list[DocumentTags]:
+        return list(self.tag_table(self._table_of(texts, options), why=True))
+
+    def tag_table(
+        self, table: Table, why: bool = False, workers: int | None = None
+    ) -> Iterator[DocumentTags]:
+        from yomifuda.collection.changes import tag_new
+
+        with self.file.reading() as view:
+            return tag_new(view.tagger, view.topic_labels, table.documents(), why, workers)
+
+    def add(
+        self,
+        texts: Texts | Table,
+        *,
+        on_clash: Clash = "stop",
+        workers: int | None = None,
+        progress: Progress = silent,
+        **options: Unpack[InputOptions],
+    ) -> Added:
+        """Add documents, leaving the tags and topics of the others as they are.
+
+        One with a known id replaces the old one. `on_clash` says what happens if their texts are unrelated.
+        """
+        from yomifuda.collection.changes import add
+
+        if on_clash not in get_args(Clash):
+            raise OptionError(f"on_clash must be one of {', '.join(get_args(Clash))}, not {on_clash!r}")
+        table = self._table_of(texts, options)
+        with self.file.writing() as view:
+            added = add(view, Records(table), on_clash, workers, progress)
+            set_fact(view.connection, "headings", view.fact("headings") | table.headings)
+        return added
+
+    def remove(self, ids: str | int | Iterable[str | int]) -> int:
+        """Returns how many were removed. If any id is unknown, none is."""
+        with self.file.writing() as view:
+            wanted = [ids] if isinstance(ids, str | int) else ids
+            positions = sorted({searching.stored_document(view, id_).position for id_ in wanted})
+            delete_documents(view.connection, positions)
+            view.mark_dead(positions)
+        return len(positions)
+
+    def refit(
+        self, *, method: str | None = None, progress: Progress = silent, **options: Unpack[FitOptions]
+    ) -> None:
+        """Learn again from all the documents. Bans and merges stay; topics and their labels are new."""
+        from yomifuda.collection.fitting import fit
+
+        require_known(options, FitOptions)
+        with self.file.writing() as view:
+            settings = settings_of(options, replace(view.settings, method=method or view.settings.method))
+            fit(view.connection, all_documents(view.connection), settings, progress)
+
+    def rename_topic(self, topic: int | str, label: str | None) -> None:
+        """`topic` is a number or a label. None restores the automatic label."""
+        with self.file.writing() as view:
+            edits.rename_topic(view, topic, label)
+
+    def ban(self, *tags: str) -> None:
+        """Never give these tags. Each document's next best takes the place."""
+        self._change_rules(lambda settings: edits.with_ban(settings, tags))
+
+    def merge(self, tag: str, *others: str) -> None:
+        """Give `tag` in place of the others."""
+        self._change_rules(lambda settings: edits.with_merge(settings, tag, others))
+
+    def restore(self, *tags: str) -> None:
+        """Take back a ban or a merge."""
+        self._change_rules(lambda settings: edits.without_rules(settings, tags))
+
+    def _change_rules(self, change: Callable[[Settings], Settings]) -> None:
+        from yomifuda.collection.changes import apply_rules
+
+        with self.file.writing() as view:
+            apply_rules(view, change(view.settings))
+
+
+def _hits(view: View, query: searching.Query, limit: int, only: Filter) -> list[Hit]:
+    if not isinstance(limit, int) or limit < 1:
+        raise OptionError(f"limit must be a whole number of at least 1, not {limit!r}")
+    scores = query.scores * matching(view, only) if only else query.scores
+    return [searching.hit_at(view, query, slot) for slot in best_matches(scores, limit).tolist()]

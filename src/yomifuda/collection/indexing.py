@@ -1,0 +1,65 @@
+"""Analyse documents once, for the tags, the search index and the remarks together."""
+
+from collections.abc import Iterable, Iterator
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+
+from yomifuda.core.arrays import Ints
+from yomifuda.core.documents import Document
+from yomifuda.core.threads import thread_map, worker_count
+from yomifuda.search.remarks import Remarks, find_remarks
+from yomifuda.search.words import Postings, postings_of
+from yomifuda.store.postings import put_postings
+from yomifuda.store.values import append_array
+from yomifuda.tagging.reading import FoundTerms, TermFinder
+from yomifuda.text.mentions import in_batches
+from yomifuda.text.tokens import analyse
+
+_HELD_POSTINGS = 12_000_000
+
+
+def index_documents(
+    connection: Connection,
+    documents: Iterable[Document],
+    finder: TermFinder,
+    first_slot: int,
+    workers: int | None,
+) -> Iterator[FoundTerms]:
+    """Writes what searching needs as it goes, and passes on the terms."""
+
+    def views(batch: list[Document]) -> tuple[FoundTerms, Postings, Remarks]:
+        tokens = analyse(batch)
+        return (
+            finder.find(batch, tokens),
+            postings_of(tokens, finder.listed),
+            find_remarks(tokens, finder.listed),
+        )
+
+    held: list[tuple[Any, Ints, Ints]] = []
+
+    def flush() -> None:
+        if held:
+            put_postings(connection, *map(np.concatenate, zip(*held, strict=True)))
+            held.clear()
+
+    for found, postings, remarks in thread_map(views, in_batches(documents), worker_count(workers)):
+        held.append((postings.keys, postings.documents + first_slot, postings.counts))
+        if sum(len(keys) for keys, _, _ in held) > _HELD_POSTINGS:
+            flush()
+        append_array(connection, "slots/lengths", postings.lengths.astype(np.int32))
+        _put_remarks(connection, remarks, first_slot)
+        first_slot += len(postings.lengths)
+        yield found
+    flush()
+
+
+def _put_remarks(connection: Connection, remarks: Remarks, first_slot: int) -> None:
+    append_array(connection, "remarks/slots", (remarks.documents + first_slot).astype(np.int32))
+    append_array(connection, "remarks/terms", remarks.terms)
+    append_array(connection, "remarks/phrases", remarks.phrases)
+    keys = np.array(list(remarks.texts), np.uint64).view(np.int64).tolist()
+    connection.executemany(
+        "INSERT OR IGNORE INTO phrases VALUES (?, ?)", zip(keys, remarks.texts.values(), strict=True)
+    )

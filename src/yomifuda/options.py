@@ -1,0 +1,73 @@
+"""The keyword options of the Python interface, turned into a table and settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
+
+from yomifuda.core.errors import OptionError
+from yomifuda.core.settings import Settings
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.objects import Texts, object_table
+from yomifuda.sources.table import Table
+from yomifuda.sources.tag_rules import check_rules, load_merges
+from yomifuda.sources.wordlists import Terms, Words, load_terms, load_words
+
+
+class InputOptions(TypedDict, total=False):
+    text_column: str | Sequence[str]
+    title_column: str | None
+    id_column: str | None
+    encoding: str | None
+    sheet: str | None
+
+
+class FitOptions(TypedDict, total=False):
+    n: int
+    topics: int | None
+    alpha: float | None
+    beta: float | None
+    iterations: int | None
+    seed: int
+    workers: int | None
+    stopwords: Words | None
+    terms: Terms | None
+    ban: Words | None
+    want: Words | None
+    merge: Terms | None
+
+
+class Options(InputOptions, FitOptions, total=False):
+    pass
+
+
+def require_known(options: Mapping[str, Any], known: type) -> None:
+    if "why" in options:
+        raise OptionError("there is no option 'why'; tag_details returns the scores and reasons")
+    if unknown := options.keys() - known.__annotations__.keys():
+        names = ", ".join(known.__annotations__)
+        raise OptionError(f"there is no option {min(unknown)!r}; the options include {names}")
+
+
+def column_choice(options: Mapping[str, Any]) -> ColumnChoice:
+    text = options.get("text_column", ())
+    text_columns = (text,) if isinstance(text, str) else tuple(text)
+    return ColumnChoice(text_columns, options.get("title_column"), options.get("id_column"))
+
+
+def table_of(texts: Texts | Table, options: Mapping[str, Any]) -> Table:
+    if isinstance(texts, Table):
+        return texts
+    return object_table(texts, column_choice(options), options.get("encoding"), options.get("sheet"))
+
+
+def settings_of(options: Mapping[str, Any], base: Settings) -> Settings:
+    """`base`, with the options that were given in place of its own."""
+    given = {name: value for name, value in options.items() if name in FitOptions.__annotations__}
+    for name in given.keys() & {"stopwords", "ban", "want"}:
+        given[name] = load_words(given[name], name)
+    for name, load in (("terms", load_terms), ("merge", load_merges)):
+        if name in given:
+            given[name] = load(given[name])
+    settings = replace(base, **given)
+    check_rules(settings)
+    return settings

@@ -1,0 +1,1 @@
+"""Finding documents, and what they say of a term."""

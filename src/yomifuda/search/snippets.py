@@ -1,0 +1,69 @@
+"""The stretch of a text that best shows why it matched."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.documents import Document
+from yomifuda.search.words import search_words
+from yomifuda.text.tokens import analyse
+
+WIDTH, _LEAD = 120, 24
+_MOST_MATCHES = 300
+_BREAK = re.compile(r"[。!?！？\n]\s*|\.\s+")
+_SPACE = re.compile(r"\s")
+
+Span = tuple[int, int]
+
+
+class Snippet(NamedTuple):
+    text: str
+    highlights: list[Span]  # within `text`
+
+
+def snippet_of(text: str, query: str, weights: Mapping[int, float]) -> Snippet:
+    """`weights` says how much each of the query's keys matters."""
+    matches = _matches(text, weights) or [
+        (*match.span(), 0)
+        for match in islice(re.finditer(re.escape(query), text, re.I), _MOST_MATCHES)
+        if query
+    ]
+
+    def worth(first: int) -> float:
+        shown = {key for start, end, key in matches if first <= start and end <= first + WIDTH - _LEAD}
+        return sum(weights.get(key, 1) for key in shown)
+
+    first = max((start for start, _, _ in matches), key=worth, default=0)
+    breaks = [match.end() for match in _BREAK.finditer(text, max(first - 2 * _LEAD, 0), first)]
+    start = breaks[-1] if breaks else 0 if first <= 2 * _LEAD else first - _LEAD
+    end, opening = start + WIDTH, "…" if start and not breaks else ""
+    shift = len(opening) - start
+    spans = _merged([(low + shift, min(high, end) + shift) for low, high, _ in matches if start <= low < end])
+    return Snippet(opening + _SPACE.sub(" ", text[start:end]) + ("…" if end < len(text) else ""), spans)
+
+
+def _matches(text: str, weights: Mapping[int, float]) -> list[tuple[int, int, int]]:
+    if not weights:
+        return []
+    tokens = analyse([Document(text)])
+    found, characters = search_words(tokens), tokens.characters
+    places = np.flatnonzero(np.isin(found.keys, np.array(list(weights), np.uint64)))
+    places = places[np.argsort(found.starts[places])][:_MOST_MATCHES]
+    origin = characters.original_offsets[1]
+    starts, ends = characters.origins[found.starts[places]], characters.origin_ends[found.ends[places] - 1]
+    return list(
+        zip((starts - origin).tolist(), (ends - origin).tolist(), found.keys[places].tolist(), strict=True)
+    )
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

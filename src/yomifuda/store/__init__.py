@@ -1,0 +1,1 @@
+"""The saved collection: one SQLite file. docs/store.md describes the format."""
