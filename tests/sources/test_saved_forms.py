@@ -28,10 +28,12 @@ def delimited(rows, separator=","):
     return text.getvalue()
 
 
-def workbook(rows):
+def workbook(rows, *other_sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
+    for name in other_sheets:
+        book.create_sheet(name)
     book.save(file)
     return file.getvalue()
 
@@ -54,6 +56,7 @@ FORMS = {
     "bare-title.csv": "一覧\n" + delimited([HEADER, *ROWS], ";"),
     "blanks.csv": delimited([[], HEADER, ROWS[0], ["", "", ""], [], *ROWS[1:], ["", "", ""]]),
     "array.json": json.dumps(OBJECTS, indent=2),
+    "array.jsonl": json.dumps(OBJECTS, indent=2),
     "lines.json": "\n".join(map(json.dumps, OBJECTS)),
     "utf16.jsonl": "\r\n".join(map(json.dumps, OBJECTS)).encode("utf-16"),
 }
@@ -78,6 +81,11 @@ def test_a_workbook_with_titles_and_typed_cells(table_of):
     assert json.loads(first.as_json()).items() >= {"番号": 7, "評価": "2024-01-02"}.items()
     assert list(second.as_cells().values()) == ["8", ROWS[2][1], "4.5", "memo"]
     assert "row 4" in table.remarks[0]
+
+
+def test_the_other_sheets_are_named(table_of):
+    (remark,) = table_of("a.xlsx", workbook([["表紙"], ["四月分"]], "回答")).remarks
+    assert remark.endswith('--sheet chooses another: "回答".')
 
 
 def test_a_stray_note_does_not_make_the_header_a_title(table_of):

@@ -32,7 +32,7 @@ def files_table(
         raise OptionError("a sheet was named, but no input is an .xlsx workbook")
     names = _folded_all((*TEXT_NAMES, *choice.names()))
     sources = (Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names) for path in paths)
-    return Table([_part(source, choice) for source in sources])
+    return Table([_part(source, choice, len(paths) == 1) for source in sources])
 
 
 def open_source(
@@ -58,7 +58,7 @@ def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(folded, names)))
 
 
-def _part(source: Source, choice: ColumnChoice) -> Part:
+def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> Part:
     if source.path.is_dir():
         from yomifuda.sources.notes import read_folder
 
@@ -76,7 +76,8 @@ def _part(source: Source, choice: ColumnChoice) -> Part:
         yield from read_file(source)
         require_unchanged()
 
-    return Part(source.name, read_rows, choice, source)
+    # A sheet is loaded whole, so several are not kept waiting in memory.
+    return Part(source.name, read_rows, choice, source, is_alone and format_of(source.path) is XLSX)
 
 
 def _version(path: Path) -> tuple[int, int, int]:

@@ -1,16 +1,23 @@
 """JSON Lines. Results are spliced into the original line."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
+from yomifuda.sources import json_format
 from yomifuda.sources.json_rows import JsonRow
 from yomifuda.sources.layout import Layout
 from yomifuda.sources.lines import text_lines
 from yomifuda.sources.rows import Row, TaggedRows, to_json
 from yomifuda.sources.source import Source
 
+_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
+
 
 def read(source: Source) -> Iterator[Row]:
+    if _ARRAY.match(next(text_lines(source), "")):  # JSON, saved under this name
+        yield from json_format.read(source)
+        return
     for number, line in enumerate(text_lines(source), 1):
         if content := line.strip().removeprefix("\ufeff"):  # joined files each bring their mark
             yield JsonRow(source.place(number), content.encode())

@@ -1,7 +1,7 @@
 """One input's rows, and the documents that its columns make."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, tee
 from typing import Any
 
 from yomifuda.core.documents import Document
@@ -31,23 +31,32 @@ class Part:
         read_rows: Callable[[], Iterator[Row]],
         choice: ColumnChoice,
         source: Source | None = None,
+        is_slow_to_start: bool = False,
     ):
         self.name = name
         self.source = source
         self.headings: dict[str, str] = {}
         self.guessed_text_column: str | None = None
-        self.read_rows = read_rows
+        self._read_rows = read_rows
+        self._begun: Iterator[Row] | None = None
         self._choice = choice
         self.roles = assign_roles(choice, ())
         self._seen_columns = set(RESULT_COLUMNS)
 
-        sample = [_start_of(self._fields(row)) for row in islice(read_rows(), SAMPLE_ROWS)]
+        rows = read_rows()
+        if is_slow_to_start:  # then the first pass goes on from the sample's
+            rows, self._begun = tee(rows)
+        sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
         if not sample:
             raise InputError(f"{name} is empty: it has no rows to tag")
         for chosen in choice.names():
             self._require_column(chosen)
         if not self.roles.text:
             self._guess_text_column(sample)
+
+    def read_rows(self) -> Iterator[Row]:
+        begun, self._begun = self._begun, None
+        return begun or self._read_rows()
 
     def documents(self) -> Iterator[Document]:
         return (self._document(row, self._fields(row)) for row in self.read_rows())
@@ -69,7 +78,7 @@ class Part:
         return fields
 
     def _require_column(self, name: str) -> None:
-        rows = self.read_rows()
+        rows = self._read_rows()
         while not find(name, self.headings):
             if (row := next(rows, None)) is None:
                 raise column_error(f'{self.name} has no column "{name}"', self.headings)

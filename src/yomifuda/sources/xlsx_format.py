@@ -14,11 +14,27 @@ from yomifuda.sources.source import Source
 def records(source: Source) -> Iterator[Record]:
     from yomifuda.sources.xlsx import read_sheet
 
+    if source.sheet is None:
+        _remark_on_sheet(source)
     previous = 0
     for number, cells in read_sheet(source.path, source.sheet):
         yield from ((blank, ()) for blank in range(previous + 1, number))
         yield number, cells
         previous = number
+
+
+def _remark_on_sheet(source: Source) -> None:
+    """The first sheet may be only a cover."""
+    from yomifuda.sources.xlsx.package import open_package, worksheets
+    from yomifuda.sources.xlsx.survey import choose_sheet
+
+    with open_package(source.path) as package:
+        used = choose_sheet(package, None).sheet
+        others = ", ".join(
+            f'"{sheet.name}"' for sheet in worksheets(package) if sheet.visible and sheet != used
+        )
+    if others:
+        source.remark(f'Read the sheet "{used.name}" of {source.name}; --sheet chooses another: {others}.')
 
 
 def read(source: Source) -> Iterator[Row]:
