@@ -1,8 +1,8 @@
 """Tags with no training data for Japanese and English text, from one topic model."""
 
-from yomifuda.api import evaluate_tags, tag, tag_details
+from yomifuda.api import build, evaluate_tags, load, tag, tag_details
 from yomifuda.core.documents import DocumentTags, TagReason
-from yomifuda.core.errors import InputError, OptionError, OutputError, YomifudaError
+from yomifuda.core.errors import InputError, OptionError, OutputError, StoreError, YomifudaError
 from yomifuda.evaluation.reference import MethodScore
 
 __all__ = [
@@ -11,9 +11,12 @@ __all__ = [
     "MethodScore",
     "OptionError",
     "OutputError",
+    "StoreError",
     "TagReason",
     "YomifudaError",
+    "build",
     "evaluate_tags",
+    "load",
     "tag",
     "tag_details",
 ]

@@ -1,40 +1,20 @@
 """The Python interface."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from yomifuda.core.documents import DocumentTags
-from yomifuda.core.errors import OptionError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.evaluation.reference import MethodScore, score_methods
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.objects import Texts, object_table
-from yomifuda.sources.source import LOG
+from yomifuda.options import Options, require_known, settings_of, table_of
+from yomifuda.sources.objects import Texts
 from yomifuda.sources.table import Table
-from yomifuda.sources.tag_rules import check_rules, load_merges
-from yomifuda.sources.wordlists import Terms, Words, load_terms, load_words
 
-
-class Options(TypedDict, total=False):
-    n: int
-    topics: int | None
-    alpha: float | None
-    beta: float | None
-    iterations: int | None
-    seed: int
-    workers: int | None
-    text_column: str | Sequence[str]
-    title_column: str | None
-    id_column: str | None
-    encoding: str | None
-    sheet: str | None
-    stopwords: Words | None
-    terms: Terms | None
-    ban: Words | None
-    want: Words | None
-    merge: Terms | None
+if TYPE_CHECKING:
+    from yomifuda.collection import Collection
 
 
 def tag(
@@ -70,23 +50,31 @@ def evaluate_tags(
     return scores
 
 
+def build(
+    documents: Texts,
+    *,
+    method: str = Settings.method,
+    progress: Progress = silent,
+    **options: Unpack[Options],
+) -> "Collection":
+    """Learn from the documents, and keep them in a collection, temporary until saved. Options: see `tag`."""
+    from yomifuda.collection import Collection
+
+    table, settings = _prepare(documents, options)
+    return Collection.build(table, replace(settings, method=method), progress)
+
+
+def load(path: str | os.PathLike[str]) -> "Collection":
+    """Open a saved collection. Changes to it are written to that file."""
+    from yomifuda.collection import Collection
+
+    return Collection.load(path)
+
+
 def _prepare(texts: Texts, options: Options) -> tuple[Table, Settings]:
-    if "why" in options:
-        raise OptionError("there is no option 'why'; yomifuda.tag_details returns the scores and reasons")
-    known = Options.__annotations__
-    if unknown := options.keys() - known.keys():
-        raise OptionError(f"there is no option {min(unknown)!r}; the options include {', '.join(known)}")
-    given: dict[str, Any] = dict(options)
-    text_column = given.pop("text_column", ())
-    text_columns = (text_column,) if isinstance(text_column, str) else tuple(text_column)
-    choice = ColumnChoice(text_columns, given.pop("title_column", None), given.pop("id_column", None))
-    encoding, sheet = given.pop("encoding", None), given.pop("sheet", None)
-    for name in ("stopwords", "ban", "want"):
-        given[name] = load_words(given.get(name), name)
-    given.update(terms=load_terms(given.get("terms")), merge=load_merges(given.get("merge")))
-    settings = Settings(**given)
-    check_rules(settings)
-    return object_table(texts, choice, encoding, sheet), settings
+    require_known(options, Options)
+    settings = settings_of(options, Settings())
+    return table_of(texts, options), settings
 
 
 def _results(table: Table, settings: Settings, progress: Progress) -> Iterable[DocumentTags]:

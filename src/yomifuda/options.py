@@ -10,6 +10,7 @@ from yomifuda.sources.columns import ColumnChoice
 from yomifuda.sources.objects import Texts, object_table
 from yomifuda.sources.table import Table
 from yomifuda.sources.tag_rules import check_rules, load_merges
+from yomifuda.sources.term_tables import Glossary, load_glossary
 from yomifuda.sources.wordlists import Terms, Words, load_terms, load_words
 
 
@@ -31,6 +32,8 @@ class FitOptions(TypedDict, total=False):
     workers: int | None
     stopwords: Words | None
     terms: Terms | None
+    glossary: Glossary | None
+    only_listed_terms: bool
     ban: Words | None
     want: Words | None
     merge: Terms | None
@@ -54,9 +57,7 @@ def column_choice(options: Mapping[str, Any]) -> ColumnChoice:
     return ColumnChoice(text_columns, options.get("title_column"), options.get("id_column"))
 
 
-def table_of(texts: Texts | Table, options: Mapping[str, Any]) -> Table:
-    if isinstance(texts, Table):
-        return texts
+def table_of(texts: Texts, options: Mapping[str, Any]) -> Table:
     return object_table(texts, column_choice(options), options.get("encoding"), options.get("sheet"))
 
 
@@ -68,6 +69,8 @@ def settings_of(options: Mapping[str, Any], base: Settings) -> Settings:
     for name, load in (("terms", load_terms), ("merge", load_merges)):
         if name in given:
             given[name] = load(given[name])
+    if "glossary" in given:
+        given["glossary"] = load_glossary(given["glossary"])
     settings = replace(base, **given)
     check_rules(settings)
     return settings

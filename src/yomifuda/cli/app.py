@@ -5,8 +5,12 @@ from typing import Any, NoReturn
 
 import click
 
+from yomifuda.cli.build import add, build, export, refit, remove
+from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
 from yomifuda.cli.messages import say
+from yomifuda.cli.search import search, similar
+from yomifuda.cli.summary import summary
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
 
@@ -38,7 +42,9 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 @click.group(
-    cls=OneLineErrors, commands=[tag, evaluate], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=OneLineErrors,
+    commands=[tag, build, add, remove, refit, export, topics, edit, summary, search, similar, evaluate],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="yomifuda")
 def app() -> None:

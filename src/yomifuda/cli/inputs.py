@@ -49,6 +49,11 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def open_table(inputs: Inputs) -> Table:
     """It can be read until the command ends."""
+    return table_opener(inputs)(inputs.choice)
+
+
+def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
+    """Opens the same inputs under any choice of columns, though standard input can be read only once."""
     paths, shown_as = list(inputs.paths), {}
     if not paths:
         raise click.UsageError("give an INPUT file or folder, or - for standard input")
@@ -61,4 +66,4 @@ def open_table(inputs: Inputs) -> Table:
         copy = piped.save_piped(sys.stdin.buffer, folder, inputs.encoding)
         paths[paths.index(STANDARD_INPUT)] = copy
         shown_as[copy] = piped.NAME
-    return files_table(paths, inputs.choice, inputs.encoding, inputs.sheet, shown_as)
+    return lambda choice: files_table(paths, choice, inputs.encoding, inputs.sheet, shown_as)

@@ -1,13 +1,15 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from yomifuda.core.settings import METHODS, Settings
 from yomifuda.sources.tag_rules import check_rules, load_merges
+from yomifuda.sources.term_tables import load_glossary
 from yomifuda.sources.wordlists import load_terms, load_words
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -18,6 +20,9 @@ FILE = click.Path(path_type=Path, readable=False)  # the file layer reports what
 def _utf8(argument: str) -> str:
     """In an ASCII locale, Python hands over the UTF-8 bytes of a name such as 本文 undecoded."""
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+TEXT = _utf8
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -44,6 +49,8 @@ def _rule_options(name: str, metavar: str, description: str) -> Callable[[Any], 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
 
+workers_option = click.option("--workers", type=int, help="Threads to use.  [default: one for each core]")
+
 method_option = click.option(
     "--method",
     type=click.Choice(METHODS),
@@ -58,13 +65,17 @@ settings_options = together(
     click.option("--beta", type=float, help="Prior on a topic's terms.  [default: set by the method]"),
     click.option("--iterations", type=int, help="Sampling sweeps.  [default: set by the method]"),
     click.option("--seed", default=Settings.seed, show_default=True, help="Same seed, same result."),
-    click.option("--workers", type=int, help="Threads to use.  [default: one for each core]"),
+    workers_option,
     click.option("--stopwords", type=FILE, metavar="FILE", help="Words never to use as tags, one a line."),
     click.option(
         "--terms",
         type=FILE,
         metavar="FILE",
         help="Terms to keep whole: one a line, or a CSV of term,aliases with | between aliases.",
+    ),
+    click.option("--glossary", type=FILE, metavar="FILE", help="A table of term,definition, for readers."),
+    click.option(
+        "--only-listed-terms", is_flag=True, help="Quiz only on the terms of --terms and --glossary."
     ),
     _rule_options("ban", "TAG", "Never give this tag."),
     _rule_options("want", "TAG", "Prefer this tag wherever a document mentions it."),
@@ -75,6 +86,7 @@ settings_options = together(
 def settings_from(
     stopwords: Path | None,
     terms: Path | None,
+    glossary: Path | None,
     ban: tuple[str, ...],
     ban_file: Path | None,
     want: tuple[str, ...],
@@ -87,6 +99,7 @@ def settings_from(
     settings = Settings(
         stopwords=load_words(stopwords, "stopwords"),
         terms=load_terms(terms),
+        glossary=load_glossary(glossary),
         ban=load_words(ban, "ban") + load_words(ban_file, "ban"),
         want=load_words(want, "want") + load_words(want_file, "want"),
         merge=load_merges(merge, merge_file),
@@ -94,3 +107,9 @@ def settings_from(
     )
     check_rules(settings)
     return settings
+
+
+def given_options(names: Iterable[str]) -> set[str]:
+    """Those that the user typed, with a -file form counted as its plain one."""
+    source_of = click.get_current_context().get_parameter_source
+    return {name.removesuffix("_file") for name in names if source_of(name) != ParameterSource.DEFAULT}

@@ -45,7 +45,7 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def reporting(items: Iterable[Item], stage: str, total: int, progress: Progress) -> Iterator[Item]:
+def reporting(items: Iterable[Item], stage: str, total: int | None, progress: Progress) -> Iterator[Item]:
     for done, item in enumerate(items):
         if done % ITEMS_PER_REPORT == 0:
             progress(stage, done, total)

@@ -10,10 +10,11 @@ import click
 
 from yomifuda.cli.inputs import Inputs, input_options, open_table
 from yomifuda.cli.messages import say, say_reading, say_summary
-from yomifuda.cli.options import method_option, settings_from, settings_options
+from yomifuda.cli.options import FILE, given_options, method_option, settings_from, settings_options
 from yomifuda.cli.outputs import Outputs, output_options, write_tagged
-from yomifuda.cli.progress import progress_bar
-from yomifuda.core.documents import Document
+from yomifuda.cli.progress import progress_bar, reporting
+from yomifuda.cli.stores import open_new_table, open_store
+from yomifuda.core.documents import Document, DocumentTags
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "reviews.csv"
 
@@ -24,10 +25,21 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "reviews.csv"
 @click.option("--why", is_flag=True, help="Add each tag's score and reasons, as auto_why.")
 @click.option("--write", is_flag=True, help="Add the tags to the front matter of a folder's notes.")
 @click.option("--undo", is_flag=True, help="Take back the tags that --write added.")
+@click.option(
+    "--collection", type=FILE, metavar="STORE", help="Tag by this collection, which stays as it is."
+)
 @method_option
 @settings_options
 @input_options
-def tag(inputs: Inputs, outputs: Outputs, sample: bool, write: bool, undo: bool, **options: Any) -> None:
+def tag(
+    inputs: Inputs,
+    outputs: Outputs,
+    sample: bool,
+    write: bool,
+    undo: bool,
+    collection: Path | None,
+    **options: Any,
+) -> None:
     """Learn from the documents in INPUT and tag each one.
 
     INPUT is CSV, TSV, xlsx, JSON Lines, JSON, Parquet, text with one document a line, a folder of notes, or -
@@ -46,7 +58,10 @@ def tag(inputs: Inputs, outputs: Outputs, sample: bool, write: bool, undo: bool,
         undo_notes(folder)
         return
     settings = settings_from(**options)
-    table = open_table(inputs)
+    if collection and (given := given_options(options) - {"why", "workers"}):
+        raise click.UsageError(f"--collection tags by its own settings; leave out {min(given)}")
+    saved = collection and open_store(collection)
+    table = open_table(inputs) if saved is None else open_new_table(saved, inputs)
 
     from yomifuda import pipeline
     from yomifuda.cli.compiling import compile_notice
@@ -61,7 +76,13 @@ def tag(inputs: Inputs, outputs: Outputs, sample: bool, write: bool, undo: bool,
             yield document
 
     with compile_notice(), progress_bar() as progress:
-        tagging = pipeline.tag_documents(notes() if folder else table.documents(), settings, progress)
+        documents = notes() if folder else table.documents()
+        tagging: pipeline.Tagging | list[DocumentTags]
+        if saved is None:
+            tagging = pipeline.tag_documents(documents, settings, progress)
+        else:
+            results = saved.tag_documents(documents, settings.why, settings.workers)
+            tagging = list(reporting(results, "Tagging", None, progress))
     say_reading(table)
 
     if outputs.are_wanted:
@@ -75,7 +96,7 @@ def tag(inputs: Inputs, outputs: Outputs, sample: bool, write: bool, undo: bool,
     else:
         from yomifuda.cli.topic_table import show_topics
 
-        show_topics(table, tagging.topics, tagging)
+        show_topics(table, [] if isinstance(tagging, list) else tagging.topics, tagging)
     say_summary(Counter(result.why_untagged for result in tagging))
     if not folder:
         say("Add -o tagged.csv to save every row with its tags.")

@@ -8,7 +8,8 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from yomifuda.cli.messages import documents, printable
+from yomifuda.cli.listing import plain
+from yomifuda.cli.messages import documents
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.sources.rows import reason_text
 from yomifuda.sources.table import Table
@@ -21,7 +22,7 @@ FIRST_DOCUMENTS = 20
 
 def show_topics(table: Table, topics: Sequence[Topic], results: Iterable[DocumentTags]) -> None:
     sections = [(_describe(topic), topic.examples[:EXAMPLES_PER_TOPIC]) for topic in topics if topic.size]
-    sections = sections or [(Text("No topics"), list(range(FIRST_DOCUMENTS)))]
+    sections = sections or [(Text("First documents"), list(range(FIRST_DOCUMENTS)))]
     wanted = {position for _, positions in sections for position in positions}
     shown = {position: result for position, result in enumerate(results) if position in wanted}
     examples = table.documents_at(wanted)
@@ -33,25 +34,20 @@ def show_topics(table: Table, topics: Sequence[Topic], results: Iterable[Documen
         listing = Grid.grid()
         for position in filter(examples.__contains__, positions):
             listing.add_row(_excerpt(*examples[position]))
-            listing.add_row(_text(f"  → {', '.join(shown[position].tags) or '(no tags)'}", "cyan"))
+            listing.add_row(plain(f"  → {', '.join(shown[position].tags) or '(no tags)'}", "cyan"))
             for detail in shown[position].details:
-                listing.add_row(Padding.indent(_text(reason_text(detail), "dim"), 4))
+                listing.add_row(Padding.indent(plain(reason_text(detail), "dim"), 4))
         grid.add_row(description, listing)
     Console().print(grid)
 
 
 def _describe(topic: Topic) -> Text:
     terms = ", ".join(topic.terms[:TERMS_PER_TOPIC])
-    return Text("\n").join([_text(topic.label, "bold"), _text(documents(topic.size)), _text(terms, "dim")])
+    return Text("\n").join([plain(topic.label, "bold"), plain(documents(topic.size)), plain(terms, "dim")])
 
 
 def _excerpt(identifier: str, document: Document) -> Text:
     parts = (identifier and f"[{identifier}]", document.title, document.text[:EXCERPT_CHARACTERS])
-    excerpt = _text(" ".join(" ".join(parts).split())[:EXCERPT_CHARACTERS])
+    excerpt = plain(" ".join(" ".join(parts).split())[:EXCERPT_CHARACTERS])
     excerpt.no_wrap, excerpt.overflow = True, "ellipsis"
     return excerpt
-
-
-def _text(text: str, style: str = "") -> Text:
-    """Rich reads markup in a plain string, but none in a `Text`."""
-    return Text(printable(text), style, overflow="fold")

@@ -24,6 +24,7 @@ from yomifuda.tagging.membership import main_topics, typicality
 from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.reading import FoundTerms, TermFinder, gather
 from yomifuda.tagging.tagger import Tagger
+from yomifuda.tagging.technical import technical_scores
 from yomifuda.text.listed import term_keys
 from yomifuda.text.mentions import Mentions
 
@@ -87,6 +88,7 @@ def fit(
     for mentions in reading.shards:
         familiarity.count_familiar(mentions, reading.spread - 1)  # as each document would find the others
     put_tagger(connection, tagging.tagger)
+    append_array(connection, "model/technical", technical_scores(tagging.tagger, reading).astype(np.float32))
     append_array(connection, "slots/dead", np.empty(0, np.int32))
     put_results(connection, tagging.mentions, tagging.topic_counts, tagging.rankings)
     put_tags(connection, joined(tagging.chosen))

@@ -5,7 +5,7 @@ Those that bring in Numba are imported on use, so that a search starts quickly.
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack, get_args
@@ -16,13 +16,14 @@ from yomifuda.collection.filters import matching
 from yomifuda.collection.records import Records, chosen_columns
 from yomifuda.collection.results import Added, Clash, Entry, Filter, Hit, TopicSummary
 from yomifuda.collection.view import View
-from yomifuda.core.documents import DocumentTags
+from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
-from yomifuda.options import FitOptions, InputOptions, require_known, settings_of, table_of
+from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
 from yomifuda.search.bm25 import best_matches
-from yomifuda.sources.objects import Texts
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.objects import Texts, object_table
 from yomifuda.sources.output import OutputFile
 from yomifuda.sources.rows import TaggedRows
 from yomifuda.sources.table import Table
@@ -78,8 +79,7 @@ class Collection:
         self.close()
 
     def __len__(self) -> int:
-        with self.file.reading() as view:
-            return int(view.alive.sum())
+        return self.count()
 
     @property
     def settings(self) -> Settings:
@@ -113,46 +113,56 @@ class Collection:
                 view, searching.likeness_query(view, searching.stored_document(view, id)), limit, only
             )
 
-    @contextmanager
-    def rows(self, **only: Unpack[Filter]) -> Iterator[tuple[dict[str, str], TaggedRows]]:
-        """The heading of each column, and the rows with their tags, to be read within the block."""
+    def count(self, **only: Unpack[Filter]) -> int:
         with self.file.reading() as view:
-            yield view.fact("headings"), reading.tagged_rows(view, matching(view, only))
+            return int(matching(view, only).sum())
+
+    @contextmanager
+    def rows(self, **only: Unpack[Filter]) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
+        """The heading of each column, a way to read the tagged rows within the block, and their number."""
+        with self.file.reading() as view:
+            kept = matching(view, only)
+            yield view.fact("headings"), lambda: reading.tagged_rows(view, kept), int(kept.sum())
 
     def export(self, path: Place, **only: Unpack[Filter]) -> None:
         """Write the rows with their tags, in the format of the file's extension."""
         output = OutputFile(Path(path), [self.file.database.path])
-        with self.rows(**only) as (headings, rows):
-            output.write(headings, rows)
+        with self.rows(**only) as (headings, read_rows, _):
+            output.write(headings, read_rows())
 
-    def table(self, make: Callable[[dict[str, Any]], Table], options: dict[str, Any]) -> Table:
+    def table(self, make: Callable[[ColumnChoice], Table], choice: ColumnChoice) -> Table:
         """New rows, read by the columns that the collection was built from unless they have others."""
         with self.file.reading() as view:
-            chosen = view.fact("columns") | {name: value for name, value in options.items() if value}
-        try:
-            return make(options | chosen)
-        except InputError:
-            return make(options)
+            built_from = column_choice(view.fact("columns"))
+        text = choice.text or built_from.text
+        usual = ColumnChoice(text, choice.title or built_from.title, choice.id or built_from.id)
+        for attempt in (usual, choice._replace(text=text)):
+            with suppress(InputError):
+                return make(attempt)
+        return make(choice)
 
     def _table_of(self, texts: Texts | Table, options: InputOptions) -> Table:
         require_known(options, InputOptions)
+        if isinstance(texts, Table):
+            return texts
         items = list(texts) if isinstance(texts, Iterator) else texts  # it may be read twice
-        return self.table(lambda chosen: table_of(items, chosen), dict(options))
+        encoding, sheet = options.get("encoding"), options.get("sheet")
+        return self.table(lambda choice: object_table(items, choice, encoding, sheet), column_choice(options))
 
     def tag(self, texts: Texts, **options: Unpack[InputOptions]) -> list[list[str]]:
         """Tag new documents. The collection stays as it is."""
-        return [result.tags for result in self.tag_table(self._table_of(texts, options))]
+        return [result.tags for result in self.tag_documents(self._table_of(texts, options).documents())]
 
     def tag_details(self, texts: Texts, **options: Unpack[InputOptions]) -> list[DocumentTags]:
-        return list(self.tag_table(self._table_of(texts, options), why=True))
+        return list(self.tag_documents(self._table_of(texts, options).documents(), why=True))
 
-    def tag_table(
-        self, table: Table, why: bool = False, workers: int | None = None
+    def tag_documents(
+        self, documents: Iterable[Document], why: bool = False, workers: int | None = None
     ) -> Iterator[DocumentTags]:
         from yomifuda.collection.changes import tag_new
 
         with self.file.reading() as view:
-            return tag_new(view.tagger, view.topic_labels, table.documents(), why, workers)
+            return tag_new(view.tagger, view.topic_labels, documents, why, workers)
 
     def add(
         self,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.collection.results import Hit
+from yomifuda.collection.terms import listed_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document
@@ -38,9 +39,7 @@ def run_query(view: View, text: str) -> Query:
         return Query(text, {}, view.alive.astype(np.float32))
     tokens = analyse([Document(text)])
     weights = query_weights(tokens)
-    if view.settings.terms:
-        listed = view.remember("listed", lambda: ListedTerms(view.settings.terms))
-        weights |= dict.fromkeys(listed.find(tokens)[2].tolist(), 1.0)
+    weights |= dict.fromkeys(listed_terms(view).find(tokens)[2].tolist(), 1.0)
     scores = view.bm25.scores(weights)
     if not scores.any():  # symbols, function words and fragments of words are not in the index
         scores[view.slots[positions_containing(view.connection, text)]] = 1

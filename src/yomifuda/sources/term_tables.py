@@ -1,6 +1,7 @@
 """Glossaries, and readers' answers about which terms they know."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from yomifuda.core.errors import InputError
@@ -20,9 +21,19 @@ PERSON_NAMES = ("person", "回答者")
 _YES = ("1", "1.0", "yes", "y", "true", "はい", "○", "〇", "◯")
 _NO = ("0", "0.0", "no", "n", "false", "いいえ", "×", "✕", "x")
 
+Glossary = Mapping[str, str] | str | os.PathLike[str]
 
-def load_glossary(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """Each term's definition. Several for one term become its lines."""
+
+def load_glossary(given: Glossary | None, encoding: str | None = None) -> dict[str, str]:
+    """Each term's definition, from a mapping or a table. Several for one term become its lines."""
+    if given is None or isinstance(given, Mapping):
+        entries = dict(given or {})
+        if not all(isinstance(text, str) for entry in entries.items() for text in entry):
+            raise InputError("a glossary maps each term to its definition, both as strings")
+        return entries
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"a glossary is a mapping or a path, not a {type(given).__name__}")
+    path = Path(given)
     definitions: dict[str, dict[str, None]] = {}
     source = open_source(path, encoding, TERM_NAMES, PROSE_ENCODINGS)
     for _, (term, definition) in named_cells(source, [TERM_NAMES, DEFINITION_NAMES]):

@@ -35,7 +35,7 @@ class TermFinder:
     """Finds a method's terms in analysed text."""
 
     def __init__(self, settings: Settings) -> None:
-        self.listed = ListedTerms({**dict.fromkeys(settings.want, ()), **settings.terms})
+        self.listed = ListedTerms({**dict.fromkeys(settings.want, ()), **settings.technical_terms})
         self._is_default = settings.method == "default"
 
     def find(self, documents: Sequence[Document], tokens: Tokens) -> FoundTerms:

@@ -56,6 +56,13 @@ class ListedTerms:
         """By key. Of two listed terms that are spellings of each other, the first is shown."""
         return dict(zip(self.keys[::-1].tolist(), map(str.strip, self.names[::-1]), strict=True))
 
+    def keys_of(self, texts: Sequence[str]) -> Keys:
+        """Like `term_keys`, but another spelling of a listed term gives that term's key."""
+        keys = term_keys(texts)
+        places = locate(self._forms, keys)
+        keys[places >= 0] = self._targets[places[places >= 0]]
+        return keys
+
     def find(self, tokens: Tokens) -> tuple[Ints, Ints, Keys]:
         """The first token, end and key of each use. The leftmost, then the longest, wins an overlap."""
         if not self.names:
