@@ -14,7 +14,7 @@ from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
-from yomifuda.store.documents import delete_documents, document_with_id
+from yomifuda.store.documents import StoredDocument, delete_documents, document_with_id
 from yomifuda.store.values import delete_arrays, set_fact
 from yomifuda.tagging.labels import describe_topics
 from yomifuda.tagging.ranked import Ranked, joined
@@ -41,12 +41,12 @@ class _Placement:
         self._next_position = len(view.slots)
         self.added = self.unchanged = 0
         self.replaced: list[int] = []
+        self._placed: set[str] = set()  # the store may not show these yet
 
     def place(self, records: Iterable[Record]) -> Iterator[tuple[int, Record]]:
         for record in records:
             old = document_with_id(self._view.connection, record.id)
-            may_clash = old and old.row != record.row and self._on_clash != "replace"
-            if old and may_clash and not are_related(old.document, record.document):
+            while record.id in self._placed or (old and self._clashes(old, record)):
                 if self._on_clash == "stop":
                     raise InputError(
                         f'the id "{record.id}" already belongs to a different text, so nothing was added; '
@@ -55,6 +55,7 @@ class _Placement:
                     )
                 record = record._replace(id=f"{record.id}~{content_id(record.row)[:8]}")
                 old = document_with_id(self._view.connection, record.id)
+            self._placed.add(record.id)
             if old is None:
                 self.added += 1
                 yield self._next_position + self.added - 1, record
@@ -64,6 +65,11 @@ class _Placement:
                 self.replaced.append(old.position)
                 delete_documents(self._view.connection, [old.position])
                 yield old.position, record
+
+    def _clashes(self, old: StoredDocument, new: Record) -> bool:
+        return (
+            self._on_clash != "replace" and old.row != new.row and not are_related(old.document, new.document)
+        )
 
 
 def add(view: View, records: Records, on_clash: Clash, workers: int | None, progress: Progress) -> Added:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,9 +11,13 @@ from yomifuda.collection.view import View
 from yomifuda.core.arrays import Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.store.documents import cell_names, cells_of
+from yomifuda.store.errors import damaged_error
 
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
-_DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})(?:\s*月|[-/.](?=\d))?\s*(?:(\d{1,2})\s*日?(?:[\sT(].*)?)?")
+_DATE = re.compile(
+    r"(\d{4})\s*[-/.年]\s*(1[0-2]|0?[1-9])"
+    r"(?:\s*月|\s*[-/.月]\s*(3[01]|[12]\d|0?[1-9])\s*日?(?:[\sT(].*)?)?"
+)
 
 
 class Column(NamedTuple):
@@ -46,10 +51,10 @@ def standard(value: str, kind: str) -> str:
     """One spelling for 5 and 5.0, and for 2026/1/5 and 2026年1月5日."""
     plain = unicodedata.normalize("NFKC", value).strip()
     if kind == "number" and _NUMBER.fullmatch(plain):
-        return f"{float(plain):.15g}"
+        return f"{Decimal(plain).normalize() + 0:f}"  # adding 0 turns -0 into 0
     if kind == "date" and (date := _DATE.fullmatch(plain)):
         return "-".join(part.zfill(2) for part in date.groups() if part)
-    return plain
+    return plain.removesuffix("年") if kind == "date" and plain[:-1].isdecimal() else plain
 
 
 def _kind(values: list[str]) -> Literal["number", "date", "text"]:
@@ -70,7 +75,12 @@ def _natural_order(value: str) -> tuple[float, list[str]]:
 
 
 def _read(view: View, name: str) -> Column:
-    positions, cells = zip(*cells_of(view.connection, name), strict=True)
+    rows, slots = cells_of(view.connection, name), view.slots
+    if not rows or not all(
+        type(at) is int and 0 <= at < len(slots) and type(cell) is str for at, cell in rows
+    ):
+        raise damaged_error(f'the column "{name}" is unreadable')
+    positions, cells = zip(*rows, strict=True)
     written = list(dict.fromkeys(cells))
     kind = _kind(written[:1000])
     shown: dict[str, str] = {}  # spellings that differ in case alone share the first one's

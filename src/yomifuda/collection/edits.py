@@ -38,7 +38,7 @@ def with_ban(settings: Settings, tags: tuple[str, ...]) -> Settings:
         settings,
         ban=list(dict.fromkeys([*settings.ban, *banned])),
         want=[tag for tag in settings.want if fold_tag(tag) not in folds],
-        merge={tag: others for tag, others in settings.merge.items() if fold_tag(tag) not in folds},
+        merge=_merges_without(settings, folds),
     )
 
 
@@ -66,10 +66,14 @@ def without_rules(settings: Settings, tags: tuple[str, ...]) -> Settings:
         if fold_tag(_checked(tag, "a tag")) not in ruled:
             raise OptionError(f'"{tag}" is neither banned nor merged')
     folds = set(map(fold_tag, tags))
-    merges = {
+    ban = [tag for tag in settings.ban if fold_tag(tag) not in folds]
+    return replace(settings, ban=ban, merge=_merges_without(settings, folds))
+
+
+def _merges_without(settings: Settings, folds: set[str]) -> dict[str, list[str]]:
+    return {
         target: kept
         for target, sources in settings.merge.items()
         if fold_tag(target) not in folds
         and (kept := [source for source in sources if fold_tag(source) not in folds])
     }
-    return replace(settings, ban=[tag for tag in settings.ban if fold_tag(tag) not in folds], merge=merges)

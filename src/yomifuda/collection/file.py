@@ -1,46 +1,59 @@
 """The store behind a collection: temporary until saved, and seen through one view for each state."""
 
+import os
 import secrets
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
 from yomifuda.collection.view import View
+from yomifuda.core.errors import StoreError
 from yomifuda.store.database import Database
+from yomifuda.store.saving import save_copy
 from yomifuda.store.values import get_fact, set_fact
 
 
 class CollectionFile:
     def __init__(self, path: Path | None) -> None:
-        self._view: View | None = None
+        self._latest: tuple[Database, View] | None = None
         self._open(path)
 
     def _open(self, path: Path | None) -> None:
-        draft_folder = None if path else Path(tempfile.mkdtemp(prefix="yomifuda-"))
+        try:
+            draft_folder = None if path else Path(tempfile.mkdtemp(prefix="yomifuda-"))
+        except OSError as error:
+            raise StoreError(f"cannot make a temporary folder ({error.strerror}); set TMPDIR") from None
         self.database = Database(path or Path(str(draft_folder), "draft"), is_draft=path is None)
-        self._release = weakref.finalize(self, _release, self.database, draft_folder)
-        self._view = None
+        self._release = weakref.finalize(self, _release, self.database, draft_folder, os.getpid())
 
     def close(self) -> None:
         self._release()
 
     def save(self, path: Path, overwrite: bool) -> None:
-        if not (path.exists() and path.samefile(self.database.path)):
-            self.database.copy_to(path, overwrite)
-            self.close()
-            self._open(path)
+        with suppress(OSError):  # either may not exist
+            if path.samefile(self.database.path):
+                return
+        save_copy(self.database, path, overwrite)
+        release = self._release
+        self._open(path)
+        release()
 
     @contextmanager
     def reading(self) -> Iterator[View]:
         """The latest state, which stays as it is for the whole block."""
-        with self.database.transaction() as connection:
-            view, state = self._view, get_fact(connection, "state")
-            if view is None or view.state != state:
-                view = self._view = View(self.database, state, view)
+        database, latest = self.database, self._latest
+        with database.transaction() as connection:
+            view = latest[1] if latest and latest[0] is database else None
+            state = get_fact(connection, "state")
+            if database.is_writing:  # it may come to see uncommitted rows, so no one else gets it
+                view = View(database, state, view)
+            elif view is None or view.state != state:
+                view = View(database, state, view)
+                self._latest = database, view
             yield view
 
     @contextmanager
@@ -51,14 +64,13 @@ class CollectionFile:
 
     @contextmanager
     def writing(self) -> Iterator[View]:
-        """The state before the change. The view is private, as it may come to see uncommitted rows."""
-        with self.transaction(), self.reading() as shared:
-            view = View(self.database, shared.state, shared)
+        """The state before the change."""
+        with self.transaction(), self.reading() as view:
             view.slots  # noqa: B018 - read before any slot is added
             yield view
 
 
-def _release(database: Database, draft_folder: Path | None) -> None:
+def _release(database: Database, draft_folder: Path | None, owner: int) -> None:
     database.close()
-    if draft_folder:
+    if draft_folder and os.getpid() == owner:  # a forked child's exit leaves it to the parent
         shutil.rmtree(draft_folder, ignore_errors=True)

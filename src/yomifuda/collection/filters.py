@@ -1,6 +1,6 @@
 """Narrow a collection by tag, topic and column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,10 @@ def matching(view: View, conditions: Filter) -> Bools:
         kept &= _with_tag(view, tag)
     if (topic := conditions.get("topic")) is not None:
         kept &= view.topics == topic_index(view, topic)
-    for name, wanted in (conditions.get("where") or {}).items():
+    where = conditions.get("where") or {}
+    if not isinstance(where, Mapping):
+        raise OptionError('where maps columns to values, as in {"rating": [1, 2]}')
+    for name, wanted in where.items():
         kept &= _with_value(view, name, wanted)
     return kept
 
@@ -60,9 +63,8 @@ def _with_tag(view: View, name: str) -> Bools:
 def _with_value(view: View, name: str, wanted: Any) -> Bools:
     column = column_of(view, name)
     choices = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-    values = {standard(str(choice), column.kind).casefold() for choice in choices}
-    periods = tuple(
-        f"{value}-" for value in values if column.kind == "date"
-    )  # a year or month holds its days
+    values = {standard("" if choice is None else str(choice), column.kind).casefold() for choice in choices}
+    # A year or a month holds its days.
+    periods = tuple(f"{value}-" for value in values if value and column.kind == "date")
     is_wanted = [value.casefold() in values or value.startswith(periods) for value in column.values]
     return np.array([*is_wanted, "" in values])[column.groups]

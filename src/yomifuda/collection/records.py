@@ -10,7 +10,9 @@ from yomifuda.sources.rows import cell_text
 from yomifuda.sources.table import Table
 from yomifuda.store.documents import storable
 
-_SHINGLE, _LEAST_SHARED, _COMPARED = 5, 0.35, 20_000
+_SHINGLE, _COMPARED = 5, 20_000
+_MOSTLY_SAME, _MOSTLY_WITHIN = 0.7, 0.8
+_DISTINCTIVE_START, _DISTINCTIVE = 15, 40  # characters; shorter texts recur by chance
 
 
 class Record(NamedTuple):
@@ -59,10 +61,21 @@ def chosen_columns(table: Table) -> dict[str, object]:
 
 
 def are_related(old: Document, new: Document) -> bool:
-    """Whether one may be an edit of the other."""
-    if not old.text.strip() or (old.title and old.title == new.title):
+    """Whether one may be an edit of the other. A shared title or stock phrase is no sign of that."""
+    shorter, longer = sorted((_compared(old), _compared(new)), key=len)
+    if not _compared(old) or shorter == longer:
         return True
-    texts = [storable(document.text[:_COMPARED]) for document in (old, new)]
-    size = min(_SHINGLE, max(min(map(len, texts)) // 5, 2))
-    first, second = ({text[start : start + size] for start in range(len(text) - size + 1)} for text in texts)
-    return texts[0] == texts[1] or len(first & second) > _LEAST_SHARED * max(min(len(first), len(second)), 1)
+    if len(shorter) >= _DISTINCTIVE_START and longer.startswith(shorter):
+        return True
+    size = min(_SHINGLE, max(len(shorter) // 12, 2))
+    first, second = (
+        {text[start : start + size] for start in range(len(text) - size + 1)} for text in (shorter, longer)
+    )
+    shared = len(first & second)
+    return shared > _MOSTLY_SAME * max(len(first), len(second)) or (
+        len(first) >= _DISTINCTIVE and shared > _MOSTLY_WITHIN * len(first)
+    )
+
+
+def _compared(document: Document) -> str:
+    return " ".join(storable((document.text.strip() or document.title)[:_COMPARED]).split())

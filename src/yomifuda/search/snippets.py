@@ -9,6 +9,7 @@ import numpy as np
 
 from yomifuda.core.documents import Document
 from yomifuda.search.words import search_words
+from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import analyse
 
 WIDTH, _LEAD = 120, 24
@@ -24,9 +25,11 @@ class Snippet(NamedTuple):
     highlights: list[Span]  # within `text`
 
 
-def snippet_of(text: str, query: str, weights: Mapping[int, float]) -> Snippet:
+def snippet_of(
+    text: str, query: str, weights: Mapping[int, float], listed: ListedTerms | None = None
+) -> Snippet:
     """`weights` says how much each of the query's keys matters."""
-    matches = _matches(text, weights) or [
+    matches = _matches(text, weights, listed) or [
         (*match.span(), 0)
         for match in islice(re.finditer(re.escape(query), text, re.I), _MOST_MATCHES)
         if query
@@ -45,18 +48,23 @@ def snippet_of(text: str, query: str, weights: Mapping[int, float]) -> Snippet:
     return Snippet(opening + _SPACE.sub(" ", text[start:end]) + ("…" if end < len(text) else ""), spans)
 
 
-def _matches(text: str, weights: Mapping[int, float]) -> list[tuple[int, int, int]]:
+def _matches(
+    text: str, weights: Mapping[int, float], listed: ListedTerms | None
+) -> list[tuple[int, int, int]]:
     if not weights:
         return []
     tokens = analyse([Document(text)])
     found, characters = search_words(tokens), tokens.characters
-    places = np.flatnonzero(np.isin(found.keys, np.array(list(weights), np.uint64)))
-    places = places[np.argsort(found.starts[places])][:_MOST_MATCHES]
+    keys, starts, ends = found.keys, found.starts, found.ends
+    if listed is not None:
+        firsts, stops, listed_keys = listed.find(tokens)
+        keys = np.append(keys, listed_keys)
+        starts, ends = np.append(starts, tokens.starts[firsts]), np.append(ends, tokens.ends[stops - 1])
+    places = np.flatnonzero(np.isin(keys, np.array(list(weights), np.uint64)))
+    places = places[np.argsort(starts[places])][:_MOST_MATCHES]
     origin = characters.original_offsets[1]
-    starts, ends = characters.origins[found.starts[places]], characters.origin_ends[found.ends[places] - 1]
-    return list(
-        zip((starts - origin).tolist(), (ends - origin).tolist(), found.keys[places].tolist(), strict=True)
-    )
+    starts, ends = characters.origins[starts[places]], characters.origin_ends[ends[places] - 1]
+    return list(zip((starts - origin).tolist(), (ends - origin).tolist(), keys[places].tolist(), strict=True))
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -1,7 +1,7 @@
 """The words that documents are indexed by and queries are made of: a view of the same tokens as the tags."""
 
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import Stemmer
@@ -67,7 +67,7 @@ def search_words(tokens: Tokens) -> SearchWords:
     origins = tokens.starts[wholes]
     pairs = np.flatnonzero(searched & after(searched))
 
-    groups = (
+    groups: tuple[tuple[Any, ...], ...] = (
         (tokens.keys[places], places, starts, ends, 1),
         (stems[stemmed], places[stemmed], starts[stemmed], ends[stemmed], _STEM_WEIGHT),
         (
@@ -93,8 +93,11 @@ def search_words(tokens: Tokens) -> SearchWords:
 def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
     """A listed term is also indexed by its own key under each of its other spellings."""
     found = search_words(tokens)
-    firsts, ends, listed_keys = listed.find(tokens)
-    is_other = (tokens.chain.between(firsts, ends) != listed_keys) | (ends - firsts > 2)
+    firsts, _, listed_keys = listed.find(tokens)
+    same = np.flatnonzero(np.isin(found.tokens, firsts))
+    indexed = set(zip(found.tokens[same].tolist(), found.keys[same].tolist(), strict=True))
+    places = zip(firsts.tolist(), listed_keys.tolist(), strict=True)
+    is_other = np.array([place not in indexed for place in places], np.bool_)
     keys, _, which = distinct(np.append(found.keys, listed_keys[is_other]))
     fields = tokens.fields[np.append(found.tokens, firsts[is_other])]
     cells = np.sort(which.astype(np.int64) * (2 * tokens.document_count) + fields)

@@ -4,13 +4,16 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from yomifuda.core.documents import Document
+from yomifuda.store.checksums import checksum_of
+from yomifuda.store.errors import damaged_error
 
 LONGEST_CELL = 200  # longer values are text, and are not offered for filtering or grouping
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_COLUMNS = "position, id, title, own_tags, text, row"
+_COLUMNS = "position, id, title, own_tags, text, row, checksum"
+_ROWS_AT_ONCE = 200
 
 
 class StoredDocument(NamedTuple):
@@ -28,20 +31,20 @@ def storable(text: str) -> str:
 def put_documents(
     connection: Connection, stored: Sequence[StoredDocument], cells: Sequence[Mapping[str, str]]
 ) -> None:
-    connection.executemany(
-        "REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)",
-        (
-            (position, id_, storable(title), json.dumps(tags) if tags else "[]", storable(text), row)
-            for position, id_, (text, title, tags), row in stored
-        ),
+    rows = (
+        (position, id_, storable(title), json.dumps(tags) if tags else "[]", storable(text), row)
+        for position, id_, (text, title, tags), row in stored
     )
     connection.executemany(
-        "INSERT INTO cells VALUES (?, ?, ?)",
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", ((*row, checksum_of(*row)) for row in rows)
+    )
+    connection.executemany(
+        "REPLACE INTO cells VALUES (?, ?, ?)",
         (
             (storable(name), each.position, storable(value))
             for each, values in zip(stored, cells, strict=True)
             for name, value in values.items()
-            if 0 < len(value) <= LONGEST_CELL
+            if name and 0 < len(value) <= LONGEST_CELL
         ),
     )
 
@@ -59,6 +62,8 @@ def cell_names(connection: Connection) -> list[str]:
     names: list[str] = []
     query = "SELECT name FROM cells WHERE name > ? ORDER BY name LIMIT 1"
     while found := connection.execute(query, (names[-1] if names else "",)).fetchone():
+        if not isinstance(found[0], str) or (names and found[0] <= names[-1]):
+            raise damaged_error("its columns are unreadable")
         names.append(found[0])
     return names
 
@@ -67,15 +72,21 @@ def cells_of(connection: Connection, name: str) -> list[tuple[int, str]]:
     return connection.execute("SELECT position, value FROM cells WHERE name = ?", (name,)).fetchall()
 
 
-def _stored(row: tuple[int, str, str, str, str, bytes]) -> StoredDocument:
-    position, id_, title, tags, text, fields = row
+def _stored(row: tuple[Any, ...] | None) -> StoredDocument:
+    if row is None or checksum_of(*row[:-1]) != row[-1] or not isinstance(row[-2], bytes):
+        raise damaged_error("a document is missing or fails its checksum")
+    position, id_, title, tags, text, fields, _ = row
     return StoredDocument(
         position, id_, Document(text, title, () if tags == "[]" else tuple(json.loads(tags))), fields
     )
 
 
 def all_documents(connection: Connection) -> Iterator[StoredDocument]:
-    return map(_stored, connection.execute(f"SELECT {_COLUMNS} FROM documents ORDER BY position"))
+    """In finished queries: one left open would hold the connection at this state after its transaction."""
+    query, last = f"SELECT {_COLUMNS} FROM documents WHERE position > ? ORDER BY position LIMIT ?", -1
+    while rows := connection.execute(query, (last, _ROWS_AT_ONCE)).fetchall():
+        yield from map(_stored, rows)
+        last = rows[-1][0]
 
 
 def document_at(connection: Connection, position: int) -> StoredDocument:

@@ -3,19 +3,20 @@
 import sqlite3
 
 from yomifuda.core.errors import StoreError
+from yomifuda.store.errors import UnreadableError
 
 APPLICATION_ID = 0x796F6D69  # "yomi"
 FORMAT_VERSION = 1
 
 _TABLES = """
-CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE arrays (
     name TEXT NOT NULL, part INTEGER NOT NULL, type TEXT NOT NULL, shape TEXT NOT NULL,
     checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part)
 );
 CREATE TABLE documents (
     position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT NOT NULL, own_tags TEXT NOT NULL,
-    text TEXT NOT NULL, row BLOB NOT NULL
+    text TEXT NOT NULL, row BLOB NOT NULL, checksum INTEGER NOT NULL
 );
 CREATE TABLE cells (
     name TEXT NOT NULL, position INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (name, position)
@@ -35,10 +36,16 @@ def create(connection: sqlite3.Connection) -> None:
 
 def require_store(connection: sqlite3.Connection, name: str) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise StoreError(f"{name} is not a yomifuda collection")
+        raise UnreadableError(f"{name} is not a yomifuda collection")
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise StoreError(
             f"{name} was saved by a newer yomifuda (format {version}, not {FORMAT_VERSION}); "
             "upgrade to open it"
         )
+    connection.execute("SELECT 1 FROM facts LIMIT 0")  # makes SQLite read the definitions of the tables
+
+
+def has_our_mark(header: bytes) -> bool:
+    """For a file that SQLite cannot open."""
+    return header[68:72] == APPLICATION_ID.to_bytes(4, "big")

@@ -2,37 +2,40 @@
 
 import json
 import math
-import zlib
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.store.database import damaged_error
+from yomifuda.store.checksums import checksum_of
+from yomifuda.store.errors import damaged_error
 
 _PART_BYTES = 64 << 20
 _TYPES = frozenset("|b1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split())
 
 
 def get_fact(connection: Connection, name: str) -> Any:
-    row = connection.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
-    try:
-        return json.loads(row[0])
-    except (TypeError, ValueError):
-        raise damaged_error(f"{name} is unreadable") from None
+    row = connection.execute("SELECT json, checksum FROM facts WHERE name = ?", (name,)).fetchone()
+    if row is None or checksum_of(row[0]) != row[1]:
+        raise damaged_error(f"{name} is unreadable")
+    return json.loads(row[0])
 
 
 def set_fact(connection: Connection, name: str, value: Any) -> None:
     text = json.dumps(value, default=lambda number: number.item())  # NumPy's scalars
-    connection.execute("REPLACE INTO facts VALUES (?, ?)", (name, text))
+    connection.execute("REPLACE INTO facts VALUES (?, ?, ?)", (name, text, checksum_of(text)))
 
 
 def get_array(connection: Connection, name: str) -> NDArray[Any]:
-    parts = []
+    parts: list[NDArray[Any]] = []
     query = "SELECT type, shape, checksum, data FROM arrays WHERE name = ? ORDER BY part"
     for type_, shape, checksum, data in connection.execute(query, (name,)):
-        if type_ not in _TYPES or zlib.crc32(data, zlib.crc32(f"{type_}{shape}".encode())) != checksum:
+        if (
+            type_ not in _TYPES
+            or not isinstance(data, bytes)
+            or checksum_of(name, len(parts), type_, shape, data) != checksum
+        ):
             raise damaged_error(f"{name} fails its checksum")
         parts.append(np.frombuffer(data, type_).reshape(json.loads(shape)))
     if not parts:
@@ -47,7 +50,7 @@ def append_array(connection: Connection, name: str, values: NDArray[Any]) -> Non
         np.array_split(values, max(math.ceil(values.nbytes / _PART_BYTES), 1)), first
     ):
         type_, shape, data = part.dtype.str, json.dumps(part.shape), part.tobytes()
-        checksum = zlib.crc32(data, zlib.crc32(f"{type_}{shape}".encode()))
+        checksum = checksum_of(name, number, type_, shape, data)
         connection.execute(
             "INSERT INTO arrays VALUES (?, ?, ?, ?, ?, ?)", (name, number, type_, shape, checksum, data)
         )

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import yomifuda
+from yomifuda.core.documents import Document
+from yomifuda.search.snippets import snippet_of
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.tokens import analyse
+
+TERMS = {"Kubernetes": ["k8s"], "スマートフォン": ["携帯端末"]}
+TEXTS = [
+    "C++ のテンプレート",
+    "C# と C の違い",
+    "Node.js でサーバを書く",
+    'He said "hello" twice',
+    "This is NOT a drill",
+    "50% 引き",
+    "①㈱…ｶﾞｲﾄﾞ㍿の配送が遅かった",
+    "公開鍵暗号の仕組み",
+    "ｲﾔﾎﾝが壊れました",
+    "The workers were running queues",
+    "k8s の運用",
+    "携帯端末の画面",
+    "長い前置きです。" * 60 + "😀最後にキリンが来た。",
+    "イヤホンが壊れて返品",
+]
+
+
+@pytest.fixture(scope="module")
+def collection():
+    rows = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
+    with yomifuda.build(rows, terms=TERMS, topics=2, iterations=10) as built:
+        yield built
+
+
+@pytest.mark.parametrize(
+    ("query", "number", "marked"),
+    [
+        ("C++", 0, "C++"),
+        ("c#", 1, "C#"),
+        ("node.js", 2, "Node.js"),
+        ("サーバー", 2, "サーバ"),
+        ('"', 3, '"'),
+        ("NOT", 4, "NOT"),
+        ("%", 5, "%"),
+        ("配送", 6, "配送"),
+        ("ガイド", 6, "ｶﾞｲﾄﾞ"),
+        ("遅い", 6, "遅かっ"),
+        ("暗号", 7, "暗号"),
+        ("イヤフォン", 8, "ｲﾔﾎﾝ"),
+        ("壊れる", 8, "壊れ"),
+        ("run", 9, "running"),
+        ("queue", 9, "queues"),
+        ("キリン", 12, "キリン"),
+    ],
+)
+def test_found_and_highlighted(collection, query, number, marked):
+    hit = collection.search(query)[0]
+    assert hit.id == str(number)
+    assert {hit.snippet[start:end] for start, end in hit.highlights} == {marked}
+
+
+@pytest.mark.parametrize(
+    ("query", "number", "marked"), [("kubernetes", 10, "k8s"), ("スマートフォン", 11, "携帯端末")]
+)
+def test_listed_spellings(collection, query, number, marked):
+    assert collection.search(query)[0].id == str(number)
+    listed = ListedTerms(TERMS)
+    weights = dict.fromkeys(listed.find(analyse([Document(query)]))[2].tolist(), 1.0)
+    text, [(start, end)] = snippet_of(TEXTS[number], query, weights, listed)
+    assert text[start:end] == marked
+
+
+@pytest.mark.parametrize("query", ["_", "\\", "*", "';", "\0", "\ud800", "象"])
+def test_no_character_is_an_operator(collection, query):
+    assert collection.search(query) == []
+
+
+@settings(max_examples=60)
+@given(st.text() | st.text('配送のC+"%ｶﾞ. '))
+def test_any_query_gives_ordered_highlights_within_the_snippet(collection, query):
+    for hit in collection.search(query, 3):
+        edges = [edge for span in hit.highlights for edge in span]
+        assert edges == sorted(set(edges))
+        assert all(0 <= edge <= len(hit.snippet) for edge in edges)
+
+
+def test_more_like_this(collection):
+    assert [hit.id for hit in collection.similar(8)] == ["13"]
