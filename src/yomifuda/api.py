@@ -46,7 +46,7 @@ def evaluate_tags(
     """Score every method against the documents' own `tags`, hidden from it. Options are as in `tag`."""
     table, settings = _prepare(texts, options)
     scores = score_methods(table, settings, progress)
-    _log_remarks(table)
+    table.log_remarks()
     return scores
 
 
@@ -61,7 +61,9 @@ def build(
     from yomifuda.collection import Collection
 
     table, settings = _prepare(documents, options)
-    return Collection.build(table, replace(settings, method=method), progress)
+    collection = Collection.build(table, replace(settings, method=method), progress)
+    table.log_remarks()
+    return collection
 
 
 def load(path: str | os.PathLike[str]) -> "Collection":
@@ -82,10 +84,5 @@ def _results(table: Table, settings: Settings, progress: Progress) -> Iterable[D
 
     pipeline.check(settings)
     results = pipeline.tag_documents(table.documents(), settings, progress)
-    _log_remarks(table)
+    table.log_remarks()
     return results
-
-
-def _log_remarks(table: Table) -> None:
-    for remark in table.remarks:
-        LOG.warning(remark)

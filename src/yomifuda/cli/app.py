@@ -9,6 +9,8 @@ from yomifuda.cli.build import add, build, export, refit, remove
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
 from yomifuda.cli.messages import say
+from yomifuda.cli.quiz import quiz
+from yomifuda.cli.readers import readers, terms
 from yomifuda.cli.search import search, similar
 from yomifuda.cli.summary import summary
 from yomifuda.cli.tag import tag
@@ -43,7 +45,23 @@ def _fail(message: str, status: int) -> NoReturn:
 
 @click.group(
     cls=OneLineErrors,
-    commands=[tag, build, add, remove, refit, export, topics, edit, summary, search, similar, evaluate],
+    commands=[
+        tag,
+        build,
+        add,
+        remove,
+        refit,
+        export,
+        topics,
+        edit,
+        summary,
+        search,
+        similar,
+        quiz,
+        terms,
+        readers,
+        evaluate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="yomifuda")

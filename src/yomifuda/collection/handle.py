@@ -13,27 +13,27 @@ from typing import Any, Self, Unpack, get_args
 from yomifuda.collection import edits, reading, searching
 from yomifuda.collection.file import CollectionFile
 from yomifuda.collection.filters import matching
+from yomifuda.collection.reader_handle import WithReaders
 from yomifuda.collection.records import Records, chosen_columns
 from yomifuda.collection.results import Added, Clash, Entry, Filter, Hit, TopicSummary
-from yomifuda.collection.view import View
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
-from yomifuda.search.bm25 import best_matches
 from yomifuda.sources.columns import ColumnChoice
 from yomifuda.sources.objects import Texts, object_table
 from yomifuda.sources.output import OutputFile
 from yomifuda.sources.rows import TaggedRows
 from yomifuda.sources.table import Table
 from yomifuda.store.documents import all_documents, delete_documents
+from yomifuda.store.readers import TABLES as READER_TABLES
 from yomifuda.store.values import set_fact
 
 Place = str | os.PathLike[str]
 
 
-class Collection:
+class Collection(WithReaders):
     """Documents with their topics, tags and search index, in one file. Made by `build` or `load`.
 
     Each change is written at once, whole or not at all. Threads and processes may share a collection.
@@ -48,6 +48,8 @@ class Collection:
 
         file = CollectionFile(None)
         with file.transaction() as connection:
+            for statement in READER_TABLES:
+                connection.execute(statement)
             fit(connection, storing(connection, enumerate(Records(table))), settings, progress)
             set_fact(connection, "headings", table.headings)
             set_fact(connection, "columns", chosen_columns(table))
@@ -102,15 +104,22 @@ class Collection:
         with self.file.reading() as view:
             return summarise(view, matching(view, only), by, limit)
 
-    def search(self, query: str = "", limit: int = 10, **only: Unpack[Filter]) -> list[Hit]:
-        """The best matches. Any query is plain text; an empty one lists all that the filters leave."""
-        with self.file.reading() as view:
-            return _hits(view, searching.run_query(view, query), limit, only)
+    def search(
+        self, query: str = "", limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
+    ) -> list[Hit]:
+        """The best matches. Any query is plain text; an empty one lists all that the filters leave.
 
-    def similar(self, id: str | int, limit: int = 10, **only: Unpack[Filter]) -> list[Hit]:
+        With a reader, pages at their level come first, and each hit lists the terms that they may not know.
+        """
         with self.file.reading() as view:
-            return _hits(
-                view, searching.likeness_query(view, searching.stored_document(view, id)), limit, only
+            return searching.hits(view, searching.run_query(view, query), limit, reader, only)
+
+    def similar(
+        self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
+    ) -> list[Hit]:
+        with self.file.reading() as view:
+            return searching.hits(
+                view, searching.likeness_query(view, searching.stored_document(view, id)), limit, reader, only
             )
 
     def count(self, **only: Unpack[Filter]) -> int:
@@ -229,10 +238,3 @@ class Collection:
 
         with self.file.writing() as view:
             apply_rules(view, change(view.settings))
-
-
-def _hits(view: View, query: searching.Query, limit: int, only: Filter) -> list[Hit]:
-    if not isinstance(limit, int) or limit < 1:
-        raise OptionError(f"limit must be a whole number of at least 1, not {limit!r}")
-    scores = query.scores * matching(view, only) if only else query.scores
-    return [searching.hit_at(view, query, slot) for slot in best_matches(scores, limit).tolist()]

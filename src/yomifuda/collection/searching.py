@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.collection.results import Hit
+from yomifuda.collection.filters import matching
+from yomifuda.collection.readers import fitted_scores, knowledge_of, unknown_terms
+from yomifuda.collection.results import Filter, Hit
 from yomifuda.collection.terms import listed_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
+from yomifuda.search.bm25 import best_matches
 from yomifuda.search.snippets import snippet_of
 from yomifuda.search.words import postings_of, query_weights
 from yomifuda.store.documents import StoredDocument, document_with_id, positions_containing
@@ -71,8 +74,19 @@ def likeness_query(view: View, stored: StoredDocument) -> Query:
     return Query("", weights, scores)
 
 
-def hit_at(view: View, query: Query, slot: int) -> Hit:
-    stored = view.document(slot)
-    make_snippet = partial(snippet_of, stored.document.text, query.text, query.weights)
-    score, topic = round(float(query.scores[slot]), 4), view.topic_labels[view.topics[slot]]
-    return Hit(stored.id, stored.document.title, score, view.tags_at(slot), topic, make_snippet)
+def hits(view: View, query: Query, limit: int, reader: str | None, only: Filter, skip: int = 0) -> list[Hit]:
+    if not isinstance(limit, int) or limit < 1:
+        raise OptionError(f"limit must be a whole number of at least 1, not {limit!r}")
+    scores = query.scores * matching(view, only) if only else query.scores
+    chances = None if reader is None else knowledge_of(view, reader).chances
+    if chances is not None:
+        scores = fitted_scores(view, scores, chances, skip + limit)
+
+    def hit(slot: int) -> Hit:
+        _, id_, (text, title, _), _ = view.document(slot)
+        score, topic = round(float(scores[slot]), 4), view.topic_labels[view.topics[slot]]
+        unknown = [] if chances is None else unknown_terms(view, slot, chances)
+        make_snippet = partial(snippet_of, text, query.text, query.weights)
+        return Hit(id_, title, score, view.tags_at(slot), topic, make_snippet, unknown)
+
+    return [hit(slot) for slot in best_matches(scores, skip + limit)[skip:].tolist()]

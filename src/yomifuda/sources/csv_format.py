@@ -4,9 +4,9 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 from yomifuda.core.errors import InputError
@@ -87,12 +87,16 @@ def read(source: Source, separator: str | None = None) -> Iterator[Row]:
 
 
 def write(file: IO[bytes], layout: Layout, rows: TaggedRows, separator: str = ",") -> None:
+    cells = (
+        [*map(row.as_cells().get, layout.headings), *layout.result_cells(result)] for row, result in rows
+    )
+    write_cells(file, chain([layout.header], cells), separator)
+
+
+def write_cells(file: IO[bytes], rows: Iterable[Iterable[str | None]], separator: str = ",") -> None:
     file.write(codecs.BOM_UTF8)  # without it, Excel on Windows garbles UTF-8
     writer = csv.writer(codecs.getwriter("utf-8")(file, "backslashreplace"), delimiter=separator)
-    writer.writerow(map(_inert, layout.header))
-    for row, result in rows:
-        cells = [*map(row.as_cells().get, layout.headings), *layout.result_cells(result)]
-        writer.writerow(map(_inert, cells))
+    writer.writerows(map(_inert, cells) for cells in rows)
 
 
 def _inert(cell: str | None) -> str | None:

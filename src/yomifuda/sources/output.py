@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from yomifuda.core.errors import OutputError
+from yomifuda.sources import csv_format
 from yomifuda.sources.atomic import replacing
 from yomifuda.sources.formats import UNWRITABLE_FORMAT, format_of
 from yomifuda.sources.layout import Layout
@@ -48,6 +49,13 @@ class OutputFile:
                 file = cast(IO[bytes], stack.enter_context(compressed))
             self._write(file, layout, rows)
         return layout.losses
+
+    def write_cells(self, rows: Iterable[Iterable[str]]) -> None:
+        """A plain table, with no results added."""
+        if self.path.suffix.lower() != ".csv":
+            raise self._error("its name must end in .csv")
+        with self._naming_os_errors(), replacing(self._target) as file:
+            csv_format.write_cells(file, rows)
 
     def _require_replaceable(self, inputs: Iterable[Path]) -> None:
         for source in inputs:

@@ -6,7 +6,7 @@ from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError
 from yomifuda.sources.part import Part
 from yomifuda.sources.rows import Row, TaggedRows
-from yomifuda.sources.source import Source
+from yomifuda.sources.source import LOG, Source
 
 
 class Table:
@@ -30,6 +30,11 @@ class Table:
     def remarks(self) -> list[str]:
         """What the user should know about how the inputs were read."""
         return [remark for part in self.parts if part.source for remark in part.source.remarks]
+
+    def log_remarks(self) -> None:
+        """For Python callers. The command shows them itself."""
+        for remark in self.remarks:
+            LOG.warning(remark)
 
     def documents(self) -> Iterator[Document]:
         return (document for part in self.parts for document in part.documents())

@@ -1,0 +1,167 @@
+"""A collection's readers: their answers, and what follows from them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from yomifuda.collection.columns import folded
+from yomifuda.collection.terms import technical_terms
+from yomifuda.collection.view import View
+from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.search.bm25 import best_matches
+from yomifuda.search.reader_fit import RERANKED, fit_factors
+from yomifuda.store import readers as stored
+from yomifuda.store.documents import storable
+
+if TYPE_CHECKING:
+    from yomifuda.knowledge import KnowledgeModel
+
+LONGEST_NAME, MOST_ANSWERS = 200, 100_000
+_MOST_UNKNOWN_TERMS = 20
+# With this many answers, one reader's own weigh nothing, and one model serves all until they grow by a tenth.
+_CROWD, _CROWD_GROWTH = 300, 1.1
+
+
+def _checked(text: object, what: str) -> str:
+    if not isinstance(text, str) or not text.strip() or len(text) > LONGEST_NAME or storable(text) != text:
+        raise OptionError(f"{what} must be text of 1 to {LONGEST_NAME} characters, not {text!r:.40}")
+    return text.strip()
+
+
+def find_reader(view: View, name: str) -> str | None:
+    """The name as it is stored: Aki and aki are one reader."""
+    name, names = _checked(name, "a reader's name"), stored.tokens(view.connection)
+    return name if name in names else next((other for other in names if folded(other) == folded(name)), None)
+
+
+def require_reader(view: View, name: str) -> str:
+    if (found := find_reader(view, name)) is None:
+        raise InputError(f'there is no reader "{name}"; `yomifuda quiz` adds one')
+    return found
+
+
+def record(view: View, reader: str, answers: Mapping[str, bool | None]) -> None:
+    """An answer replaces any earlier one about another spelling of the same term."""
+    reader = find_reader(view, reader) or reader.strip()
+    for term, known in answers.items():
+        if known is not None and known not in (True, False):
+            raise InputError(f'the answer about "{term}" must be True, False or None, not {known!r}')
+    names, earlier = (
+        [_checked(term, "a term") for term in answers],
+        list(stored.answers_of(view.connection, reader)),
+    )
+    if len({*names, *earlier}) > MOST_ANSWERS:
+        raise InputError(f"a reader has at most {MOST_ANSWERS:,} answers")
+    keys = technical_terms(view).listed.keys_of(earlier + names).tolist()
+    spellings = dict(zip(keys[::-1], (earlier + names)[::-1], strict=True))
+    given = zip(keys[len(earlier) :], answers.values(), strict=True)
+    stored.add_reader(view.connection, reader)
+    stored.put_answers(
+        view.connection, reader, {spellings[key]: known and bool(known) for key, known in given}
+    )
+
+
+def model_for(view: View, reader: str) -> "KnowledgeModel":
+    """The default model, sharpened by the other readers' answers."""
+    from yomifuda.collection.knowledge import knowledge_model
+
+    count, latest = stored.answer_marks(view.connection, reader)
+    is_crowd = count >= _CROWD
+    if is_crowd:
+        latest = stored.answer_marks(view.connection, "")[1]
+
+    def fit() -> "KnowledgeModel":
+        everyone = stored.all_answers(view.connection)
+        return knowledge_model(
+            view, "default", [each for name, each in everyone.items() if is_crowd or name != reader]
+        )
+
+    stage = tuple(int(np.log(mark) / np.log(_CROWD_GROWTH)) for mark in (count, latest)) if is_crowd else None
+    return view.remember(("knowledge", stage or (reader, count, latest)), fit)
+
+
+class Knowledge(NamedTuple):
+    """One reader, at one moment."""
+
+    model: "KnowledgeModel"
+    answers: dict[str, bool]
+
+    @property
+    def chances(self) -> Floats:
+        return self.model.chances(self.answers)
+
+
+def knowledge_of(view: View, name: str, may_be_new: bool = False) -> Knowledge:
+    reader = (find_reader(view, name) or name) if may_be_new else require_reader(view, name)
+    return Knowledge(model_for(view, reader), stored.answers_of(view.connection, reader))
+
+
+def _technical_mentions(view: View, slots: Ints) -> tuple[Ints, Ints]:
+    """Each technical term of each of these documents: the place of the document, and that of the term."""
+
+    def places_by_term() -> Ints:
+        numbers = technical_terms(view).numbers
+        places = np.full(len(view.array("model/keys")) + 1, -1, np.int32)
+        places[numbers] = np.arange(len(numbers))
+        return places
+
+    mentions, lengths = view.lists("mentions", "terms"), view.array("mentions/lengths")[slots]
+    places = view.remember("technical places", places_by_term)[
+        mentions.values[ranges(mentions.offsets[slots], lengths)]
+    ]
+    return row_of_each(offsets_of(lengths))[places >= 0], places[places >= 0]
+
+
+def fitted_scores(view: View, scores: Floats, chances: Floats, limit: int) -> Floats:
+    """Relevance, moved towards the pages at this reader's level."""
+    slots = best_matches(scores, max(limit, RERANKED))
+    pages, places = _technical_mentions(view, slots)
+    fitted = np.zeros_like(scores)
+    fitted[slots] = scores[slots] * fit_factors(pages, chances[places], view.array("mentions/lengths")[slots])
+    return fitted
+
+
+def unknown_terms(view: View, slot: int, chances: Floats) -> list[str]:
+    """Those that the document leans on most come first."""
+    terms, places = technical_terms(view), _technical_mentions(view, np.array([slot]))[1]
+    uses = dict(
+        zip(*(view.lists("mentions", name).at(slot).tolist() for name in ("terms", "counts")), strict=True)
+    )
+    unknown = [place for place in places[chances[places] < 0.5].tolist() if uses[terms.numbers[place]]]
+    unknown.sort(key=lambda place: (-uses[terms.numbers[place]], chances[place]))
+    return [terms.names[place] for place in unknown[:_MOST_UNKNOWN_TERMS]]
+
+
+class Gap(NamedTuple):
+    term: str
+    share_lacking: float  # of the readers, as estimated
+    said_unknown: int
+    documents: int
+
+
+def team_gaps(view: View, limit: int) -> list[Gap]:
+    """The terms that the most readers lack and the most documents use."""
+    everyone, terms = (
+        [each for each in stored.all_answers(view.connection).values() if each],
+        technical_terms(view),
+    )
+    if not everyone:
+        return []
+    model = model_for(view, "")
+    lacking = 1 - np.mean(
+        [model.chances(answers) for answers in everyone[:: len(everyone) // 200 + 1]], axis=0
+    )
+    places = terms.places([term for answers in everyone for term, known in answers.items() if not known])
+    said_unknown = np.bincount(places[places >= 0], minlength=len(terms))
+    worth = lacking**2 * np.log1p(terms.spread) * (terms.is_askable | (said_unknown > 0))
+    return [
+        Gap(
+            terms.names[place],
+            round(float(lacking[place]), 3),
+            int(said_unknown[place]),
+            int(terms.spread[place]),
+        )
+        for place in best_matches(worth, limit).tolist()
+    ]
