@@ -1,0 +1,140 @@
+"""The technical terms in any text, each with what the glossary or the collection says of it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from yomifuda.collection.terms import technical_terms
+from yomifuda.collection.view import View
+from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.documents import Document
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.keys import Keys
+from yomifuda.search.bm25 import best_matches
+from yomifuda.search.definitions import defining_strength, example_worth
+from yomifuda.search.term_sentences import Sentence, sentences_with, spelling_pattern
+from yomifuda.search.term_uses import term_uses
+from yomifuda.search.words import query_weights
+from yomifuda.text.tokens import analyse
+
+LONGEST_TEXT = 1_000_000
+# What is read to explain one term, however large the collection.
+_MOST_DOCUMENTS, _MOST_CHARACTERS, _MOST_SENTENCES = 40, 300_000, 400
+
+GlossKind = Literal["glossary", "definition", "example", "none"]
+_CREDITS = {
+    "glossary": "from the glossary",
+    "definition": "defined in document {}",
+    "example": "only an example, from document {}",
+    "none": "no definition or example was found",
+}
+
+
+class Definition(NamedTuple):
+    definition: str
+    kind: GlossKind  # "none", with empty strings, if there is nothing to quote
+    source: str  # "glossary", or a document's id
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """One use of a term. `start` and `end` count characters of the text as it was given."""
+
+    term: str
+    start: int
+    end: int
+    definition: str
+    kind: GlossKind
+    source: str
+    chance: float  # that the reader knows the term
+
+    @property
+    def credit(self) -> str:
+        """The kind and source in words."""
+        return _CREDITS[self.kind].format(self.source)
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def first_uses(found: Iterable[Gloss]) -> list[Gloss]:
+    firsts: dict[str, Gloss] = {}
+    for gloss in found:
+        firsts.setdefault(gloss.term, gloss)
+    return list(firsts.values())
+
+
+def glosses(view: View, text: str, chances: Floats) -> list[Gloss]:
+    """For every use of a term that is probably unknown. `chances` goes with `technical_terms(view)`."""
+    if not isinstance(text, str):
+        raise OptionError(f"the text to explain is a string, not {type(text).__name__}")
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"a text to explain holds at most {LONGEST_TEXT:,} characters, not {len(text):,}")
+    names = technical_terms(view).names
+    return [
+        Gloss(names[place], start, end, *define(view, place), round(float(chances[place]), 4))
+        for place, start, end in term_spans(view, text)
+        if chances[place] < 0.5
+    ]
+
+
+def term_spans(view: View, text: str) -> list[tuple[int, int, int]]:
+    """The place in `technical_terms(view)`, start and end of each use, in order. None overlap."""
+    terms = technical_terms(view)
+
+    def sort_keys() -> tuple[Keys, Ints]:
+        return np.unique(terms.keys, return_index=True)
+
+    keys, places = view.remember("sorted technical terms", sort_keys)
+    return [(int(places[found]), start, end) for found, start, end in term_uses(text, keys, terms.listed)]
+
+
+def define(view: View, place: int) -> Definition:
+    known: dict[int, Definition] = view.remember("definitions", lambda: _from_glossary(view))
+    if place not in known:
+        known[place] = _from_documents(view, place)
+    return known[place]
+
+
+def _from_glossary(view: View) -> dict[int, Definition]:
+    """By place. Listed terms that are spellings of each other share an entry, unless each has its own."""
+    terms, glossary = technical_terms(view), view.settings.glossary
+    listed = list(zip(terms.listed.names, terms.listed.keys.tolist(), strict=True))
+    by_key = {key: glossary[name] for name, key in reversed(listed) if glossary.get(name)}
+    return {
+        place: Definition(glossary.get(name) or by_key[key], "glossary", "glossary")
+        for place, (name, key) in enumerate(listed)
+        if key in by_key
+    }
+
+
+def _from_documents(view: View, place: int) -> Definition:
+    best, best_worth = Definition("", "none", ""), (0, -np.inf)
+    for rank, id_, sentence in _sentences(view, place):
+        strength = defining_strength(sentence)
+        worth = strength, example_worth(sentence) - 0.5 * np.log1p(rank)
+        if worth > best_worth:
+            best, best_worth = Definition(sentence.text, "definition" if strength else "example", id_), worth
+    return best
+
+
+def _sentences(view: View, place: int) -> Iterator[tuple[int, str, Sentence]]:
+    """With the rank and id of their documents, from those that are most about the term."""
+    terms = technical_terms(view)
+    name, key = terms.names[place], int(terms.keys[place])
+    pattern = spelling_pattern([name, *view.settings.terms.get(name, ())])
+    scores = view.bm25.scores({key: 1.0})
+    if not scores.any():  # the index holds words and pairs, and nothing longer
+        scores = view.bm25.scores(query_weights(analyse([Document(name)])))
+    characters, count = _MOST_CHARACTERS, 0
+    for rank, slot in enumerate(best_matches(scores, _MOST_DOCUMENTS).tolist()):
+        stored = view.document(slot)
+        for text in (stored.document.text[:characters], stored.document.title[:characters]):
+            for sentence in sentences_with(pattern, text):
+                count += 1
+                yield rank, stored.id, sentence
+            characters -= len(text)
+        if characters <= 0 or count >= _MOST_SENTENCES:
+            return

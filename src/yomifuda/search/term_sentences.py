@@ -1,0 +1,73 @@
+"""The sentences of a text that hold a term, found without analysing the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+_REACH = 300  # characters on either side of the term; a longer sentence is cut there
+_MOST_USES = 30  # in one text
+_LETTER = "0-9A-Za-z０-９Ａ-Ｚａ-ｚ"
+_SENTENCE_END = re.compile(
+    r"[。｡！？](?![)）」])|[\r\n]"
+    rf"|．(?![{_LETTER}])|(?<![{_LETTER}])．"
+    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?](?=\s)"
+)
+
+
+class Sentence(NamedTuple):
+    text: str  # as written
+    before: str  # the term; this and the rest are in NFKC
+    term: str
+    after: str
+    is_cut: bool
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+@cache
+def _other_widths() -> dict[str, str]:
+    forms = [*map(chr, range(0xFF01, 0xFF9E))]
+    forms += [chr(code) + mark for code in range(0xFF66, 0xFF9E) for mark in "ﾞﾟ"]
+    return {_normal(form): form for form in forms}
+
+
+def _any_width(character: str) -> str:
+    if character.isspace():
+        return "[ 　]?"
+    other = _other_widths().get(character)
+    return f"(?:{re.escape(character)}|{other})" if other else re.escape(character)
+
+
+def spelling_pattern(spellings: Iterable[str]) -> re.Pattern[str]:
+    """Matches them in either width and case, as plurals, and with or without a final ー."""
+    forms = []
+    for spelling in sorted({_normal(each).strip() for each in spellings} - {""}, key=lambda s: (-len(s), s)):
+        stem = spelling.removesuffix("ー") or spelling
+        form = "".join(map(_any_width, stem))
+        if stem[0].isascii() and stem[0].isalnum():
+            first = _any_width(stem[0])  # `re` skips quickly to a character, but not to a look-behind
+            form = f"{first}(?<![{_LETTER}].){form.removeprefix(first)}"
+        if stem[-1].isascii() and stem[-1].isalnum():
+            form += f"(?-i:e?s)?(?![{_LETTER}])"
+        elif "ァ" <= stem[-1] <= "ー":
+            form += "[ーｰ]?"
+        # An abbreviation in lower case is another word: IT, ALL.
+        forms.append(f"(?-i:{form})" if spelling.isupper() else form)
+    return re.compile("|".join(forms), re.IGNORECASE)
+
+
+def sentences_with(pattern: re.Pattern[str], text: str) -> Iterator[Sentence]:
+    for use in islice(pattern.finditer(text), _MOST_USES):
+        first, last = use.span()
+        start, end = max(first - _REACH, 0), min(last + _REACH, len(text))
+        opening = max((stop.end() for stop in _SENTENCE_END.finditer(text, start, first)), default=start)
+        closing = _SENTENCE_END.search(text, last, end)
+        is_cut = 0 < start == opening or (closing is None and end < len(text))
+        end = closing.end() if closing else end
+        before, after = _normal(text[opening:first]).lstrip(), _normal(text[last:end]).rstrip()
+        yield Sentence(text[opening:end].strip(), before, _normal(use[0]), after, is_cut)
