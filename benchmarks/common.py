@@ -1,8 +1,10 @@
-"""What the benchmarks share: the CPU's name, corpus files, the peers' terms and Markdown tables."""
+"""What the benchmarks share: the CPU's name, corpora, the peers' terms and Markdown tables."""
 
 import gzip
 import json
 import platform
+import random
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,7 +13,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import files_table
+
 _GENERAL_NOUNS = frozenset({"代名詞", "非自立", "数", "副詞可能"})
+_SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s|\n")
+_SENTENCE_LENGTHS, _REVIEW_LENGTHS = range(5, 200), (60, 300)  # in characters
 
 
 def cpu_name() -> str:
@@ -29,6 +36,39 @@ def read_corpus(path: Path) -> list[dict[str, Any]]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8") as file:
         return [json.loads(line) for line in file if line.strip()]
+
+
+def corpus_sentences(path: Path) -> list[list[str]]:
+    """The sentences of each document that has any, from a file or folder that yomifuda reads."""
+    texts = (document.text for document in files_table([path], ColumnChoice()).documents())
+    pieces = (map(str.strip, _SENTENCE_END.split(text)) for text in texts)
+    return [kept for each in pieces if (kept := [s for s in each if len(s) in _SENTENCE_LENGTHS])]
+
+
+def grown_corpus(path: Path, count: int, seed: int = 1) -> list[dict[str, str]]:
+    """Review-sized rows of `id` and `text`. The vocabulary stays that of the corpus, however many there are.
+
+    Each draws on two documents only, so that there are still topics to find.
+    """
+    sources, chance = corpus_sentences(path), random.Random(seed)
+    if not sources:
+        raise SystemExit(f"{path} has no sentences")
+    rows = []
+    for number in range(count):
+        pool = chance.choice(sources) + chance.choice(sources)
+        text, length = "", chance.randint(*_REVIEW_LENGTHS)
+        for sentence in chance.sample(pool, len(pool)):
+            text += sentence if sentence[-1] in "。！？" else f"{sentence}\n"
+            if len(text) >= length:
+                break
+        rows.append({"id": f"d{number}", "text": text.strip()})
+    return rows
+
+
+def write_corpus(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return path
 
 
 @cache

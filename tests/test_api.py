@@ -88,3 +88,20 @@ def test_a_script_needs_no_main_guard(reviews_file, reviews, tmp_path):
     script.write_text("import sys, yomifuda\nprint(len(yomifuda.tag(sys.argv[1], workers=2)))\n")
     printed = subprocess.check_output([sys.executable, script, reviews_file], text=True, timeout=300)
     assert printed.split() == [str(len(reviews))]
+
+
+def test_a_collection_is_built_saved_and_grown(reviews, tmp_path):
+    path = tmp_path / "reviews.yomi"
+    with yomifuda.build(reviews, n=2) as built:
+        assert built.path is None
+        assert [built.get(row["id"]).tags for row in reviews] == yomifuda.tag(reviews, n=2)
+        built.save(path)
+        assert built.add([{"id": "new", "text": "炊飯器に象の絵があります。"}]).added == 1
+    with yomifuda.load(str(path)) as loaded:
+        assert len(loaded) == len(reviews) + 1
+        assert [hit.id for hit in loaded.search("象")] == ["new"]
+
+
+def test_loading_another_file_is_a_clear_error(reviews_file):
+    with pytest.raises(yomifuda.StoreError, match="not a yomifuda collection"):
+        yomifuda.load(reviews_file)

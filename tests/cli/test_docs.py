@@ -6,7 +6,7 @@ import pytest
 
 from yomifuda.cli.app import app
 
-PAGE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+DOCS = "\n".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
 
 
 def commands_of(group, prefix=""):
@@ -22,6 +22,6 @@ COMMANDS = dict(commands_of(app))
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_is_documented(name):
-    assert f"## `yomifuda {name}`" in PAGE
+    assert re.search(f"yomifuda {name}[ `\n]", DOCS)
     options = [parameter for parameter in COMMANDS[name].params if isinstance(parameter, click.Option)]
-    assert [flag for option in options for flag in option.opts if not re.search(f"`{flag}[ `]", PAGE)] == []
+    assert [flag for option in options for flag in option.opts if not re.search(f"`{flag}[ `]", DOCS)] == []

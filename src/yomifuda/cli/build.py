@@ -1,8 +1,8 @@
 """`yomifuda build`, `add`, `remove`, `refit` and `export`: the life of a saved collection."""
 
-from dataclasses import asdict
+from collections import deque
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,6 +20,10 @@ from yomifuda.cli.outputs import Outputs, output_options, write_tagged
 from yomifuda.cli.progress import progress_bar
 from yomifuda.cli.stores import filter_from, filter_options, open_new_table, open_store, store_argument
 from yomifuda.cli.tag import SAMPLE
+from yomifuda.sources.formats import format_of
+
+if TYPE_CHECKING:
+    from yomifuda.collection import Collection
 
 
 @click.command(short_help="Learn from documents and save them as a collection.")
@@ -33,6 +37,10 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
     """Learn from the documents in INPUT, and save them with their topics, tags and search index at STORE."""
     from yomifuda.store.database import require_room
 
+    if format_of(store):  # the STORE was forgotten or put first, and --force would be bad advice
+        raise click.UsageError(
+            f"{store} is named like a file of documents; end with the STORE to make, such as reviews.yomi"
+        )
     if sample == bool(inputs.paths):
         raise click.UsageError("give an INPUT file or --sample, and then the STORE to make")
     require_room(store, force)
@@ -40,12 +48,16 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
 
     from yomifuda.cli.compiling import compile_notice
     from yomifuda.collection import Collection
+    from yomifuda.collection.records import Records
 
     with compile_notice(), progress_bar() as progress:
         collection = click.get_current_context().with_resource(Collection.build(table, settings, progress))
         collection.save(store, overwrite=force)
     say_reading(table)
-    say(f"Saved {documents(len(collection))} in {len(collection.topics())} topics at {store}.")
+    say(f"Saved {_size(collection)} at {store}.")
+    records = Records(table)
+    deque(records, maxlen=0)  # they count repeated ids as they are read
+    _say_repeated(records.repeated_ids)
 
 
 @click.command(short_help="Add documents to a collection.")
@@ -68,13 +80,8 @@ def add(store: Path, inputs: Inputs, on_clash: Any, workers: int | None) -> None
     with compile_notice(), progress_bar() as progress:
         result = collection.add(table, on_clash=on_clash, workers=workers, progress=progress)
     say_reading(table)
-    say(
-        f"Added {documents(result.added)}, replaced {result.replaced:,}; {result.unchanged:,} were there already."
-    )
-    if result.repeated_ids:
-        say(
-            f"{documents(result.repeated_ids)} repeated an id of the input, and got #2, #3 and so on after it."
-        )
+    say(f"Added {documents(result.added)}, replaced {result.replaced:,}, unchanged {result.unchanged:,}.")
+    _say_repeated(result.repeated_ids)
     if result.refit_advice:
         say(f"`yomifuda refit` would help: {result.refit_advice}.")
 
@@ -91,18 +98,26 @@ def remove(store: Path, ids: tuple[str, ...]) -> None:
 @store_argument
 @method_option
 @settings_options
-def refit(store: Path, **options: Any) -> None:
+def refit(store: Path, only_listed_terms: bool, **options: Any) -> None:
     """Learn again from all the documents. Options that are not given stay as they were.
 
-    Bans and merges are kept. The topics are new, and so are their labels.
+    Bans and merges are kept, and --ban and --merge add to them. The topics are new, and so are their labels.
     """
     from yomifuda.cli.compiling import compile_notice
+    from yomifuda.collection.edits import with_ban, with_merge
 
-    collection, given = open_store(store), given_options(options)
-    changed = {name: value for name, value in asdict(settings_from(**options)).items() if name in given}
+    collection, typed = open_store(store), settings_from(**options)
+    changed = {name: getattr(typed, name) for name in given_options(options)}
+    if only_listed_terms:  # kept out of `typed`, as the terms may be the stored ones
+        changed["only_listed_terms"] = True
+    if changed.keys() & {"ban", "merge"}:
+        rules = with_ban(collection.settings, tuple(typed.ban))
+        for tag, others in typed.merge.items():
+            rules = with_merge(rules, tag, tuple(others))
+        changed = {"want": rules.want} | changed | {"ban": rules.ban, "merge": rules.merge}
     with compile_notice(), progress_bar() as progress:
         collection.refit(progress=progress, **changed)
-    say(f"Refitted {documents(len(collection))} in {len(collection.topics())} topics.")
+    say(f"Refitted {_size(collection)}.")
 
 
 @click.command(short_help="Write a collection's rows with their tags.")
@@ -115,3 +130,13 @@ def export(store: Path, outputs: Outputs, **conditions: Any) -> None:
         raise click.UsageError("give -o FILE or --json")
     with open_store(store).rows(**filter_from(**conditions)) as rows:
         write_tagged(outputs, *rows)
+
+
+def _size(collection: "Collection") -> str:
+    topics = len(collection.topics())
+    return f"{documents(len(collection))} in {topics} topic{'' if topics == 1 else 's'}"
+
+
+def _say_repeated(count: int) -> None:
+    if count:
+        say(f"{documents(count)} repeated an id of the input, and got #2, #3 and so on after it.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from yomifuda.cli.messages import say
+from yomifuda.cli.messages import documents, say
 from yomifuda.cli.options import TEXT, json_option
 from yomifuda.cli.stores import filter_from, filter_options, open_store, print_json, store_argument
 
@@ -38,7 +38,7 @@ def edit() -> None:
 def rename(store: Path, topic: str, label: str | None) -> None:
     """Give TOPIC, a number or a label, a new LABEL. Without one, the automatic label returns."""
     open_store(store).rename_topic(topic, label)
-    say("Renamed the topic.")
+    say("The topic has its automatic label." if label is None else f'Renamed the topic to "{label.strip()}".')
 
 
 @edit.command()
@@ -49,11 +49,10 @@ def ban(store: Path, tags: tuple[str, ...]) -> None:
     collection = open_store(store)
     counts = [collection.count(tags=tag) for tag in tags]
     collection.ban(*tags)
-    say(
-        "Banned "
-        + ", ".join(f"{tag} (it was on {count:,})" for tag, count in zip(tags, counts, strict=True))
-        + "."
-    )
+    for tag, count in zip(tags, counts, strict=True):
+        kept = collection.count(tags=tag)
+        own = f" It stays as your own tag on {documents(kept)}." if kept else ""
+        say(f"Banned {tag}, and took it off {documents(count - kept)}.{own}")
 
 
 @edit.command()
@@ -64,7 +63,7 @@ def merge(store: Path, tag: str, others: tuple[str, ...]) -> None:
     """Give TAG in place of each OTHER."""
     collection = open_store(store)
     collection.merge(tag, *others)
-    say(f"Merged. Documents tagged {tag}: {collection.count(tags=tag):,}.")
+    say(f"Merged into {tag}, which is now on {documents(collection.count(tags=tag))}.")
 
 
 @edit.command()

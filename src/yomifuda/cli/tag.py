@@ -57,10 +57,12 @@ def tag(
 
         undo_notes(folder)
         return
-    settings = settings_from(**options)
     if collection and (given := given_options(options) - {"why", "workers"}):
-        raise click.UsageError(f"--collection tags by its own settings; leave out {min(given)}")
-    saved = collection and open_store(collection)
+        name = min(given).replace("_", "-")
+        flag = f"-{name}" if len(name) == 1 else f"--{name}"
+        raise click.UsageError(f"--collection tags by its own settings; leave out {flag}, or refit with it")
+    settings = settings_from(**options)
+    saved = open_store(collection) if collection else None
     table = open_table(inputs) if saved is None else open_new_table(saved, inputs)
 
     from yomifuda import pipeline
