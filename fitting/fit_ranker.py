@@ -2,8 +2,8 @@
 
     python fitting/fit_ranker.py COLLECTION... [--write] [--leave-out] [--ablate]
 
-Each collection is a file that `yomifuda tag` reads, with reference tags in its `tags` column or, by id, in the
-file of the same name in `labels/`; those are model-labelled. The bundled sample is always among the
+Each collection is a file that `yomifuda tag` reads, with reference tags in its `tags` column or, by id, in
+the file of the same name in `labels/`; those are model-labelled. The bundled sample is always among the
 collections. Needs the `fit` extra.
 """
 
@@ -40,23 +40,23 @@ def named(text: str) -> set[str]:
 
 # More of these may only help, or only harm. That keeps the trees from learning one collection's quirks.
 HELPS = named("""
-    uses, uses against the most, whole uses, cohesion, reach, title word, salience gap, title, heading, quoted,
-    theme, subject, described, whole, uncut, capital, name, words, topic lift, term-score, leads its topics,
-    often title, often heading, often theme, often subject, often described, often leads, often whole,
-    often uncut, often name, often capital, often after_article, often numbered, usual uses, usual cohesion,
-    title lift, keyness, spread, leads, topic focus""")
+    uses, uses against the most, whole uses, cohesion, reach, title word, salience gap, title, heading,
+    quoted, theme, subject, described, whole, uncut, capital, name, words, topic lift, term-score,
+    leads its topics, often title, often heading, often theme, often subject, often described, often leads,
+    often whole, often uncut, often name, often capital, often after_article, often numbered, usual uses,
+    usual cohesion, title lift, keyness, spread, leads, topic focus""")
 HARMS = named("""
     extended, usually extended, first word, first place, salience rank, as_verb, as_adjective, often as_verb,
     often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness, rarest word,
     one character, usual place""")
 
+# These mostly tell one collection from another. Without them the trees do better on unseen ones.
+UNUSED = named("candidates, has title, rarest word, latin, katakana, length")
+
 TOPICS = named("topic lift, term-score, leads its topics, topic focus")
 GENERAL_LANGUAGE = named("commonness, rarest word, keyness")
-GRAMMAR = {
-    name
-    for sign in "theme subject object owner place described modified as_verb as_adjective bare after_article".split()
-    for name in (sign, f"often {sign}")
-}
+GRAMMAR_SIGNS = "theme subject object owner place described modified as_verb as_adjective bare after_article"
+GRAMMAR = {name for sign in GRAMMAR_SIGNS.split() for name in (sign, f"often {sign}")}
 EVIDENCE = {
     "topics": TOPICS,
     "the collection": set(TERM_FEATURES) - TOPICS - GENERAL_LANGUAGE - GRAMMAR,
@@ -78,7 +78,7 @@ TRAINING = {
     "force_col_wise": True,
     "verbose": -1,
 }
-TREES, MOST_DOCUMENTS = 200, 1200
+TREES, MOST_DOCUMENTS = 240, 1200
 LABELS = Path(__file__).with_name("labels")
 
 
@@ -122,7 +122,7 @@ def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
     features, answers, groups, weights = map(
         np.concatenate, zip(*(each.examples for each in sets), strict=True)
     )
-    names = [name for name in FEATURES if name not in without]
+    names = [name for name in FEATURES if name not in without and name not in UNUSED]
     data = lightgbm.Dataset(
         features[:, list(map(FEATURES.index, names))], answers, weight=weights, group=groups
     )

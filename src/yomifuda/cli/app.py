@@ -8,10 +8,12 @@ import click
 from yomifuda.cli.build import add, build, export, refit, remove
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
+from yomifuda.cli.explain import explain
 from yomifuda.cli.messages import say
 from yomifuda.cli.quiz import quiz
 from yomifuda.cli.readers import readers, terms
 from yomifuda.cli.search import search, similar
+from yomifuda.cli.serve import serve
 from yomifuda.cli.summary import summary
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
@@ -59,7 +61,9 @@ def _fail(message: str, status: int) -> NoReturn:
         similar,
         quiz,
         terms,
+        explain,
         readers,
+        serve,
         evaluate,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -1,6 +1,5 @@
 """`yomifuda build`, `add`, `remove`, `refit` and `export`: the life of a saved collection."""
 
-from collections import deque
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,16 +47,13 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
 
     from yomifuda.cli.compiling import compile_notice
     from yomifuda.collection import Collection
-    from yomifuda.collection.records import Records
 
     with compile_notice(), progress_bar() as progress:
         collection = click.get_current_context().with_resource(Collection.build(table, settings, progress))
         collection.save(store, overwrite=force)
     say_reading(table)
     say(f"Saved {_size(collection)} at {store}.")
-    records = Records(table)
-    deque(records, maxlen=0)  # they count repeated ids as they are read
-    _say_repeated(records.repeated_ids)
+    _say_repeated(collection.repeated_ids)
 
 
 @click.command(short_help="Add documents to a collection.")

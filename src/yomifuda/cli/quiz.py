@@ -94,6 +94,4 @@ def _show_profile(collection: "Collection", reader: str, as_json: bool) -> None:
     show_table(("Topic", "Terms known", "", "Likely range"), rows)
     if to_learn:
         click.echo(printable(f"Learn next: {', '.join(to_learn)}"))
-    say(
-        f"From {len(answers):,} answers. Run the quiz again for more questions; `search --reader` now fits you."
-    )
+    say(f"From {len(answers):,} answers. Run the quiz again for more questions, or try `search --reader`.")

@@ -15,8 +15,9 @@ from yomifuda.cli.outputs import Outputs, output_options, write_tagged
 from yomifuda.cli.progress import progress_bar, reporting
 from yomifuda.cli.stores import open_new_table, open_store
 from yomifuda.core.documents import Document, DocumentTags
+from yomifuda.samples import sample_path
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "reviews.csv"
+SAMPLE = sample_path("reviews")
 
 
 @click.command(short_help="Learn from files of documents, or a folder of notes, and tag each one.")

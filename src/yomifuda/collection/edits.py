@@ -77,3 +77,12 @@ def _merges_without(settings: Settings, folds: set[str]) -> dict[str, list[str]]
         if fold_tag(target) not in folds
         and (kept := [source for source in sources if fold_tag(source) not in folds])
     }
+
+
+def with_earlier_rules(settings: Settings, earlier: Settings) -> Settings:
+    """Bans and merges that are given at a refit add to those already made."""
+    combined = replace(settings, ban=earlier.ban, merge=earlier.merge)
+    for tag, others in settings.merge.items():
+        if others and earlier.merge.get(tag) != others:
+            combined = with_merge(combined, tag, tuple(others))
+    return with_ban(combined, tuple(tag for tag in settings.ban if tag not in earlier.ban))

@@ -7,6 +7,7 @@ import numpy as np
 
 from yomifuda.collection.columns import column_of, folded, standard
 from yomifuda.collection.results import Filter
+from yomifuda.collection.summary_counts import tag_index
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, locate
 from yomifuda.core.errors import OptionError
@@ -17,12 +18,16 @@ def matching(view: View, conditions: Filter) -> Bools:
     """By slot."""
     if unknown := conditions.keys() - Filter.__annotations__.keys():
         raise OptionError(
-            f"there is no option {min(unknown)!r}; documents are filtered by tags, topic and where"
+            f"there is no option {min(unknown)!r}; documents are filtered by tags, about, topic and where"
         )
     kept = view.alive.copy()
     tags = conditions.get("tags") or ()
     for tag in [tags] if isinstance(tags, str) else tags:
         kept &= _with_tag(view, tag)
+    if about := conditions.get("about"):
+        found = _with_tag(view, about)
+        found[tag_index(view).mentioning(tag_number(view, about))] = True
+        kept &= found
     if (topic := conditions.get("topic")) is not None:
         kept &= view.topics == topic_index(view, topic)
     where = conditions.get("where") or {}

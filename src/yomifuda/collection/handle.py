@@ -8,14 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, Unpack, get_args
+from typing import TYPE_CHECKING, Self, Unpack, get_args
 
 from yomifuda.collection import edits, reading, searching
+from yomifuda.collection.browsing import Page, browse
 from yomifuda.collection.file import CollectionFile
 from yomifuda.collection.filters import matching
+from yomifuda.collection.overview import Overview, overview
 from yomifuda.collection.reader_handle import WithReaders
 from yomifuda.collection.records import Records, chosen_columns
 from yomifuda.collection.results import Added, Clash, Entry, Filter, Hit, TopicSummary
+from yomifuda.collection.summary import Summary, summarise
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.progress import Progress, silent
@@ -27,8 +30,10 @@ from yomifuda.sources.output import OutputFile
 from yomifuda.sources.rows import TaggedRows
 from yomifuda.sources.table import Table
 from yomifuda.store.documents import all_documents, delete_documents
-from yomifuda.store.readers import TABLES as READER_TABLES
 from yomifuda.store.values import set_fact
+
+if TYPE_CHECKING:
+    from yomifuda.collection.inspecting import TagEvidence
 
 Place = str | os.PathLike[str]
 
@@ -41,19 +46,20 @@ class Collection(WithReaders):
 
     def __init__(self, file: CollectionFile) -> None:
         self.file = file
+        self.repeated_ids = 0  # rows of a fresh build whose id an earlier row had; they got #2, #3
 
     @classmethod
     def build(cls, table: Table, settings: Settings, progress: Progress = silent) -> Self:
         from yomifuda.collection.fitting import fit, storing
 
-        file = CollectionFile(None)
+        file, records = CollectionFile(None), Records(table)
         with file.transaction() as connection:
-            for statement in READER_TABLES:
-                connection.execute(statement)
-            fit(connection, storing(connection, enumerate(Records(table))), settings, progress)
+            fit(connection, storing(connection, enumerate(records)), settings, progress)
             set_fact(connection, "headings", table.headings)
             set_fact(connection, "columns", chosen_columns(table))
-        return cls(file)
+        collection = cls(file)
+        collection.repeated_ids = records.repeated_ids
+        return collection
 
     @classmethod
     def load(cls, path: Place) -> Self:
@@ -97,10 +103,8 @@ class Collection(WithReaders):
         with self.file.reading() as view:
             return reading.topic_summaries(view, matching(view, only))
 
-    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> Any:
+    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> Summary:
         """Documents per tag; with `by`, the tags that set each value of that column apart from the rest."""
-        from yomifuda.collection.summary import summarise
-
         with self.file.reading() as view:
             return summarise(view, matching(view, only), by, limit)
 
@@ -122,21 +126,47 @@ class Collection(WithReaders):
                 view, searching.likeness_query(view, searching.stored_document(view, id)), limit, reader, only
             )
 
+    def browse(
+        self,
+        query: str = "",
+        limit: int = 10,
+        skip: int = 0,
+        *,
+        reader: str | None = None,
+        **only: Unpack[Filter],
+    ) -> Page:
+        """Like `search`, with the number of matches by tag, topic and column."""
+        with self.file.reading() as view:
+            return browse(view, query, limit, skip, reader, only)
+
+    def overview(self) -> Overview:
+        with self.file.reading() as view:
+            return overview(view)
+
+    def why(self, id: str | int) -> "list[TagEvidence]":
+        """The reasons for each of a document's tags, and where it mentions them."""
+        from yomifuda.collection.inspecting import tag_evidence
+
+        with self.file.reading() as view:
+            return tag_evidence(view, searching.stored_document(view, id))
+
     def count(self, **only: Unpack[Filter]) -> int:
         with self.file.reading() as view:
             return int(matching(view, only).sum())
 
     @contextmanager
-    def rows(self, **only: Unpack[Filter]) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
+    def rows(
+        self, query: str = "", **only: Unpack[Filter]
+    ) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
         """The heading of each column, a way to read the tagged rows within the block, and their number."""
         with self.file.reading() as view:
-            kept = matching(view, only)
+            kept = matching(view, only) & (searching.run_query(view, query).scores > 0)
             yield view.fact("headings"), lambda: reading.tagged_rows(view, kept), int(kept.sum())
 
-    def export(self, path: Place, **only: Unpack[Filter]) -> None:
+    def export(self, path: Place, query: str = "", **only: Unpack[Filter]) -> None:
         """Write the rows with their tags, in the format of the file's extension."""
         output = OutputFile(Path(path), [self.file.database.path])
-        with self.rows(**only) as (headings, read_rows, _):
+        with self.rows(query, **only) as (headings, read_rows, _):
             output.write(headings, read_rows())
 
     def table(self, make: Callable[[ColumnChoice], Table], choice: ColumnChoice) -> Table:
@@ -214,6 +244,7 @@ class Collection(WithReaders):
         require_known(options, FitOptions)
         with self.file.writing() as view:
             settings = settings_of(options, replace(view.settings, method=method or view.settings.method))
+            settings = edits.with_earlier_rules(settings, view.settings)
             fit(view.connection, all_documents(view.connection), settings, progress)
 
     def rename_topic(self, topic: int | str, label: str | None) -> None:

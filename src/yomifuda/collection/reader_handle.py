@@ -9,7 +9,7 @@ from yomifuda.store import readers as stored
 
 if TYPE_CHECKING:
     from yomifuda.collection.glosses import Gloss
-    from yomifuda.knowledge import KnowledgeModel
+    from yomifuda.knowledge.model import KnowledgeModel
 
 
 class WithReaders:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yomifuda.collection.columns import folded
-from yomifuda.collection.terms import technical_terms
+from yomifuda.collection.terms import listed_terms, technical_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.errors import InputError, OptionError
@@ -16,7 +16,7 @@ from yomifuda.store import readers as stored
 from yomifuda.store.documents import storable
 
 if TYPE_CHECKING:
-    from yomifuda.knowledge import KnowledgeModel
+    from yomifuda.knowledge.model import KnowledgeModel
 
 LONGEST_NAME, MOST_ANSWERS = 200, 100_000
 _MOST_UNKNOWN_TERMS = 20
@@ -54,7 +54,7 @@ def record(view: View, reader: str, answers: Mapping[str, bool | None]) -> None:
     )
     if len({*names, *earlier}) > MOST_ANSWERS:
         raise InputError(f"a reader has at most {MOST_ANSWERS:,} answers")
-    keys = technical_terms(view).listed.keys_of(earlier + names).tolist()
+    keys = listed_terms(view).keys_of(earlier + names).tolist()
     spellings = dict(zip(keys[::-1], (earlier + names)[::-1], strict=True))
     given = zip(keys[len(earlier) :], answers.values(), strict=True)
     stored.add_reader(view.connection, reader)

@@ -14,6 +14,7 @@ class Filter(TypedDict, total=False):
     """A document must meet every condition."""
 
     tags: str | Sequence[str]  # given by yomifuda or by the user
+    about: str | None  # a tag that the document has or mentions, as `summary` counts them
     topic: int | str | None  # its number or label
     where: Mapping[str, Any]  # column -> a value, or a list of values of which any will do
 

@@ -86,7 +86,7 @@ def hits(view: View, query: Query, limit: int, reader: str | None, only: Filter,
         _, id_, (text, title, _), _ = view.document(slot)
         score, topic = round(float(scores[slot]), 4), view.topic_labels[view.topics[slot]]
         unknown = [] if chances is None else unknown_terms(view, slot, chances)
-        make_snippet = partial(snippet_of, text, query.text, query.weights)
+        make_snippet = partial(snippet_of, text, query.text, query.weights, listed_terms(view))
         return Hit(id_, title, score, view.tags_at(slot), topic, make_snippet, unknown)
 
     return [hit(slot) for slot in best_matches(scores, skip + limit)[skip:].tolist()]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yomifuda.collection.summary_counts import TagIndex
+from yomifuda.collection.summary_counts import TagIndex, tag_index
 from yomifuda.collection.summary_groups import Grouping, grouping_of
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, Floats, Ints
@@ -73,13 +73,21 @@ def summarise(view: View, kept: Bools, by: str | None, limit: int) -> Summary:
     if not isinstance(limit, int) or limit < 1:
         raise OptionError(f"limit must be a whole number of at least 1, not {limit!r}")
     kept = kept & view.alive
-    index, size = view.remember("tag index", lambda: TagIndex(view)), int(kept.sum())
+    index, size = tag_index(view), int(kept.sum())
     if by is None:
         return Summary(size, None, _top_tags(view, index, kept, limit), [])
     grouping = grouping_of(view, kept, by)
     groups = _groups(view, index, grouping, size, limit)
     left_out = size - sum(group.size for group in groups)
     return Summary(size, grouping.column, [], groups, grouping.left_out, left_out)
+
+
+def tag_counts(view: View, kept: Bools, limit: int) -> list[tuple[str, int]]:
+    """The commonest tags of these documents."""
+    index = tag_index(view)
+    counts = index.count_tagged(kept)
+    best = np.argsort(-counts, kind="stable")[:limit].tolist()
+    return [(index.name(view, tag), int(counts[tag])) for tag in best if counts[tag]]
 
 
 def _top_tags(view: View, index: TagIndex, kept: Bools, limit: int) -> list[TagCount]:

@@ -83,6 +83,16 @@ class TagIndex:
         mentioned = table(self._mentioned)
         return table(self._tagged), mentioned, mentioned + table(self._only_tagged)
 
+    def count_tagged(self, kept: Bools) -> Ints:
+        return np.bincount(self._tagged.tags[kept[self._tagged.slots]], minlength=len(self._numbers))
+
+    def mentioning(self, number: int) -> Ints:
+        """The slots that mention the tag with this number in the store."""
+        slots: Ints = self._mentioned.slots[
+            self._mentioned.tags == locate(self._numbers, np.array([number]))[0]
+        ]
+        return slots
+
     def name(self, view: View, tag: int) -> str:
         number = int(self._numbers[tag])
         if number < len(view.tag_names):
@@ -105,3 +115,7 @@ class TagIndex:
             row = view.connection.execute("SELECT text FROM phrases WHERE key = ?", (key,)).fetchone()
             self._phrase_texts[number] = row[0]
         return self._phrase_texts[number]
+
+
+def tag_index(view: View) -> TagIndex:
+    return view.remember("tag index", lambda: TagIndex(view))

@@ -4,14 +4,6 @@ import secrets
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-TABLES = (
-    "CREATE TABLE readers (name TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) WITHOUT ROWID",
-    """CREATE TABLE answers (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, reader TEXT NOT NULL, term TEXT NOT NULL, known INTEGER NOT NULL,
-        UNIQUE (reader, term)
-    )""",
-)
-
 
 def add_reader(connection: Connection, name: str) -> None:
     connection.execute("INSERT OR IGNORE INTO readers VALUES (?, ?)", (name, secrets.token_urlsafe(24)))

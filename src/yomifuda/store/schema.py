@@ -23,6 +23,11 @@ CREATE TABLE cells (
 ) WITHOUT ROWID;
 CREATE TABLE postings (key INTEGER NOT NULL, first_slot INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE UNIQUE INDEX postings_by_key ON postings (key, first_slot);
+CREATE TABLE readers (name TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) WITHOUT ROWID;
+CREATE TABLE answers (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, reader TEXT NOT NULL, term TEXT NOT NULL,
+    known INTEGER NOT NULL, UNIQUE (reader, term)
+);
 CREATE TABLE phrases (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 """
 

@@ -1,0 +1,78 @@
+"""The application, and the server that runs it."""
+
+import json
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from yomifuda.collection.workspace import Workspace
+from yomifuda.core.errors import OptionError, StoreError, YomifudaError
+from yomifuda.web import documents_api, readers_api, setup_api
+from yomifuda.web.guard import LOOPBACK_NAMES, Guard
+
+SHORTEST_TOKEN = 16
+
+
+def create_app(workspace: Workspace, token: str | None = None, host_names: Sequence[str] = ()) -> FastAPI:
+    # The interactive documentation pages would load scripts from outside.
+    app = FastAPI(title="yomifuda", version=version("yomifuda"), docs_url=None, redoc_url=None)
+    app.state.workspace, app.state.token = workspace, token
+    app.add_middleware(Guard, host_names=[*LOOPBACK_NAMES, *host_names], any_address=token is not None)
+    for kind in (YomifudaError, RequestValidationError, OSError):
+        app.add_exception_handler(kind, _refuse)
+    for module in (setup_api, documents_api, readers_api):
+        app.include_router(module.router)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    status, message = 409 if isinstance(error, StoreError) else 400, str(error)
+    if isinstance(error, RequestValidationError):
+        status, message = 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()[:5])
+    elif isinstance(error, OSError):
+        status, message = 507, error.strerror or message
+    return Response(json.dumps({"detail": message}), status, media_type="application/json")
+
+
+def serve(
+    store: Path,
+    host: str,
+    port: int,
+    token: str | None,
+    host_names: Sequence[str],
+    announce: Callable[[str], None],
+) -> None:
+    """Runs until interrupted. `announce` is given the address to open."""
+    if token is None and (host not in LOOPBACK_NAMES or host_names):
+        raise OptionError(
+            "to be reached from other computers, the server needs an access token: set YOMIFUDA_TOKEN"
+        )
+    if token is not None and not (
+        len(token) >= SHORTEST_TOKEN and token.isascii() and token.isprintable() and " " not in token
+    ):
+        raise OptionError(f"the access token needs at least {SHORTEST_TOKEN} ASCII characters, and no spaces")
+    with closing(Workspace(store)) as workspace, _listen(host, port) as listener:
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        app = create_app(workspace, token, [name, *host_names])
+        threading.Thread(target=workspace.warm_up, daemon=True).start()
+        announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
+        config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise OptionError(
+            f"cannot listen on {host}, port {port}: {error.strerror}; --port chooses another"
+        ) from None

@@ -1,0 +1,142 @@
+"""The API for looking at a collection and correcting it."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import APIRouter, Body, Depends, Query
+from fastapi.responses import FileResponse
+from pydantic import TypeAdapter, ValidationError
+from starlette.background import BackgroundTask
+
+from yomifuda.collection.browsing import Page
+from yomifuda.collection.inspecting import TagEvidence
+from yomifuda.collection.overview import Overview
+from yomifuda.collection.results import Filter, Hit
+from yomifuda.collection.summary import Summary
+from yomifuda.core.errors import OptionError
+from yomifuda.sources.rows import cell_text
+from yomifuda.web.access import Editable, MaybeReader, Readable
+from yomifuda.web.replies import route
+
+router = APIRouter(prefix="/api", tags=["documents"])
+
+MOST_HITS, MOST_SKIPPED, LONGEST_QUERY = 100, 10_000, 1000
+SearchText = Annotated[
+    str, Query(max_length=LONGEST_QUERY, description="Plain text. Empty matches everything.")
+]
+Limit = Annotated[int, Query(ge=1, le=MOST_HITS)]
+_PAIR = TypeAdapter(tuple[str, str])
+
+
+def _filter(
+    tag: Annotated[list[str], Query(max_length=20, default_factory=list)],
+    where: Annotated[
+        list[str], Query(max_length=2000, default_factory=list, description="A JSON pair: [column, value].")
+    ],
+    about: str | None = None,
+    topic: str | None = None,
+) -> Filter:
+    values: dict[str, list[str]] = {}
+    for pair in where:
+        try:
+            column, value = _PAIR.validate_json(pair)
+        except ValidationError:
+            raise OptionError('where takes a JSON pair of strings, such as ["rating","5"]') from None
+        values.setdefault(column, []).append(value)
+    return {"tags": tag, "about": about, "topic": topic, "where": values}
+
+
+Only = Annotated[Filter, Depends(_filter)]
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    text: str
+    topic: str
+    own_tags: list[str]
+    cells: dict[str, str]  # of the columns that documents are grouped by
+    tags: list[TagEvidence]
+    similar: list[Hit]
+
+
+class Rules(NamedTuple):
+    banned: list[str]
+    merged: dict[str, list[str]]
+
+
+@route(router, "GET", "/overview")
+def overview(collection: Readable) -> Overview:
+    """Topics with their places on the map, the commonest tags, and the columns to compare by."""
+    return collection.overview()
+
+
+@route(router, "GET", "/summary")
+def summary(collection: Readable, only: Only, by: str | None = None, limit: Limit = 10) -> Summary:
+    """Documents per tag; with `by`, the tags that set each value of that column apart."""
+    return collection.summary(by, limit=limit, **only)
+
+
+@route(router, "GET", "/search")
+def search(
+    collection: Readable,
+    only: Only,
+    reader: MaybeReader,
+    q: SearchText = "",
+    limit: Limit = 20,
+    skip: Annotated[int, Query(ge=0, le=MOST_SKIPPED)] = 0,
+) -> Page:
+    """Matching documents, with their number by tag, topic and column."""
+    return collection.browse(q, limit, skip, reader=reader, **only)
+
+
+@route(router, "GET", "/document")
+def document(collection: Readable, id: str) -> Document:
+    """One document, the reasons for its tags, and documents like it."""
+    entry, groupable = collection.get(id), [column.name for column in collection.overview().columns]
+    cells = {name: cell_text(entry.fields[name]) for name in groupable if name in entry.fields}
+    evidence, similar = collection.why(id), collection.similar(id, 5)
+    return Document(entry.id, entry.title, entry.text, entry.topic, entry.own_tags, cells, evidence, similar)
+
+
+@router.get("/export", response_class=FileResponse)
+def export(
+    collection: Editable, only: Only, q: SearchText = "", format: Literal["xlsx", "csv"] = "xlsx"
+) -> FileResponse:
+    """The matching rows, with every column and their tags."""
+    folder = tempfile.TemporaryDirectory(prefix="yomifuda-")
+    path = Path(folder.name, f"selection.{format}")
+    collection.export(path, q, **only)
+    return FileResponse(path, filename=path.name, background=BackgroundTask(folder.cleanup))
+
+
+@route(router, "GET", "/rules")
+def rules(collection: Editable) -> Rules:
+    """The bans and merges in force."""
+    settings = collection.settings
+    return Rules(list(settings.ban), {tag: list(others) for tag, others in settings.merge.items()})
+
+
+@router.post("/topics/rename", status_code=204)
+def rename_topic(
+    collection: Editable, topic: Annotated[int, Body()], label: Annotated[str | None, Body()] = None
+) -> None:
+    """A null label restores the automatic one."""
+    collection.rename_topic(topic, label)
+
+
+@router.post("/tags/ban", status_code=204)
+def ban_tag(collection: Editable, tag: Annotated[str, Body(embed=True)]) -> None:
+    collection.ban(tag)
+
+
+@router.post("/tags/merge", status_code=204)
+def merge_tag(collection: Editable, tag: Annotated[str, Body()], into: Annotated[str, Body()]) -> None:
+    collection.merge(into, tag)
+
+
+@router.post("/tags/restore", status_code=204)
+def restore_tag(collection: Editable, tag: Annotated[str, Body(embed=True)]) -> None:
+    """Take back the bans and merges that name this tag."""
+    collection.restore(tag)

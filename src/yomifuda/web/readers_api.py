@@ -1,0 +1,100 @@
+"""The API for the quiz, glosses and the team."""
+
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Body
+
+from yomifuda.collection import Collection
+from yomifuda.collection.glosses import Gloss
+from yomifuda.collection.readers import Gap
+from yomifuda.knowledge.model import TopicKnowledge
+from yomifuda.web.access import Editable, Readable, Reader
+from yomifuda.web.replies import route
+
+router = APIRouter(prefix="/api", tags=["readers"])
+
+_TO_LEARN = 10
+
+
+class Answer(NamedTuple):
+    term: str
+    known: bool
+
+
+class Quiz(NamedTuple):
+    question: str | None  # null when no term is left to ask about
+    answers: list[Answer]  # oldest first
+
+
+class Profile(NamedTuple):
+    answers: int
+    topics: list[TopicKnowledge]
+    to_learn: list[str]
+
+
+class Member(NamedTuple):
+    name: str
+    answers: int
+    known: int
+    token: str  # their link is /#token=...
+
+
+class Team(NamedTuple):
+    readers: list[Member]
+    gaps: list[Gap]
+
+
+def _quiz(collection: Collection, reader: str) -> Quiz:
+    model, answers = collection.knowledge(reader, may_be_new=True)
+    return Quiz(model.next_question(answers), [Answer(*answer) for answer in answers.items()])
+
+
+@route(router, "GET", "/quiz")
+def quiz(collection: Readable, reader: Reader) -> Quiz:
+    """The reader's answers so far, and the next term to ask about."""
+    return _quiz(collection, reader)
+
+
+@route(router, "POST", "/answer")
+def answer(
+    collection: Readable,
+    reader: Reader,
+    term: Annotated[str, Body()],
+    known: Annotated[bool | None, Body()] = None,
+) -> Quiz:
+    """Record an answer about any term. Null takes one back."""
+    collection.answer(reader, {term: known})
+    return _quiz(collection, reader)
+
+
+@route(router, "GET", "/profile")
+def profile(collection: Readable, reader: Reader) -> Profile:
+    """What the reader knows of each topic, and the terms to learn next."""
+    model, answers = collection.knowledge(reader)
+    return Profile(len(answers), model.profile(answers), model.to_learn(answers, _TO_LEARN))
+
+
+@route(router, "POST", "/explain")
+def explain(collection: Readable, reader: Reader, text: Annotated[str, Body(embed=True)]) -> list[Gloss]:
+    """Each use of a term that the reader probably does not know. Offsets count code points."""
+    return collection.explain(text, reader)
+
+
+@route(router, "GET", "/team")
+def team(collection: Editable) -> Team:
+    """Every reader with their own token, and the terms that most of them lack."""
+    tokens = collection.reader_tokens()
+    everyone = ((name, answers) for name, answers in collection.readers().items() if name in tokens)
+    members = [Member(name, len(answers), sum(answers.values()), tokens[name]) for name, answers in everyone]
+    return Team(members, collection.team_gaps())
+
+
+@router.post("/readers/add", status_code=204)
+def add_reader(collection: Editable, name: Annotated[str, Body(embed=True)]) -> None:
+    collection.answer(name, {})
+
+
+@router.post("/readers/delete", status_code=204)
+def delete_reader(collection: Editable, name: Annotated[str, Body(embed=True)]) -> None:
+    """Their answers go, and their link stops working."""
+    collection.delete_reader(name)
