@@ -12,7 +12,10 @@ _SUBJECT = re.compile(
     rf"(?:(?i:an?|the(?: term)?)\s)?{_OPENING}"
 )
 _ENDING = r"(?:です|である|だ)?[。.]?$"
-_GLOSSING = r"(?:のこと|[るたい]こと|の総称|の略称?|の一種|を指(?:す|します)|を意味(?:する|します)|を[い言](?:う|います))"
+_GLOSSING = (
+    r"(?:のこと|[るたい]こと|の総称|の略称?|の一種|を指(?:す|します)|"
+    r"を意味(?:する|します)|を[い言](?:う|います))"
+)
 # Heads that make a remark on the subject and not a class for it.
 _REMARKS = (
     "必要|可能|不要|重要|必須|有効|無効|有用|便利|困難|簡単|容易|同様|同一|十分|安全|危険|最適|適切|推奨|任意|一般|的|"
@@ -55,6 +58,7 @@ _NAMED = re.compile(
 )
 _NAMING = re.compile(rf".{{8,}}[をは][、,]?{_OPENING}$")
 _CALLED = re.compile(rf".{{15,}} (?:is|are) (?:called|known as) (?:an? |the )?{_OPENING}$")
+_ABBREVIATION = re.compile("[a-z]{0,2}[A-Z][A-Z0-9-]+s?")
 _BRACKET = re.compile(r"(?P<long>[^()、,。]{3,80}?)\s*\((?P<says>以下[、,]?\s*)?「?$")
 _AFTER_BRACKET = re.compile(r"」?(?:と(?:略す?|いう|いいます)。?)?\)")
 _JOINS_BEFORE, _JOINS_AFTER = re.compile(f"[{_NOUN}_./=-]$"), re.compile(f"[{_NOUN}_/=-]|[.][A-Za-z]")
@@ -65,9 +69,9 @@ _IDEAL_BYTES = 130  # in UTF-8, in which Japanese and English say about as much
 def defining_strength(sentence: Sentence) -> int:
     """0 unless the sentence says what the term is."""
     before, after = sentence.before, sentence.after
-    if sentence.is_cut:
+    if sentence.is_cut or after.endswith(("?", "か。")):
         return 0
-    if _SUBJECT.fullmatch(before) and not after.endswith("?") and not _OF_THE_WRITER.search(after):
+    if _SUBJECT.fullmatch(before) and not _OF_THE_WRITER.search(after):
         for strength, pattern in _OF_SUBJECT:
             if pattern.match(after) and not _is_remark(after, strength):
                 return strength
@@ -84,18 +88,15 @@ def _is_remark(predicate: str, strength: int) -> bool:
 
 def _spells_out(sentence: Sentence) -> bool:
     """An abbreviation in brackets after its full form."""
-    capitals = [letter for letter in sentence.term if letter.isupper()]
-    if (
-        len(capitals) < 2
-        or 2 * len(capitals) < len(sentence.term)
-        or not _AFTER_BRACKET.match(sentence.after)
-    ):
+    if not (_ABBREVIATION.fullmatch(sentence.term) and _AFTER_BRACKET.match(sentence.after)):
         return False
     bracket = _BRACKET.search(sentence.before[-90:])
     if bracket is None:
         return False
-    if bracket["says"] or re.search("[一-鿿ァ-ー]{4}$", bracket["long"]):
+    # After katakana, a bracket as often holds an instance: データベース(DB2).
+    if bracket["says"] or re.search("[一-鿿ァ-ー]{3}[一-鿿]$", bracket["long"]):
         return True
+    capitals = [letter for letter in sentence.term if letter.isupper()]
     words = re.findall("[A-Za-z]+", bracket["long"])[-len(capitals) - 1 :]
     letters = iter("".join(words).upper())
     return any(word[0].upper() == capitals[0] for word in words) and all(each in letters for each in capitals)
@@ -108,5 +109,6 @@ def example_worth(sentence: Sentence) -> float:
     worth = -min(size / _IDEAL_BYTES, 6) if size > _IDEAL_BYTES else -(_IDEAL_BYTES / (size + 20))
     worth += 2 * (after.endswith(("。", ".")) and not sentence.is_cut)
     worth += 1.5 * bool(_SUBJECT.fullmatch(before) and re.match(f"{_CLOSING}(?:は|is |are )", after))
+    worth += before.endswith("(") and after.startswith(")")
     worth -= 3 * bool(_JOINS_BEFORE.search(before) or _JOINS_AFTER.match(after))
     return worth - 2 * bool(_CODE.search(before + after))

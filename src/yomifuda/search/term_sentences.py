@@ -11,22 +11,23 @@ _REACH = 300  # characters on either side of the term; a longer sentence is cut 
 _MOST_USES = 30  # in one text
 _LETTER = "0-9A-Za-z０-９Ａ-Ｚａ-ｚ"
 _SENTENCE_END = re.compile(
-    r"[。｡！？](?![)）」])|[\r\n]"
+    r"[。｡！？](?![)）」])"
+    r"|(?<![A-Za-z,\r])\r?\n|\n(?![a-z(])|\r(?!\n)"  # English may be wrapped within a sentence
     rf"|．(?![{_LETTER}])|(?<![{_LETTER}])．"
-    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?](?=\s)"
+    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?](?=\s)(?! [0-9])"
 )
 
 
 class Sentence(NamedTuple):
     text: str  # as written
-    before: str  # the term; this and the rest are in NFKC
+    before: str  # the term; this and the rest are in NFKC, on one line
     term: str
     after: str
     is_cut: bool
 
 
 def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
+    return unicodedata.normalize("NFKC", text).replace("\r", "").replace("\n", " ")
 
 
 @cache
@@ -65,7 +66,8 @@ def sentences_with(pattern: re.Pattern[str], text: str) -> Iterator[Sentence]:
     for use in islice(pattern.finditer(text), _MOST_USES):
         first, last = use.span()
         start, end = max(first - _REACH, 0), min(last + _REACH, len(text))
-        opening = max((stop.end() for stop in _SENTENCE_END.finditer(text, start, first)), default=start)
+        stops = (stop.end() for stop in _SENTENCE_END.finditer(text, start, last))
+        opening = max((stop for stop in stops if stop <= first), default=start)
         closing = _SENTENCE_END.search(text, last, end)
         is_cut = 0 < start == opening or (closing is None and end < len(text))
         end = closing.end() if closing else end
