@@ -28,13 +28,14 @@ _GENERAL = re.compile(
     r"^[本当同両全他自各来今][一-鿿]$|[一-鿿][ぁ-ゖ]+$|[さ々]$|^[a-z-]+(?:est|ly|ful|ness)$"
 )
 # Too often no term to ask about: file names, labels such as T4 and node1, people's names, words in hiragana,
-# the left or right one of something, misread characters, and English adjectives and participles.
+# the left or right one of something, idioms, kinds of goods, misread characters, and English adjectives.
 _DOUBTFUL = re.compile(
-    r"^[a-z].*\.|\.[0-9]|^[ -~]{2}$|^[A-Z]?[a-z]+[0-9]$|^[a-z]{1,2}[A-Z]$|^[A-Z][a-z]+(?: [A-Za-z][A-Za-z]+)+$|"
-    r"^[ぁ-ゖ]+$|^[左右両]|[^ -~][a-z]$|^(?![ -~]+$).*[^\x00-\u024fぁ-ー一-鿿々]|"
+    r"^[a-z].*\.|\.[0-9]|^[ -~]{2}$|^[A-Z]?[a-z]+[0-9]$|^[a-z]{1,2}[A-Z]$|"
+    r"^[A-Z][a-z]+(?: [A-Za-z][A-Za-z]+)+$|"
+    r"^[ぁ-ゖ]+$|^[左右両一]|^..[品店車]$|[^ -~][a-z]$|^(?![ -~]+$).*[^\x00-\u024fぁ-ー一-鿿々]|"
     r"^[a-z -]+(?:ive|able|ible|ous|al|ic|ary|[ae]nt|ing|ed|i[sz]e|wide)$"
 )
-# The lists of frequencies have 可能 but not 可能性, and "priority" is far commoner than "prioritization".
+# The lists of frequencies have 可能 but not 可能性, and "repeat" but not "repeatability".
 _DERIVED = re.compile(
     r"(?<=..)[性化的力感者率]$|"
     r"(?<=[a-z]{4})(?:ies|e?s|[eo]rs?|ees?|ing|ed|ists?|ability|ity|ments?|(?:iz)?ations?)$"
@@ -110,7 +111,8 @@ def _worth(names: Sequence[str], usage: _Usage) -> Floats:
     is_passing = (is_ordinary & (repeats < 0.3)) | (is_english & (repeats < 0.6))
     worth -= is_passing * np.where(rarity > RAREST / 10, 0.6, 0.2)
     is_doubtful = is_passing | ((is_ordinary | is_english) & (usage.alone < 3))
-    is_doubtful |= ~is_compound & (rarity > 3.8)
+    is_everyday = (rarity > 3.8) | ((rarity > 3.2) & (repeats < 0.8) & (usage.titled == 0))
+    is_doubtful |= is_everyday & (~is_compound | (words.head > 4.2))
     is_doubtful |= (usage.alone < 2) | (usage.uses < 3) | (usage.as_noun < np.maximum(usage.spread / 4, 1))
     is_doubtful |= _matches(_DOUBTFUL, names)
     scores: Floats = np.where(is_doubtful, _UNASKED * np.tanh(worth), worth)
