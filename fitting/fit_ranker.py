@@ -21,6 +21,7 @@ from yomifuda import pipeline
 from yomifuda.cli.tag import SAMPLE
 from yomifuda.core.arrays import offsets_of, ranges, row_of_each
 from yomifuda.core.documents import Document
+from yomifuda.core.executor import Threads
 from yomifuda.core.progress import silent
 from yomifuda.core.settings import Settings
 from yomifuda.sources.columns import ColumnChoice
@@ -79,6 +80,7 @@ TRAINING = {
     "verbose": -1,
 }
 TREES, MOST_DOCUMENTS = 240, 1200
+THREADS = Threads(None)
 LABELS = Path(__file__).with_name("labels")
 
 
@@ -86,8 +88,10 @@ class TaggedSet:
     def __init__(self, name: str, documents: Sequence[Document]) -> None:
         self.name, settings = name, Settings()
         self.references = [set(map(fold_tag, document.tags)) for document in documents]
-        self.reading = pipeline.read((document._replace(tags=()) for document in documents), settings)
-        self.tagger, self.topic_counts = learn_topics(self.reading, settings, silent)
+        self.reading = pipeline.read(
+            (document._replace(tags=()) for document in documents), settings, silent, THREADS
+        )
+        self.tagger, self.topic_counts = learn_topics(self.reading, settings, silent, THREADS)
         self.folded = [fold_tag(spelling) for spelling in self.reading.vocabulary.spellings]
         self.examples = self._examples()
 
@@ -111,7 +115,9 @@ class TaggedSet:
 
     def precision(self, trees: Sequence[Tree]) -> float:
         """The share of three tag slots filled with a reference tag, through the product's own steps."""
-        tagger, rankings = learn_tags(self.tagger, self.reading, self.topic_counts, silent, Forest(trees))
+        tagger, rankings = learn_tags(
+            self.tagger, self.reading, self.topic_counts, silent, THREADS, Forest(trees)
+        )
         chosen = list(map(tagger.selector.choose, rankings))
         lengths = np.concatenate([np.diff(tags.offsets) for tags in chosen])
         is_right = self._is_right(lengths, np.concatenate([tags.terms for tags in chosen]))

@@ -2,10 +2,11 @@
 
 from yomifuda.api import build, evaluate_tags, load, tag, tag_details
 from yomifuda.core.documents import DocumentTags, TagReason
-from yomifuda.core.errors import InputError, OptionError, OutputError, StoreError, YomifudaError
+from yomifuda.core.errors import ClusterError, InputError, OptionError, OutputError, StoreError, YomifudaError
 from yomifuda.evaluation.reference import MethodScore
 
 __all__ = [
+    "ClusterError",
     "DocumentTags",
     "InputError",
     "MethodScore",

@@ -30,6 +30,7 @@ class FitOptions(TypedDict, total=False):
     iterations: int | None
     seed: int
     workers: int | None
+    cluster: object
     stopwords: Words | None
     terms: Terms | None
     glossary: Glossary | None

@@ -1,14 +1,17 @@
 """The order of the steps from documents to tags."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, DocumentTags, Topic
-from yomifuda.core.errors import InputError
+from yomifuda.core.errors import ClusterError, InputError
+from yomifuda.core.executor import Executor, Threads
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.core.threads import worker_count
@@ -53,18 +56,29 @@ def check(settings: Settings) -> None:
     worker_count(settings.workers)
 
 
-def read(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Reading:
+def executor_for(settings: Settings) -> AbstractContextManager[Executor]:
+    if settings.cluster is None:
+        return nullcontext(Threads(settings.workers))
+    if find_spec("distributed") is None:
+        raise ClusterError("running on a cluster needs Dask: install yomifuda with its `cluster` extra")
+    from yomifuda.cluster.executor import connected
+
+    return connected(settings.cluster)
+
+
+def read(
+    documents: Iterable[Document], settings: Settings, progress: Progress, executor: Executor
+) -> Reading:
     finder = TermFinder(settings)
-    return gather(finder.find_all(documents, settings.workers), finder.listed, settings, progress)
+    return gather(finder.find_all(documents, executor), finder.listed, settings, progress)
 
 
-def tag_reading(reading: Reading, settings: Settings, progress: Progress = silent) -> Tagging:
+def tag_reading(reading: Reading, settings: Settings, progress: Progress, executor: Executor) -> Tagging:
     if not reading.shards:
         raise InputError("there are no documents to tag")
-    tagger, topic_counts = learn_topics(reading, settings, progress)
-    tagger, rankings = learn_tags(tagger, reading, topic_counts, progress)
-    selector = tagger.selector
-    chosen = [selector.choose(ranked) for ranked in rankings]
+    tagger, topic_counts = learn_topics(reading, settings, progress, executor)
+    tagger, rankings = learn_tags(tagger, reading, topic_counts, progress, executor)
+    chosen = [tagger.selector.choose(ranked) for ranked in rankings]
     main = np.concatenate([main_topics(counts) for counts in topic_counts])
     purity = np.concatenate([typicality(counts) for counts in topic_counts])
     topics = describe_topics(tagger, joined(chosen), main, purity)
@@ -72,4 +86,5 @@ def tag_reading(reading: Reading, settings: Settings, progress: Progress = silen
 
 
 def tag_documents(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Tagging:
-    return tag_reading(read(documents, settings, progress), settings, progress)
+    with executor_for(settings) as executor:
+        return tag_reading(read(documents, settings, progress, executor), settings, progress, executor)

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lda import reference
+from yomifuda.core.executor import Threads
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
 from yomifuda.lda.blocks import MAX_SHARDS, blocks_of, shard_count, split_terms
-from yomifuda.lda.chain import Chain, Priors
-from yomifuda.lda.crew import Crew
+from yomifuda.lda.chain import Chain
 from yomifuda.lda.options import MAX_PRIOR, MIN_PRIOR
+from yomifuda.lda.segment import Priors
 
 repeatable = settings(derandomize=True, deadline=None, database=None)
 priors = st.sampled_from([MIN_PRIOR, 0.01, 1, MAX_PRIOR])
@@ -40,11 +41,11 @@ def assert_counts_fit(model, corpus):
 )
 def test_counts_add_up_on_any_grid(documents, repeats, shards, topics, alpha, beta, seed):
     corpus = reference.corpus_of(documents * repeats, 30)
-    chain = Chain(corpus, shards, topics, Priors(float(alpha), float(beta), 30.0 * beta), seed)
-    with Crew(2) as crew:
+    chain = Chain(corpus, shards, topics, Priors(float(alpha), float(beta), 30.0 * beta), seed, Threads(2))
+    with chain:
         for _ in range(3):
-            chain.sweep(crew)
-    model = chain.into_model()
+            chain.sweep()
+        model = chain.into_model()
     assert_counts_fit(model, corpus)
     np.testing.assert_array_equal(chain.totals, model.term_topic_counts.sum(axis=0))
     assert np.isfinite(model.log_likelihood())
@@ -92,11 +93,12 @@ def test_the_most_topics_allowed():
 def test_cells_and_totals_stay_exact_past_float32():
     tokens = 2**25 + 2**18 + 1
     corpus = Corpus(np.zeros(tokens, np.int32), np.array([0, tokens]), 1)
-    chain = Chain(corpus, 1, 2, Priors(0.1, 0.1, 0.1), seed=1)
-    start = chain.totals.copy()
-    with Crew(1) as crew:
-        chain.sweep(crew)
-    model = chain.into_model()
+    chain = Chain(corpus, 1, 2, Priors(0.1, 0.1, 0.1), 1, Threads(2))
+    with chain:
+        chain.sweep()
+        start = chain.totals.copy()
+        chain.sweep()
+        model = chain.into_model()
     assert model.term_topic_counts.min() > 2**24
     assert chain.totals.tolist() == model.term_topic_counts[0].tolist() != start.tolist()
     assert_counts_fit(model, corpus)

@@ -5,11 +5,12 @@ import pytest
 from scipy.stats import chisquare
 
 from lda import reference
+from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus
 from yomifuda.lda.blocks import shard_count
-from yomifuda.lda.chain import Chain, Priors
-from yomifuda.lda.crew import Crew
+from yomifuda.lda.chain import Chain
 from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens
+from yomifuda.lda.segment import Priors
 from yomifuda.lda.vectors import padded
 
 TINY = reference.corpus_of([[0, 0, 1], [1, 2]], 3)
@@ -80,11 +81,11 @@ def test_many_shards_fit_as_well_as_one():
     corpus, phi = reference.planted(800, 100, topics=4)
     likelihoods = []
     for shards in (1, 16):
-        chain = Chain(corpus, shards, 4, Priors(0.2, 0.05, 0.05 * corpus.vocabulary_size), seed=1)
-        with Crew(2) as crew:
+        chain = Chain(corpus, shards, 4, Priors(0.2, 0.05, 0.05 * corpus.vocabulary_size), 1, Threads(2))
+        with chain:
             for _ in range(100):
-                chain.sweep(crew)
-        model = chain.into_model()
+                chain.sweep()
+            model = chain.into_model()
         likelihoods.append(model.log_likelihood())
         assert reference.matched_distances(phi, model.topic_term_probabilities()).max() < 0.05
     assert likelihoods[1] == pytest.approx(likelihoods[0], rel=0.002)

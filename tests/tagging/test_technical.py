@@ -2,6 +2,7 @@ import pytest
 
 from yomifuda import pipeline
 from yomifuda.core.documents import Document
+from yomifuda.core.executor import Threads
 from yomifuda.core.progress import silent
 from yomifuda.core.settings import Settings
 from yomifuda.tagging.tagger import learn_topics
@@ -17,8 +18,8 @@ People like the simplest letter about TLS. The people wrote to Orla Quennell abo
 
 def scores_of(texts, method="default"):
     settings = Settings(method=method, topics=2, iterations=2, workers=1)
-    reading = pipeline.read([Document(text) for text in texts], settings)
-    tagger, _ = learn_topics(reading, settings, silent)
+    reading = pipeline.read([Document(text) for text in texts], settings, silent, Threads(1))
+    tagger, _ = learn_topics(reading, settings, silent, Threads(1))
     return dict(zip(tagger.vocabulary.spellings, technical_scores(tagger, reading), strict=True))
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import click
 
 from yomifuda.cli.options import FILE, name_option, together
+from yomifuda.core.leftovers import new_folder, temporary
 from yomifuda.sources import piped
-from yomifuda.sources.atomic import scratch_folder
 from yomifuda.sources.columns import ColumnChoice
 from yomifuda.sources.files import files_table
 from yomifuda.sources.table import Table
@@ -62,7 +62,7 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
     if STANDARD_INPUT in paths:
         if sys.stdin is None:
             raise click.UsageError("standard input is closed")
-        folder = click.get_current_context().with_resource(scratch_folder())
+        folder = click.get_current_context().with_resource(temporary(new_folder()))
         copy = piped.save_piped(sys.stdin.buffer, folder, inputs.encoding)
         paths[paths.index(STANDARD_INPUT)] = copy
         shown_as[copy] = piped.NAME

@@ -66,6 +66,7 @@ settings_options = together(
     click.option("--iterations", type=int, help="Sampling sweeps.  [default: set by the method]"),
     click.option("--seed", default=Settings.seed, show_default=True, help="Same seed, same result."),
     workers_option,
+    click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster whose scheduler is there."),
     click.option("--stopwords", type=FILE, metavar="FILE", help="Words never to use as tags, one a line."),
     click.option(
         "--terms",

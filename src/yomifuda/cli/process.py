@@ -6,7 +6,7 @@ import signal
 import sys
 from types import FrameType
 
-from yomifuda.sources.atomic import discard_unfinished
+from yomifuda.core.leftovers import discard_all
 
 STDERR = 2
 CLEAR_LINE_AND_SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"
@@ -24,7 +24,7 @@ def prepare_process() -> None:
 def _stop(number: int, frame: FrameType | None) -> None:
     """Exit without unwinding: that would wait for busy threads, and LLVM's callbacks swallow exceptions."""
     try:
-        discard_unfinished()
+        discard_all()
         os.write(STDERR, (CLEAR_LINE_AND_SHOW_CURSOR if os.isatty(STDERR) else b"") + b"Stopped.\n")
     finally:
         os._exit(128 + number)

@@ -12,6 +12,7 @@ from yomifuda.collection.results import Added, Clash
 from yomifuda.collection.view import View
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError
+from yomifuda.core.executor import Threads
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
 from yomifuda.store.documents import StoredDocument, delete_documents, document_with_id
@@ -26,7 +27,7 @@ from yomifuda.tagging.tagger import Tagger
 def tag_new(
     tagger: Tagger, labels: list[str], documents: Iterable[Document], why: bool, workers: int | None
 ) -> Iterator[DocumentTags]:
-    for found in TermFinder(tagger.settings).find_all(documents, workers):
+    for found in TermFinder(tagger.settings).find_all(documents, Threads(workers)):
         mentions = tagger.mentions_in(found.shard)
         topic_counts = tagger.fold_in(mentions)
         chosen = tagger.selector.choose(tagger.rank(mentions, topic_counts))
@@ -83,7 +84,7 @@ def add(view: View, records: Records, on_clash: Clash, workers: int | None, prog
         storing(connection, placement.place(records)),
         TermFinder(tagger.settings),
         first_slot,
-        workers,
+        Threads(workers),
     ):
         mentions = tagger.mentions_in(found.shard)
         added.count_all(found.shard.mentions)

@@ -2,8 +2,6 @@
 
 import os
 import secrets
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +10,7 @@ from sqlite3 import Connection
 
 from yomifuda.collection.view import View
 from yomifuda.core.errors import StoreError
+from yomifuda.core.leftovers import discard, new_folder
 from yomifuda.store.database import Database
 from yomifuda.store.saving import save_copy
 from yomifuda.store.values import get_fact, set_fact
@@ -24,7 +23,7 @@ class CollectionFile:
 
     def _open(self, path: Path | None) -> None:
         try:
-            draft_folder = None if path else Path(tempfile.mkdtemp(prefix="yomifuda-"))
+            draft_folder = None if path else new_folder()
         except OSError as error:
             raise StoreError(f"cannot make a temporary folder ({error.strerror}); set TMPDIR") from None
         self.database = Database(path or Path(str(draft_folder), "draft"), is_draft=path is None)
@@ -73,4 +72,4 @@ class CollectionFile:
 def _release(database: Database, draft_folder: Path | None, owner: int) -> None:
     database.close()
     if draft_folder and os.getpid() == owner:  # a forked child's exit leaves it to the parent
-        shutil.rmtree(draft_folder, ignore_errors=True)
+        discard(draft_folder)

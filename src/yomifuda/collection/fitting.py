@@ -15,6 +15,7 @@ from yomifuda.collection.indexing import index_documents
 from yomifuda.collection.records import Record
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, Topic
+from yomifuda.core.executor import Executor
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
 from yomifuda.store.documents import StoredDocument, put_documents
@@ -47,7 +48,7 @@ def index_stored(
     stored: Iterable[StoredDocument],
     finder: TermFinder,
     first_slot: int,
-    workers: int | None,
+    executor: Executor,
 ) -> Iterator[FoundTerms]:
     """Gives each document the next slot."""
     positions: list[int] = []
@@ -58,7 +59,7 @@ def index_stored(
             yield each.document
 
     done = 0
-    for found in index_documents(connection, documents(), finder, first_slot, workers):
+    for found in index_documents(connection, documents(), finder, first_slot, executor):
         count = len(found.own_tags)
         append_array(connection, "slots/positions", np.array(positions[done : done + count], np.int32))
         append_array(connection, "own_tags/lengths", np.array(list(map(len, found.own_tags)), np.int32))
@@ -77,13 +78,14 @@ def fit(
     connection.execute("DELETE FROM phrases")
     finder, familiarity = TermFinder(settings), Familiarity()
 
-    def counted() -> Iterator[FoundTerms]:
-        for found in index_stored(connection, stored, finder, 0, settings.workers):
+    def counted(executor: Executor) -> Iterator[FoundTerms]:
+        for found in index_stored(connection, stored, finder, 0, executor):
             familiarity.count_all(found.shard.mentions)
             yield found
 
-    reading = gather(counted(), finder.listed, settings, progress)
-    tagging = pipeline.tag_reading(reading, settings, progress)
+    with pipeline.executor_for(settings) as executor:
+        reading = gather(counted(executor), finder.listed, settings, progress)
+        tagging = pipeline.tag_reading(reading, settings, progress, executor)
     progress("Saving", 0, None)
     for mentions in reading.shards:
         familiarity.count_familiar(mentions, reading.spread - 1)  # as each document would find the others

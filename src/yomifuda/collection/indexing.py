@@ -8,7 +8,7 @@ import numpy as np
 
 from yomifuda.core.arrays import Ints
 from yomifuda.core.documents import Document
-from yomifuda.core.threads import thread_map, worker_count
+from yomifuda.core.executor import Executor
 from yomifuda.search.remarks import Remarks, find_remarks
 from yomifuda.search.words import Postings, postings_of
 from yomifuda.store.postings import put_postings
@@ -25,17 +25,9 @@ def index_documents(
     documents: Iterable[Document],
     finder: TermFinder,
     first_slot: int,
-    workers: int | None,
+    executor: Executor,
 ) -> Iterator[FoundTerms]:
     """Writes what searching needs as it goes, and passes on the terms."""
-
-    def views(batch: list[Document]) -> tuple[FoundTerms, Postings, Remarks]:
-        tokens = analyse(batch)
-        return (
-            finder.find(batch, tokens),
-            postings_of(tokens, finder.listed),
-            find_remarks(tokens, finder.listed),
-        )
 
     held: list[tuple[Any, Ints, Ints]] = []
 
@@ -44,7 +36,7 @@ def index_documents(
             put_postings(connection, *map(np.concatenate, zip(*held, strict=True)))
             held.clear()
 
-    for found, postings, remarks in thread_map(views, in_batches(documents), worker_count(workers)):
+    for found, postings, remarks in executor.map(_views, finder, in_batches(documents)):
         held.append((postings.keys, postings.documents + first_slot, postings.counts))
         if sum(len(keys) for keys, _, _ in held) > _HELD_POSTINGS:
             flush()
@@ -53,6 +45,11 @@ def index_documents(
         first_slot += len(postings.lengths)
         yield found
     flush()
+
+
+def _views(finder: TermFinder, batch: list[Document]) -> tuple[FoundTerms, Postings, Remarks]:
+    tokens = analyse(batch)
+    return finder.find(batch, tokens), postings_of(tokens, finder.listed), find_remarks(tokens, finder.listed)
 
 
 def _put_remarks(connection: Connection, remarks: Remarks, first_slot: int) -> None:

@@ -19,3 +19,7 @@ class OutputError(YomifudaError):
 
 class StoreError(YomifudaError):
     """A saved collection cannot be opened or changed. It is as it was."""
+
+
+class ClusterError(YomifudaError):
+    """A Dask cluster cannot be reached, or cannot do the work."""

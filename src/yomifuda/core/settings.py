@@ -21,6 +21,7 @@ class Settings:
     iterations: int | None = None
     seed: int = 1
     workers: int | None = None
+    cluster: object = None  # a Dask scheduler's address, or a client
     stopwords: Sequence[str] = ()
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # term -> its other spellings
     ban: Sequence[str] = ()  # tags never to give

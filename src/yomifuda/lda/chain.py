@@ -1,112 +1,116 @@
-"""The state of one Gibbs chain, and its sweep."""
+"""One Gibbs chain, spread over a team of machines, which may be just this one."""
 
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import chain, pairwise
+from typing import Self, TypeVar
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints
-from yomifuda.core.jit import kernel
-from yomifuda.lda.blocks import Block, blocks_of, split_documents, split_terms
+from yomifuda.core.arrays import Ints
+from yomifuda.core.executor import Executor, MemberLost, Team
+from yomifuda.lda.blocks import split_documents, split_terms
 from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.crew import Crew
-from yomifuda.lda.kernels import scratch_for, sweep_tokens
 from yomifuda.lda.model import TopicModel
-from yomifuda.lda.seeds import key_for
-from yomifuda.lda.vectors import LANES, aligned_zeros, padded
+from yomifuda.lda.segment import Assigned, Plan, Priors, Segment
 
-
-class Priors(NamedTuple):
-    alpha: float
-    beta: float
-    beta_sum: float
-
-
-class DocumentShard:
-    """All that stays with one worker: a run of documents, their tokens' topics and their counts.
-
-    Only a term shard's counts, the topic totals and a key come from outside.
-    """
-
-    def __init__(self, blocks: list[Block], documents: int, topics: int, priors: Priors, key: int) -> None:
-        self._blocks, self._priors = blocks, priors
-        self._scratch = scratch_for(topics)
-        # NumPy keeps a bit generator's raw stream the same in every version, but not its distributions.
-        bits = np.random.PCG64(key % 2**64)
-        self._assigned = [(bits.random_raw(len(block.terms)) % topics).astype(np.uint16) for block in blocks]
-        self.counts = _count_table(documents, topics)
-        for block, assigned in zip(blocks, self._assigned, strict=True):
-            _tally(self.counts, block.documents, assigned)
-
-    def add_term_counts(self, term_shard: int, term_counts: Ints) -> None:
-        _tally(term_counts, self._blocks[term_shard].terms, self._assigned[term_shard])
-
-    def sample(self, term_shard: int, term_counts: Ints, totals: Floats, key: int) -> None:
-        """Sweep one block. Updates `term_counts` and `totals` in place."""
-        block = self._blocks[term_shard]
-        tokens = block.terms, block.documents, self._assigned[term_shard]
-        counts = term_counts, self.counts, totals
-        sweep_tokens(*tokens, *counts, *self._priors, block.batch_size, key, self._scratch)
+Result = TypeVar("Result")
+_SWEEPS_BETWEEN_SAVES = 20
 
 
 class Chain:
-    """Starts from random topics. In each round of a sweep, every document shard meets another term shard."""
+    """Starts from random topics. In each round of a sweep, every document shard meets another term shard.
 
-    def __init__(self, corpus: Corpus, shards: int, topics: int, priors: Priors, seed: int) -> None:
-        self._corpus, self._topics, self._priors, self._seed = corpus, topics, priors, seed
-        self._rounds_done = 0
-        parts = split_documents(corpus, shards)
+    Every draw follows from the seed and its place, so work that is lost with a machine can be done again.
+    """
+
+    def __init__(
+        self, corpus: Corpus, shards: int, topics: int, priors: Priors, seed: int, executor: Executor
+    ) -> None:
+        self._corpus, self._executor, self._parts = corpus, executor, split_documents(corpus, shards)
         uses = np.zeros(corpus.vocabulary_size, np.int64)
-        for part in parts:
+        for part in self._parts:
             uses += np.bincount(part.term_ids, minlength=len(uses))
-        self._terms = split_terms(uses, shards)
-        self._documents = [
-            DocumentShard(blocks_of(part, self._terms), part.document_count, topics, priors, key_for(seed, i))
-            for i, part in enumerate(parts)
-        ]
-        self._term_counts = [_count_table(len(ids), topics) for ids in self._terms.ids]
+        self._plan = Plan(split_terms(uses, shards), topics, priors, seed)
+        self._team: Team | None = None
+        self._saved: list[Assigned | None] = [None] * shards
+        self._saved_round = self._round = self._wanted_round = 0
         # float64 counts exactly to 2^53, and unlike int64 it becomes float32 a vector at a time.
         self.totals = np.zeros(topics, np.float64)
-        for term_shard, counts in enumerate(self._term_counts):
-            for documents in self._documents:
-                documents.add_term_counts(term_shard, counts)
-            self.totals += counts[:, :topics].sum(axis=0)
-        # Spaced out, so that no two threads write to one cache line.
-        self._own_totals = aligned_zeros((shards, padded(topics) + LANES), np.float64)[:, :topics]
+        self._entering: list[Ints] = []  # the term shard that each segment takes next
 
-    def sweep(self, crew: Crew) -> None:
-        shards = len(self._documents)
-        for _ in range(shards):
-            self._own_totals[:] = self.totals
-            crew.run(partial(self._sample, self._rounds_done), shards)
-            self.totals += (self._own_totals - self.totals).sum(axis=0)
-            self._rounds_done += 1
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._disband()
+
+    def sweep(self) -> None:
+        self._wanted_round += len(self._parts)
+        self._when_caught_up(self._save)
 
     def into_model(self) -> TopicModel:
         """End the chain. Each shard is freed once it is copied, so no table is held twice."""
-        by_term = np.zeros((self._corpus.vocabulary_size, self._topics), np.int32)
-        for ids in self._terms.ids:
-            by_term[ids] = self._term_counts.pop(0)[:, : self._topics]
-        by_document = np.empty((self._corpus.document_count, self._topics), np.int32)
-        first = 0
-        while self._documents:
-            counts = self._documents.pop(0).counts
-            by_document[first : first + len(counts)] = counts[:, : self._topics]
+        held = self._when_caught_up(lambda team: team.call("finish", [()] * team.size))
+        documents = [counts for by_document, _ in held for counts in by_document]
+        terms = [
+            counts
+            for (_, by_term), last in zip(held, self._entering, strict=True)
+            for counts in (*by_term, last)
+        ]
+        del held
+        topics, first = self._plan.topics, 0
+        by_term = np.zeros((self._corpus.vocabulary_size, topics), np.int32)
+        for ids in self._plan.terms.ids:
+            by_term[ids] = terms.pop(0)[:, :topics]
+        by_document = np.empty((self._corpus.document_count, topics), np.int32)
+        while documents:
+            counts = documents.pop(0)
+            by_document[first : first + len(counts)] = counts[:, :topics]
             first += len(counts)
-        return TopicModel(by_term, by_document, self._priors.alpha, self._priors.beta)
+        return TopicModel(by_term, by_document, self._plan.priors.alpha, self._plan.priors.beta)
 
-    def _sample(self, round_number: int, shard: int) -> None:
-        term_shard = (shard + round_number) % len(self._documents)
-        key = key_for(self._seed, round_number, shard)
-        self._documents[shard].sample(term_shard, self._term_counts[term_shard], self._own_totals[shard], key)
+    def _when_caught_up(self, action: Callable[[Team], Result]) -> Result:
+        while True:
+            try:
+                team = self._team or self._muster()
+                while self._round < self._wanted_round:
+                    self._sample_round(team)
+                return action(team)
+            except MemberLost:
+                self._disband()
 
+    def _muster(self) -> Team:
+        """Deal out the shards as they were last saved. That was between sweeps, when shard d meets shard d."""
+        team = self._team = self._executor.team(len(self._parts))
+        spans = [
+            slice(*span) for span in pairwise(len(self._parts) * i // team.size for i in range(team.size + 1))
+        ]
+        team.start(
+            Segment, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
+        )
+        tables, *others = team.call("count_terms", [()] * team.size)
+        for more in others:
+            for table, addition in zip(tables, more, strict=True):
+                table += addition
+        self.totals[:] = sum(table[:, : self._plan.topics].sum(axis=0) for table in tables)
+        team.call("hold", [(tables[span][:-1],) for span in spans])
+        self._entering, self._round = [tables[span][-1] for span in spans], self._saved_round
+        return team
 
-def _count_table(rows: int, topics: int) -> Ints:
-    table: Ints = aligned_zeros((rows, padded(topics)), np.int32)
-    return table
+    def _sample_round(self, team: Team) -> None:
+        changes, leaving = zip(
+            *team.call("sample", [(self._round, self.totals, table) for table in self._entering]), strict=True
+        )
+        self.totals += sum(changes)
+        self._entering = [*leaving[1:], leaving[0]]
+        self._round += 1
 
+    def _save(self, team: Team) -> None:
+        if team.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):
+            self._saved = list(chain.from_iterable(team.call("assigned", [()] * team.size)))
+            self._saved_round = self._round
 
-@kernel
-def _tally(table: Ints, rows: Ints, assigned: Ints) -> None:
-    for token in range(len(rows)):
-        table[rows[token], assigned[token]] += 1
+    def _disband(self) -> None:
+        if self._team is not None:
+            self._team.close()
+        self._team = None

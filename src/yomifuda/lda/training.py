@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from yomifuda.core.executor import Executor, Threads
 from yomifuda.core.progress import Progress, silent
-from yomifuda.core.threads import worker_count
 from yomifuda.lda.blocks import shard_count
-from yomifuda.lda.chain import Chain, Priors
+from yomifuda.lda.chain import Chain
 from yomifuda.lda.corpus import Corpus, encode
-from yomifuda.lda.crew import Crew
 from yomifuda.lda.model import TopicModel
 from yomifuda.lda.options import check_options
+from yomifuda.lda.segment import Priors
 
 _STAGE = "Finding topics"
 
@@ -51,16 +51,15 @@ def fit_corpus(
     seed: int = 1,
     workers: int | None = None,
     progress: Progress = silent,
+    executor: Executor | None = None,
 ) -> TopicModel:
-    """Fit LDA to term ids. The result depends on the seed, but not on `workers` or the CPU."""
+    """Fit LDA to term ids. The result depends on the seed, but not on `workers`, the executor or the CPU."""
     check_options(topics=topics, alpha=alpha, beta=beta, iterations=iterations, seed=seed)
-    shards = shard_count(len(corpus.term_ids))
-    workers = min(worker_count(workers), shards)
+    shards, executor = shard_count(len(corpus.term_ids)), executor or Threads(workers)
     progress(_STAGE, 0, iterations)
     priors = Priors(float(alpha), float(beta), float(beta) * int(corpus.vocabulary_size))
-    chain = Chain(corpus, shards, int(topics), priors, seed)
-    with Crew(workers) as crew:
+    with Chain(corpus, shards, int(topics), priors, seed, executor) as chain:
         for done in range(1, iterations + 1):
-            chain.sweep(crew)
+            chain.sweep()
             progress(_STAGE, done, iterations)
-    return chain.into_model()
+        return chain.into_model()

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from yomifuda.core.errors import StoreError
+from yomifuda.core.leftovers import discard, track
 from yomifuda.store.database import Database, fold_log, require_room
 from yomifuda.store.errors import UnreadableError, busy_error, store_error
 
@@ -37,7 +38,7 @@ def _copy_over(source: sqlite3.Connection, target: Path) -> None:
 
 
 def _copy_to_new(source: sqlite3.Connection, target: Path, overwrite: bool) -> None:
-    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    partial = track(target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial"))
     try:
         with closing(sqlite3.connect(partial)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
@@ -50,7 +51,7 @@ def _copy_to_new(source: sqlite3.Connection, target: Path, overwrite: bool) -> N
     except sqlite3.DatabaseError as error:
         raise store_error(str(target), error) from None
     finally:
-        partial.unlink(missing_ok=True)
+        discard(partial)
         _delete_log(partial)
 
 

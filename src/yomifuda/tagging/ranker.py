@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row
+from yomifuda.core.executor import Threads
 from yomifuda.tagging.evidence import Sign, has_sign
 from yomifuda.tagging.features import FEATURES, Shortlist
 from yomifuda.tagging.forest import Forest
@@ -33,13 +34,14 @@ def rank(mentions: Mentions, listed: Shortlist, forest: Forest) -> Ranked:
     return Ranked(listed.offsets, mentions.terms[listed.entries], scores, listed.entries).select(is_good)
 
 
-def sharing_bonus(rankings: Sequence[Ranked], selector: Selector, size: int) -> Floats:
+def sharing_bonus(rankings: Sequence[Ranked], selector: Selector, size: int, threads: Threads) -> Floats:
     """By term: a penalty for each that would be a tag of one document at most."""
-    bonus = np.zeros(size, np.float32)
+
+    def choose(bonus: Floats, ranked: Ranked) -> Ints:
+        return selector.distinct(ranked.best(selector.most + SPARE, bonus[ranked.terms])).terms
+
+    bonus: Floats = np.zeros(size, np.float32)
     for _ in range(2):
-        uses: Ints = np.zeros(size, np.int64)
-        for ranked in rankings:
-            chosen = selector.distinct(ranked.best(selector.most + SPARE, bonus[ranked.terms]))
-            np.add.at(uses, chosen.terms, 1)
+        uses = np.bincount(np.concatenate(list(threads.map(choose, bonus, rankings))), minlength=size)
         bonus = np.where(uses > 1, 0, -_LONE_PENALTY).astype(np.float32)
     return bonus

@@ -11,10 +11,10 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, offsets_of
 from yomifuda.core.documents import Document
+from yomifuda.core.executor import Executor
 from yomifuda.core.keys import Keys
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import thread_map, worker_count
 from yomifuda.tagging.candidates import find_candidates
 from yomifuda.tagging.evidence import Column, Sign, has_sign
 from yomifuda.tagging.general_words import general_keys, has_general_shape
@@ -43,10 +43,12 @@ class TermFinder:
             return FoundTerms(find_candidates(tokens, self.listed), [document.tags for document in documents])
         return FoundTerms(count_compounds(tokens, self.listed), [()] * len(documents))
 
-    def find_all(self, documents: Iterable[Document], workers: int | None) -> Iterator[FoundTerms]:
-        return thread_map(
-            lambda batch: self.find(batch, analyse(batch)), in_batches(documents), worker_count(workers)
-        )
+    def find_all(self, documents: Iterable[Document], executor: Executor) -> Iterator[FoundTerms]:
+        return executor.map(_analyse_and_find, self, in_batches(documents))
+
+
+def _analyse_and_find(finder: TermFinder, documents: list[Document]) -> FoundTerms:
+    return finder.find(documents, analyse(documents))
 
 
 @dataclass(frozen=True)

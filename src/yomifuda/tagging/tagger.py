@@ -8,9 +8,9 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints
+from yomifuda.core.executor import Executor, Threads
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import thread_map, worker_count
 from yomifuda.lda.model import term_probabilities
 from yomifuda.tagging import published
 from yomifuda.tagging.features import shortlist
@@ -112,17 +112,17 @@ class Tagger:
         return ranked.best(self.settings.n + SPARE, self.sharing[ranked.terms])
 
 
-def learn_topics(reading: Reading, settings: Settings, progress: Progress) -> tuple[Tagger, list[Floats]]:
+def learn_topics(
+    reading: Reading, settings: Settings, progress: Progress, executor: Executor
+) -> tuple[Tagger, list[Floats]]:
     """Also returns the documents x topics counts of each shard."""
     topical = topical_terms(reading, settings.method)
     corpus = corpus_of(reading.shards, topical, settings.method)
-    model = lda.fit_corpus(
-        corpus, **sampling_for(corpus, settings), workers=settings.workers, progress=progress
-    )
+    model = lda.fit_corpus(corpus, **sampling_for(corpus, settings), progress=progress, executor=executor)
     del corpus
     topic_counts: list[Floats] = np.split(model.document_topic_counts, reading.shard_offsets[1:-1])
     tagger = Tagger(
-        settings,
+        replace(settings, cluster=None),
         reading.vocabulary,
         reading.document_count,
         reading.spread,
@@ -140,22 +140,27 @@ def learn_tags(
     reading: Reading,
     topic_counts: Sequence[Floats],
     progress: Progress,
+    executor: Executor,
     forest: Forest | None = None,
 ) -> tuple[Tagger, list[Ranked]]:
     """Rank the collection's own documents, and learn from that which tags are shared or the user's."""
-    workers, numbers = worker_count(tagger.settings.workers), range(len(reading.shards))
     rankings = []
-    for ranked in thread_map(
-        lambda i: tagger._rank_alone(reading.shards[i], topic_counts[i], forest), numbers, workers
-    ):
+    for ranked in executor.map(_rank_shard, (tagger, forest), zip(reading.shards, topic_counts, strict=True)):
         rankings.append(ranked)
         progress("Choosing tags", int(reading.shard_offsets[len(rankings)]), reading.document_count)
     if tagger.profile is None:
         return tagger, rankings
-    tagger = replace(tagger, own_tags=learn_own_tags(reading, rankings))
-    rankings = list(
-        thread_map(lambda i: tagger._with_own_tags(reading.shards[i], rankings[i]), numbers, workers)
-    )
-    sharing = sharing_bonus(rankings, tagger.selector, len(tagger.vocabulary))
-    tagger = replace(tagger, sharing=sharing)
-    return tagger, list(thread_map(tagger._with_sharing, rankings, workers))
+    if own_tags := learn_own_tags(reading, rankings):
+        tagger = replace(tagger, own_tags=own_tags)
+        rankings = list(executor.map(_rerank_shard, tagger, zip(reading.shards, rankings, strict=True)))
+    here = Threads(tagger.settings.workers)  # what is left takes less time than sending the rankings would
+    tagger = replace(tagger, sharing=sharing_bonus(rankings, tagger.selector, len(tagger.vocabulary), here))
+    return tagger, list(here.map(Tagger._with_sharing, tagger, rankings))
+
+
+def _rank_shard(shared: tuple[Tagger, Forest | None], shard: tuple[Mentions, Floats]) -> Ranked:
+    return shared[0]._rank_alone(*shard, shared[1])
+
+
+def _rerank_shard(tagger: Tagger, shard: tuple[Mentions, Ranked]) -> Ranked:
+    return tagger._with_own_tags(*shard)

@@ -1,0 +1,1 @@
+"""Run on a Dask cluster. Needs the `cluster` extra."""

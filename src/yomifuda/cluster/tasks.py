@@ -1,0 +1,51 @@
+"""What runs in a Dask worker. Values travel as plain pickles, so that arrays arrive writable."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+_PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "wordfreq")
+
+_members: dict[str, Any] = {}
+_shared: dict[str, Any] = {}
+_lock = threading.Lock()
+
+
+def pack(value: object) -> bytes:
+    return pickle.dumps(value, protocol=4)
+
+
+def unpack(data: bytes) -> Any:
+    return pickle.loads(data)
+
+
+def versions() -> dict[str, str]:
+    """Of all that decides what a text yields."""
+    return {name: version(name) for name in _PACKAGES}
+
+
+def apply(work: Callable[[Any, Any], Any], name: str, shared: bytes, item: bytes) -> bytes:
+    with _lock:
+        if name not in _shared:
+            _shared[name] = unpack(shared)
+        value = _shared[name]
+    return pack(work(value, unpack(item)))
+
+
+def start(name: str, make: Callable[..., Any], threads: int, arguments: bytes) -> bytes:
+    _members[name] = make(threads, *unpack(arguments))
+    return pack(None)
+
+
+def call(name: str, method: str, arguments: bytes) -> bytes | None:
+    """None if this worker has no such member, as after a restart."""
+    member = _members.get(name)
+    return None if member is None else pack(getattr(member, method)(*unpack(arguments)))
+
+
+def forget(name: str) -> None:
+    _shared.pop(name, None)
+    if (member := _members.pop(name, None)) is not None:
+        member.close()
