@@ -57,6 +57,11 @@ def test_prose_is_a_better_example_than_a_heading_or_a_command():
     assert max(sentences("etcd", f"etcd\nrun --store=etcd\n{prose}"), key=example_worth).text == prose
 
 
+def test_a_definition_is_found_after_many_uses():
+    found = sentences("Pod", "Podを作ります。" * 100 + "*Pod* は、アプリの基本的な実行単位です。")
+    assert defining_strength(found[-1]) > 0
+
+
 def test_an_endless_sentence_is_cut():
     (sentence,) = sentences("etcd", "あ" * 5000 + "etcd" + "あ" * 5000)
     assert sentence.is_cut

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 _REACH = 300  # characters on either side of the term; a longer sentence is cut there
-_MOST_USES = 30  # in one text
+_FIRST_USES, _MOST_USES = 4, 20  # in one text
+# Past its first uses, a term is worth a look only where a definition may follow.
+_CUE = re.compile(r"[\s*_`」』\"”]*(?:と?は|と呼|と[い言]|[()（）]|(?:is|are|refers?|means|stands)\b)")
 _LETTER = "0-9A-Za-z０-９Ａ-Ｚａ-ｚ"
 _SENTENCE_END = re.compile(
     r"[。｡！？](?![)）」])"
@@ -63,7 +65,9 @@ def spelling_pattern(spellings: Iterable[str]) -> re.Pattern[str]:
 
 
 def sentences_with(pattern: re.Pattern[str], text: str) -> Iterator[Sentence]:
-    for use in islice(pattern.finditer(text), _MOST_USES):
+    uses = pattern.finditer(text)
+    promising = chain(islice(uses, _FIRST_USES), (use for use in uses if _CUE.match(text, use.end())))
+    for use in islice(promising, _MOST_USES):
         first, last = use.span()
         start, end = max(first - _REACH, 0), min(last + _REACH, len(text))
         stops = (stop.end() for stop in _SENTENCE_END.finditer(text, start, last))
