@@ -48,14 +48,14 @@ HELPS = named("""
     usual cohesion, title lift, keyness, spread, leads, topic focus""")
 HARMS = named("""
     extended, usually extended, first word, first place, salience rank, as_verb, as_adjective, often as_verb,
-    often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness, rarest word,
+    often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness,
     one character, usual place""")
 
 # These mostly tell one collection from another. Without them the trees do better on unseen ones.
-UNUSED = named("candidates, has title, rarest word, latin, katakana, length")
+UNUSED = named("latin, katakana, length")
 
 TOPICS = named("topic lift, term-score, leads its topics, topic focus")
-GENERAL_LANGUAGE = named("commonness, rarest word, keyness")
+GENERAL_LANGUAGE = named("commonness, keyness")
 GRAMMAR_SIGNS = "theme subject object owner place described modified as_verb as_adjective bare after_article"
 GRAMMAR = {name for sign in GRAMMAR_SIGNS.split() for name in (sign, f"often {sign}")}
 EVIDENCE = {

@@ -1,5 +1,6 @@
-"""What the command sets for its whole process: stream encodings and the response to Ctrl-C."""
+"""What the command sets for its whole process: stream encodings, the interpreter, and the response to Ctrl-C."""
 
+import gc
 import io
 import os
 import signal
@@ -17,6 +18,9 @@ def prepare_process() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get the same bytes in any locale; a terminal gets what it can show.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # Analysis makes millions of short-lived objects that hold no cycles, and its threads often swap the GIL.
+    gc.set_threshold(200_000, 50, 50)
+    sys.setswitchinterval(0.0005)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
 

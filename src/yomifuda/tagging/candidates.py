@@ -8,7 +8,6 @@ from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.tagging.context import bit, context_signs
 from yomifuda.tagging.evidence import SIGN_BYTES, WIDTH, Column, Sign
-from yomifuda.text.commonness import rarest_part
 from yomifuda.text.compounds import Compounds, find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, Tally, Uses
@@ -121,7 +120,6 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
     text_lengths = np.diff(tokens.field_offsets)[tally.documents * 2 + 1]
 
     example = take_rows(found, tally.examples)
-    rarity = tokens.lexicon.derived(rarest_part, np.uint8)
     uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
     longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))
     columns = {
@@ -133,11 +131,6 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
         Column.LAST_PLACE: 256.0 * tally.reduce(np.maximum, positions * in_text) / text_lengths,
         Column.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
         Column.WORDS: example.lasts - example.firsts + 1,
-        Column.RAREST_WORD: np.where(
-            example.lasts > example.firsts,
-            np.minimum(rarity[tokens.words[example.firsts]], rarity[example.last_words]),
-            rarity[example.last_words],
-        ),
         Column.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
     }
     evidence = np.empty((len(signs), WIDTH), np.uint8)

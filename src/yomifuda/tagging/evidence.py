@@ -16,11 +16,10 @@ class Column(IntEnum):
     LAST_PLACE = 3
     TITLE_WORD = 4  # words before it in the title; 255 if it is not there
     WORDS = 5
-    RAREST_WORD = 6  # see `commonness`
-    LAST_KIND = 7
-    LONGER_USES = 8  # uses of the commonest candidate that is one word longer, or is the whole compound
-    WORD_USES = 9  # uses of the commoner of its first and last words
-    SIGNS = 10  # and the next two bytes
+    LAST_KIND = 6
+    LONGER_USES = 7  # uses of the commonest candidate that is one word longer, or is the whole compound
+    WORD_USES = 8  # uses of the commoner of its first and last words
+    SIGNS = 9  # and the next two bytes
 
 
 class Sign(IntEnum):

@@ -22,11 +22,8 @@ _IN_DOCUMENT = (
     "reach",
     "title word",
     "words",
-    "rarest word",
     "salience rank",
     "salience gap",
-    "candidates",
-    "has title",
 )
 _FROM_TOPICS = ("topic lift", "term-score", "leads its topics")
 FEATURES = (*_SIGNS, *_IN_DOCUMENT, *_FROM_TOPICS, *TERM_FEATURES)
@@ -69,11 +66,8 @@ def shortlist(mentions: Mentions, mixes: Floats, profile: Profile, least: int) -
         "reach": np.maximum(column[Column.LAST_PLACE] - column[Column.FIRST_PLACE], 0),
         "title word": 1 / (1 + column[Column.TITLE_WORD]),
         "words": np.minimum(column[Column.WORDS], 4),
-        "rarest word": column[Column.RAREST_WORD],
         "salience rank": np.log1p(np.minimum(np.arange(len(terms)) - offsets[documents], SHORTLIST)),
         "salience gap": saliences - most_in_document(saliences),
-        "candidates": np.log(np.clip(np.diff(mentions.offsets), 3, 500))[documents],
-        "has title": most_in_document(has_sign(evidence, Sign.TITLE).astype(np.float32)),
         "topic lift": np.log(by_topics(profile.lifts) + 0.1),
         "term-score": np.log(np.maximum(by_topics(profile.term_scores), 0) + 0.003),
         "leads its topics": np.log(by_topics(profile.leads) + 0.002),

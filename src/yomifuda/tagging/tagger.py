@@ -154,7 +154,9 @@ def learn_tags(
         tagger = replace(tagger, own_tags=own_tags)
         rankings = list(executor.map(_rerank_shard, tagger, zip(reading.shards, rankings, strict=True)))
     here = Threads(tagger.settings.workers)  # what is left takes less time than sending the rankings would
-    tagger = replace(tagger, sharing=sharing_bonus(rankings, tagger.selector, len(tagger.vocabulary), here))
+    selector = tagger.selector
+    tagger = replace(tagger, sharing=sharing_bonus(rankings, selector, len(tagger.vocabulary), here))
+    vars(tagger)["selector"] = selector  # as it is still right, and slow to prepare
     return tagger, list(here.map(Tagger._with_sharing, tagger, rankings))
 
 

@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from yomifuda.text.words import Word
-
 RAREST = 25  # for every word that the lists lack; they end at 30
 
 
@@ -22,7 +20,3 @@ def _table() -> dict[str, int]:
 def commonness(text: str) -> int:
     """Ten times the Zipf value: 60 is once in a thousand words, and 30 once in a million."""
     return _table().get(text.casefold().rstrip("ー"), RAREST)
-
-
-def rarest_part(word: Word) -> int:
-    return min(commonness(part.lemma) for part in word.parts or [word])

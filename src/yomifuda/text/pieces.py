@@ -1,9 +1,10 @@
 """Cut text into pieces that can be analysed apart from one another.
 
-Pieces recur, so each distinct one is analysed once. Japanese is cut at punctuation, at Latin words, and after
+Pieces recur, so each distinct one is analysed once. Japanese is cut at punctuation, at Latin words, and around
 particles where no dictionary word is likely to span the cut.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,18 @@ LONGEST_PIECE = 500
 _PARTICLES = "のはがにでと"  # end a phrase after any word
 _ENDINGS = "もてたるなら"  # end one after kana only: 見た目 and 持て余し are words
 _DEMONSTRATIVES = "こそあど"  # その後
+_AFTER_NOUNS = "をのはにでともがへや"
+_VERB_FORMS = {"す": "る", "し": "てたまなよ", "さ": "れせ"}  # the first two kana of する
+# After these kanji the same kana may be a verb's own ending: 立上がる, 見直した.
+_STEMS = (
+    "上下広拡繋転曲群塞稼急泳脱騒注研直指返渡出戻起越通回廻落残押消貸話探示表現試足隠離外壊流倒移写映果"
+    "満殺増減冷乾汚治正記施促催尽潰崩刺差挿干伸延逃過暮鳴飛動活生逸済成為致申召許覚醒照晒透寄見合任"
+)
 _CONNECTORS = ".-_'/&"  # stay inside a Latin word: Node.js, Wi-Fi
 _CLOSING_BRACKETS = ')]」』】”"'
 
-# Stand-ins for a Japanese piece's neighbours, which tell the analyser 3|年 from 年 and 使い、 from 使い.
-_NOUN, _NUMBER, _COMMA, _FULL_STOP = map(ord, "X0、。")
+# Stand-ins for a Japanese piece's neighbours, which tell 3|年 from 年, 使い|、 from 使い, and 自然|に from 自然.
+_NOUN, _NUMBER, _COMMA, _FULL_STOP, _PARTICLE, _NI = map(ord, "X0、。をに")
 
 
 class Pieces(NamedTuple):
@@ -31,20 +39,15 @@ class Pieces(NamedTuple):
     right: Ints
 
 
+@cache
 def _table(characters: str) -> Bools:
-    table = np.zeros(0x3100, np.bool_)
+    table = np.zeros(max(map(ord, characters)) + 2, np.bool_)
     table[encode(characters)] = True
     return table
 
 
-_TABLES = {
-    characters: _table(characters)
-    for characters in (_PARTICLES, _ENDINGS, _DEMONSTRATIVES, _CONNECTORS, _CLOSING_BRACKETS, "、,", "。.")
-}
-
-
 def _among(codes: Ints, characters: str) -> Bools:
-    return _TABLES[characters].take(codes, mode="clip")
+    return _table(characters).take(codes, mode="clip")
 
 
 def cut(characters: Characters) -> Pieces:
@@ -52,7 +55,9 @@ def cut(characters: Characters) -> Pieces:
     codes, scripts = characters.codes, characters.scripts
     latin = _latin_characters(codes, scripts)
     japanese = scripts >= Script.HIRAGANA.value
-    continues = (latin & before(latin)) | (japanese & before(japanese & ~_phrase_ends(codes, scripts)))
+    ends_noun = _noun_ends(codes, scripts)
+    ends_piece = ends_noun | _phrase_ends(codes, scripts)
+    continues = (latin & before(latin)) | (japanese & before(japanese & ~ends_piece))
     continues &= characters.is_markup == before(characters.is_markup)
     visible = scripts != Script.SPACE.value
     starts, ends = _shorten(
@@ -67,13 +72,14 @@ def cut(characters: Characters) -> Pieces:
     left = np.select(
         [
             scripts[previous] == Script.DIGIT.value,
-            latin[previous] | _among(codes[previous], _CLOSING_BRACKETS),
+            latin[previous] | ends_noun[previous] | _among(codes[previous], _CLOSING_BRACKETS),
         ],
         [_NUMBER, _NOUN],
     )
+    marks = codes[following]
     right = np.select(
-        [latin[following], _among(codes[following], "、,"), _among(codes[following], "。.")],
-        [_NOUN, _COMMA, _FULL_STOP],
+        [ends_noun[ends - 1], latin[following], _among(marks, "、,"), _among(marks, "。.")],
+        [np.where(marks == _NI, _NI, _PARTICLE), _NOUN, _COMMA, _FULL_STOP],
     )
     return Pieces(starts, ends, left * japanese[starts], right * japanese[starts])
 
@@ -92,6 +98,23 @@ def _latin_characters(codes: Ints, scripts: Ints) -> Bools:
         dot_net[dots] &= codes.take(dots + step, mode="clip") == ord(capital)
     latin: Bools = alphanumeric | trailing | inner | dot_net
     return latin
+
+
+def _noun_ends(codes: Ints, scripts: Ints) -> Bools:
+    """Where two or more kanji or katakana meet a particle or する. Both sides then recur far more often."""
+    wordy, ends = scripts >= Script.KATAKANA.value, np.zeros(len(codes), np.bool_)
+    last = np.flatnonzero(wordy & before(wordy) & after(scripts == Script.HIRAGANA.value))
+    kana, second = codes[last + 1], codes[last + 2]
+    is_verb = np.zeros(len(last), np.bool_)
+    for first_kana, second_kana in _VERB_FORMS.items():
+        is_verb |= (kana == ord(first_kana)) & _among(second, second_kana)
+    may_inflect = is_verb | (kana == ord("が"))
+    one_kanji_follows = (
+        _among(kana, "のが") & wordy[last + 2] & ~wordy.take(last + 3, mode="clip")
+    )  # 春分の日
+    is_cut = np.where(may_inflect, ~_among(codes[last], _STEMS), _among(kana, _AFTER_NOUNS))
+    ends[last] = is_cut & ~one_kanji_follows
+    return ends
 
 
 def _phrase_ends(codes: Ints, scripts: Ints) -> Bools:
