@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from yomifuda.cli.evaluate_readers import readers
 from yomifuda.cli.inputs import STANDARD_INPUT, Inputs, input_options, open_table
 from yomifuda.cli.judge import ask
 from yomifuda.cli.messages import documents, say, say_reading
@@ -22,6 +23,9 @@ from yomifuda.sources.table import Table
 @click.group()
 def evaluate() -> None:
     """Compare the methods on your own data."""
+
+
+evaluate.add_command(readers)
 
 
 @evaluate.command(short_help="Compare the tagging methods on a file of documents.")

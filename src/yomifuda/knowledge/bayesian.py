@@ -22,7 +22,7 @@ from yomifuda.knowledge.terms import TechnicalTerms
 _MOST_ROUNDS = 50
 _DRAWS = 400
 _DRAWS_AT_ONCE = 50
-_REPEATED_TOPIC = 0.85  # of a question's worth, for each earlier one on its topic
+_REPEATED_TOPIC = 0.9  # of a question's worth, for each earlier one on its topic
 
 
 class BayesianModel(KnowledgeModel):
@@ -66,10 +66,14 @@ class BayesianModel(KnowledgeModel):
         return cdf(z)
 
     def _choose(self, answers: KeyedAnswers, candidates: Keys) -> int:
-        """The answer that is expected to move the chances of all candidates most, in squared error."""
-        rows = self._rows(candidates)
-        z, variance, pulls = self._margins(rows, *self._traits(answers))
-        effects = self._items.loadings[rows] * (np.exp(log_density(z)) / np.sqrt(variance))[:, None]
+        """The answer that is expected to move the chances of the terms most, in squared error."""
+        rows, traits = self._rows(candidates), self._traits(answers)
+        # A quiz on the user's own list is for that list, and not for the thousands of found terms.
+        listed = len(self.terms.listed.names)
+        targets = self._term_rows[:listed] if rows.max() < listed else self._term_rows
+        z, variance, _ = self._margins(targets, *traits)
+        effects = self._items.loadings[targets] * (np.exp(log_density(z)) / np.sqrt(variance))[:, None]
+        z, variance, pulls = self._margins(rows, *traits)
         worth = information(z) / variance * np.einsum("ij,ij->i", pulls @ (effects.T @ effects), pulls)
         # The profile needs small topics too, which the sum above would pass over.
         asked = self._topics[self._rows(answered_keys(answers))]

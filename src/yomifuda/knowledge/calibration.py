@@ -1,7 +1,7 @@
 """Sharpen each term's ease and loadings with other readers' answers.
 
 A reader knows a term if `ease + loadings · traits + noise > 0`. Readers and terms both have normal
-beliefs, fitted together by expectation propagation. The prior on ease is refitted as it goes.
+beliefs, fitted together by expectation propagation. The priors on terms are refitted as it goes.
 """
 
 from typing import NamedTuple
@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
+from yomifuda.knowledge.beliefs import Beliefs, dot
 from yomifuda.knowledge.prior import EASE_SD, Prior
-from yomifuda.knowledge.probit import surprise
+from yomifuda.knowledge.probit import Surprise, surprise
+from yomifuda.knowledge.regression import Regression
 
-LEARNED_TRAITS = 6
-ABILITY_LOADING_SD = 0.15
-LOADING_SD = 0.2
-SHARED_ABILITY_SD = 0.2  # of the loading on general ability that all terms share
-ROUNDS = 25
-_STEP = 0.6  # all answers are updated at once, which overshoots unless damped
-_EASE_SDS = EASE_SD * np.exp(np.linspace(-1.5, 1.2, 28))
-_LOG_EASE_SD_SD = 0.35
+FEWEST_LEARNED, MOST_LEARNED = 3, 10  # traits whose loadings are learned term by term
+LOADING_SD = 0.25  # of a term, around its prior loading
+SCALE_SD = 0.3  # of the factor by which all prior loadings on a trait are off
+ROUNDS = 30
+_STEP = 0.7  # all answers are updated at once, which overshoots unless damped
+_NUDGE = 0.15
+_STRENGTHS = 0.1, 4  # as variances; topics that nobody was asked about may still matter
+_REFIT_EVERY = 4
 
 
 class Responses(NamedTuple):
@@ -38,149 +40,87 @@ class Items(NamedTuple):
     noise: Floats  # a variance, which includes what is not known about the term
 
 
-class _Beliefs:
-    """A normal vector for each reader, or each term, and one normal factor on it from each answer.
-
-    The last axis is by owner or by answer.
-    """
-
-    def __init__(self, owners: Ints, width: int) -> None:
-        self.owners, self.count = owners, int(owners.max()) + 1
-        self.precision = np.zeros((self.count, width, width))  # of the factors alone
-        self.shift = np.zeros((self.count, width))
-        self._directions = np.zeros((width, len(owners)))
-        self._precisions, self._shifts = np.zeros((2, len(owners)))
-
-    def settle(self, prior_mean: Floats, prior_variance: Floats) -> None:
-        self.covariance = np.linalg.inv(self.precision + np.diag(1 / prior_variance))
-        self.mean = np.einsum("oij,oj->oi", self.covariance, self.shift + prior_mean / prior_variance)
-        self._rows = np.ascontiguousarray(self.covariance.transpose(1, 2, 0))
-
-    def leave_out(self) -> Floats:
-        """For each answer, its owner's mean without it. Prepares `spread` to match."""
-        self._pull = self._times(self._directions)
-        rest = 1 - self._precisions * _dot(self._pull, self._directions)
-        self._widening = self._precisions / rest
-        means = self.mean.T.take(self.owners, axis=1)
-        left: Floats = means + self._pull * (
-            (self._precisions * _dot(means, self._directions) - self._shifts) / rest
-        )
-        return left
-
-    def spread(self, vectors: Floats) -> Floats:
-        """For each answer, its owner's covariance without it, times a vector."""
-        return self._times(vectors) + self._pull * (self._widening * _dot(self._pull, vectors))
-
-    def update(self, directions: Floats, precisions: Floats, shifts: Floats, step: float) -> None:
-        self._directions += step * (directions - self._directions)
-        self._precisions += step * (precisions - self._precisions)
-        self._shifts += step * (shifts - self._shifts)
-        self.shift = self.totals(self._directions * self._shifts)
-        for i, weighted in enumerate(self._directions * self._precisions):
-            row = self.totals(weighted * self._directions[i:])
-            self.precision[:, i, i:] = self.precision[:, i:, i] = row
-
-    def totals(self, values: Floats) -> Floats:
-        return np.column_stack([np.bincount(self.owners, row, self.count) for row in values])
-
-    def _times(self, vectors: Floats) -> Floats:
-        return np.array([_dot(row.take(self.owners, axis=1), vectors) for row in self._rows])
-
-
-def _dot(left: Floats, right: Floats) -> Floats:
-    products: Floats = np.einsum("ia,ia->a", left, right)
-    return products
-
-
-class _EasePrior(NamedTuple):
-    weights: Floats
-    covariance: Floats
-    variance: float  # of a term's ease around its features' prediction
-
-
 def calibrate(prior: Prior, responses: Responses) -> Items:
-    loadings = np.pad(prior.loadings, [(0, 0), (0, max(0, LEARNED_TRAITS - prior.loadings.shape[1]))])
-    ease_prior = _EasePrior(prior.weights, np.diag(prior.weight_sds**2), EASE_SD**2)
-    if not len(responses.rows):
-        return _items(prior, ease_prior, loadings)
-
     rows, owners = np.unique(responses.rows, return_inverse=True)
-    readers = _Beliefs(responses.readers, LEARNED_TRAITS)
-    terms = _Beliefs(owners, 1 + LEARNED_TRAITS)  # ease, then loadings
-    features = prior.features[rows]
-    means = np.column_stack([features @ prior.weights, loadings[rows, :LEARNED_TRAITS]])
-    variances = np.array([EASE_SD, ABILITY_LOADING_SD, *[LOADING_SD] * (LEARNED_TRAITS - 1)]) ** 2
-    noise = 1 + (loadings[rows, LEARNED_TRAITS:] ** 2).sum(axis=1)[owners]
-    ability_sd = means[0, 1]
-    # A trait that no term loads on would never be learned, so each starts from a small fixed nudge.
-    terms.shift[:, 2:] = np.random.default_rng(0).normal(0, 0.2 / LOADING_SD, (len(rows), LEARNED_TRAITS - 1))
-    terms.settle(means, variances)
+    # A term's few answers cannot place it along many traits.
+    width = int(np.clip(np.sqrt(len(owners) / max(len(rows), 1)), FEWEST_LEARNED, MOST_LEARNED))
+    loadings = np.pad(prior.loadings, [(0, 0), (0, max(0, width - prior.loadings.shape[1]))])
+    learned, fixed = np.hsplit(loadings, [width])
+    parts = [  # of a term's vector: its ease, then its loadings
+        Regression(prior.features, prior.weights, np.diag(prior.weight_sds**2), EASE_SD),
+        *(
+            Regression(column[:, None], np.ones(1), np.eye(1) * SCALE_SD**2, LOADING_SD)
+            for column in learned.T
+        ),
+    ]
+    if len(rows):
+        terms = Beliefs(owners, len(parts))
+        parts, left = _fit(terms, parts, rows, responses, 1 + (fixed**2).sum(axis=1)[responses.rows])
+        fixed = fixed * _topic_strength(fixed, responses, left)
+
+    means, variances = _expected(parts)
+    noise = np.full(len(means), 1 + variances.sum())
+    # Doubt about the weights is shared between terms, so it counts as further traits of the reader.
+    doubt = prior.features @ np.linalg.cholesky(parts[0].covariance)
+    if len(rows):
+        means[rows], noise[rows] = terms.mean, 1 + np.einsum("oii->o", terms.covariance)
+        doubt[rows] *= terms.covariance[:, :1, 0] / variances[0]
+    return Items(means[:, 0].copy(), np.hstack([means[:, 1:], fixed, doubt]), noise)
+
+
+def _expected(parts: list[Regression]) -> tuple[Floats, Floats]:
+    return np.column_stack([part.predict() for part in parts]), np.array([part.sd**2 for part in parts])
+
+
+def _fit(
+    terms: Beliefs, priors: list[Regression], rows: Ints, responses: Responses, noise: Floats
+) -> tuple[list[Regression], Surprise]:
+    """Settles `terms`. Returns the refitted priors, and what is left unexplained in each answer."""
+    width = len(priors) - 1
+    readers, parts = Beliefs(responses.readers, width), priors
+    means, variances = _expected(parts)
+    # A trait that no term loads on would never be learned, so each starts from a fixed nudge.
+    nudges = np.random.default_rng(0).normal(0, _NUDGE, (len(rows), width - 1))
+    terms.shift[:, 2:] = nudges / variances[2:]
+    terms.settle(means[rows], variances)
     for done in range(ROUNDS):
-        readers.settle(np.zeros(LEARNED_TRAITS), np.ones(LEARNED_TRAITS))
-        _exchange(readers, terms, responses.signs, noise, _STEP if done else 1)
-        if done % 3 == 0:
-            ease_prior = _refit_ease(prior, features, *_evidence(terms, means, variances, 0))
-            means[:, 0], variances[0] = features @ ease_prior.weights, ease_prior.variance
-            means[:, 1] = _shared_mean(ability_sd, variances[1], *_evidence(terms, means, variances, 1))
-        terms.settle(means, variances)
-
-    loadings[:, 0] = means[0, 1]
-    loadings[rows, :LEARNED_TRAITS] = terms.mean[:, 1:]
-    items = _items(prior, ease_prior, loadings)
-    items.ease[rows] = terms.mean[:, 0]
-    items.noise[rows] = 1 + np.einsum("oii->o", terms.covariance)
-    # The better a term's own ease is known, the less it depends on the features' weights.
-    items.loadings[rows, loadings.shape[1] :] *= terms.covariance[:, :1, 0] / variances[0]
-    return items
+        readers.settle(np.zeros(width), np.ones(width))
+        left = _exchange(readers, terms, responses.signs, noise, _STEP if done else 1)
+        terms.settle(means[rows], variances)
+        if done % _REFIT_EVERY == 1:
+            parts = [part.given(rows, *terms.evidence(place)) for place, part in enumerate(priors)]
+            means, variances = _expected(parts)
+            terms.settle(means[rows], variances)
+    return parts, left
 
 
-def _items(prior: Prior, ease_prior: _EasePrior, loadings: Floats) -> Items:
-    """Doubt about the weights is shared between terms, so it counts as further traits of the reader."""
-    doubt = prior.features @ np.linalg.cholesky(ease_prior.covariance)
-    noise = 1 + ease_prior.variance + ABILITY_LOADING_SD**2 + (LEARNED_TRAITS - 1) * LOADING_SD**2
-    return Items(
-        prior.features @ ease_prior.weights, np.hstack([loadings, doubt]), np.full(len(doubt), noise)
-    )
-
-
-def _exchange(readers: _Beliefs, terms: _Beliefs, signs: Floats, noise: Floats, step: float) -> None:
+def _exchange(readers: Beliefs, terms: Beliefs, signs: Floats, noise: Floats, step: float) -> Surprise:
     traits, item = readers.leave_out(), terms.leave_out()
     reader, loadings = np.vstack([np.ones(len(signs)), traits]), item[1:]
     reader_spread = readers.spread(loadings)
-    of_reader, of_term = _dot(reader_spread, loadings), _dot(terms.spread(reader), reader)
-    mean = _dot(item, reader)
+    of_reader, of_term = dot(reader_spread, loadings), dot(terms.spread(reader), reader)
+    mean = dot(item, reader)
     answer = surprise(signs, mean, noise + of_reader + of_term)
     readers.update(loadings, *answer.as_normal(mean - item[0], of_reader), step)
     terms.update(reader, *answer.as_normal(mean, of_term), step)
     # Loadings also set how far the answers vary between readers of whom little is known.
     terms.shift[:, 1:] += terms.totals(reader_spread * (answer.slope**2 - answer.curve))
+    return answer
 
 
-def _evidence(terms: _Beliefs, means: Floats, variances: Floats, part: int) -> tuple[Floats, Floats]:
-    """What the answers alone say of one part of each term: precision, and precision times mean."""
-    terms.settle(means, variances)
-    precision = 1 / terms.covariance[:, part, part]
-    shift = terms.mean[:, part] * precision - means[:, part] / variances[part]
-    return np.maximum(precision - 1 / variances[part], 0), shift
+def _topic_strength(loadings: Floats, responses: Responses, left: Surprise) -> float:
+    """By how much to scale the traits that were not learned: do a reader's surprises agree along them?
 
-
-def _shared_mean(expected: float, variance: float, precision: Floats, shift: Floats) -> float:
-    kept = 1 / (1 + variance * precision)
-    weight = 1 / SHARED_ABILITY_SD**2
-    return float((kept @ shift + weight * expected) / (kept @ precision + weight))
-
-
-def _refit_ease(prior: Prior, features: Floats, precision: Floats, shift: Floats) -> _EasePrior:
-    """The most probable spread of ease, with the weights integrated out, and the weights that it gives."""
-    best, best_score = None, -np.inf
-    for sd in _EASE_SDS.tolist():
-        kept = 1 / (1 + sd**2 * precision)
-        total = (features.T * (kept * precision)) @ features + np.diag(prior.weight_sds**-2)
-        pull = features.T @ (kept * shift) + prior.weights * prior.weight_sds**-2
-        weights = np.linalg.solve(total, pull)
-        fit = np.log(kept).sum() + sd**2 * (kept @ shift**2) + pull @ weights - np.linalg.slogdet(total)[1]
-        score = fit - (np.log(sd / EASE_SD) / _LOG_EASE_SD_SD) ** 2
-        if best is None or score > best_score:
-            best, best_score = _EasePrior(weights, np.linalg.inv(total), sd**2), score
-    assert best is not None
-    return best
+    One step of Fisher scoring on their variance, from pairs of different answers by one reader.
+    """
+    readers, rows, _ = responses
+    lengths = (loadings**2).sum(axis=1)
+    pulls = sum((np.bincount(readers, left.slope * column[rows]) ** 2).sum() for column in loadings.T)
+    score = (pulls - left.slope**2 @ lengths[rows]) / 2
+    weights = np.bincount(rows, left.curve, len(loadings))
+    overlap = (((loadings.T * weights) @ loadings) ** 2).sum() - weights**2 @ lengths**2
+    term_pairs = weights.sum() ** 2 - weights @ weights
+    answer_pairs = (np.bincount(readers, left.curve) ** 2).sum() - left.curve @ left.curve
+    information = max(overlap * answer_pairs, 0) / max(term_pairs, 1e-9) / 2
+    held = (2 * SCALE_SD) ** -2
+    return float(np.sqrt(np.clip((score + held) / (information + held), *_STRENGTHS)))

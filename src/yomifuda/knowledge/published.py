@@ -33,7 +33,7 @@ class PublishedModel(KnowledgeModel):
             self._ease(np.concatenate([asked, self.terms.keys]), asked[known]), [len(asked)]
         )
         if not len(ease):
-            return ease
+            return np.empty(0)
         limit = boundary(of_asked, known) if answers else float(ease.max() + ease.min()) / 2
         chances = ease / np.maximum(ease + limit, np.finfo(np.float64).tiny)
         return np.where(ease > limit, chances, np.minimum(chances, np.nextafter(0.5, 0)))
