@@ -7,10 +7,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from tagging.running import given, run, tags
-from yomifuda.core.documents import Document
+from yomifuda.core.documents import NO_TERMS, NO_TEXT, Document
 from yomifuda.core.errors import InputError
 from yomifuda.core.settings import METHODS
-from yomifuda.tagging.results import NO_TERMS, NO_TEXT
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 

@@ -1,4 +1,4 @@
-"""What the command sets for its whole process: stream encodings, the interpreter, and the response to Ctrl-C."""
+"""What the command sets for its process: stream encodings, the interpreter, and the response to Ctrl-C."""
 
 import gc
 import io

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+NO_TEXT, NO_TERMS = "no text", "only general words, stop words or terms that no other document has"
+
 
 class Document(NamedTuple):
     text: str
@@ -31,6 +33,4 @@ class Topic(NamedTuple):
 
 
 def why_untagged(tag_count: int, is_blank: bool) -> str:
-    if tag_count:
-        return ""
-    return "no text" if is_blank else "only general words, stop words or terms that no other document has"
+    return "" if tag_count else NO_TEXT if is_blank else NO_TERMS

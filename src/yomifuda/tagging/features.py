@@ -76,5 +76,5 @@ def shortlist(mentions: Mentions, mixes: Floats, profile: Profile, least: int) -
     features[: len(_SIGNS)] = all_signs(evidence).T[: len(_SIGNS)]
     for name, values in rows.items():
         features[FEATURES.index(name)] = values
-    features[-len(TERM_FEATURES) :] = profile.features[:, terms]
+    profile.features.take(terms, axis=1, out=features[-len(TERM_FEATURES) :], mode="clip")
     return Shortlist(offsets, entries, features)

@@ -1,7 +1,7 @@
 """Cut text into pieces that can be analysed apart from one another.
 
-Pieces recur, so each distinct one is analysed once. Japanese is cut at punctuation, at Latin words, and around
-particles where no dictionary word is likely to span the cut.
+Pieces recur, so each distinct one is analysed once. Japanese is cut at punctuation, at Latin words, and
+around particles where no dictionary word is likely to span the cut.
 """
 
 from functools import cache
@@ -28,7 +28,7 @@ _STEMS = (
 _CONNECTORS = ".-_'/&"  # stay inside a Latin word: Node.js, Wi-Fi
 _CLOSING_BRACKETS = ')]」』】”"'
 
-# Stand-ins for a Japanese piece's neighbours, which tell 3|年 from 年, 使い|、 from 使い, and 自然|に from 自然.
+# Stand-ins for a Japanese piece's neighbours, which tell 3|年 from 年, and 使い|、 from 使い.
 _NOUN, _NUMBER, _COMMA, _FULL_STOP, _PARTICLE, _NI = map(ord, "X0、。をに")
 
 
