@@ -1,0 +1,110 @@
+import { takeToken } from "./api.js";
+import { button, fill, h, notice } from "./dom.js";
+import { language, t } from "./language.js";
+import browse from "./pages/browse.js";
+import compare from "./pages/compare.js";
+import documentPage from "./pages/document.js";
+import explain from "./pages/explain.js";
+import overview from "./pages/overview.js";
+import profile from "./pages/profile.js";
+import quiz from "./pages/quiz.js";
+import setup from "./pages/setup.js";
+import tags from "./pages/tags.js";
+import team from "./pages/team.js";
+import { current, link, refresh } from "./routes.js";
+import { identify, visitor } from "./visitor.js";
+
+const PAGES = new Map([
+  ["", { draw: overview, label: t("Overview", "概要") }],
+  ["compare", { draw: compare, label: t("Compare", "比較") }],
+  ["browse", { draw: browse, label: t("Search", "検索") }],
+  ["document", { draw: documentPage, under: "browse" }],
+  ["quiz", { draw: quiz, label: t("Quiz", "クイズ") }],
+  ["profile", { draw: profile, under: "quiz" }],
+  ["explain", { draw: explain, label: t("Explain", "解説") }],
+  ["tags", { draw: tags, under: "", isOwners: true }],
+  ["team", { draw: team, label: t("Team", "チーム"), isOwners: true }],
+]);
+
+const main = document.getElementById("main");
+const scrolled = new Map();
+let shown = null;
+let wanted = null;
+
+const isReady = () => visitor.status?.state === "ready";
+const isAllowed = (page) => page && (visitor.isOwner || !page.isOwners);
+
+function drawMasthead(active) {
+  const tab = ([name, { label }]) =>
+    h("a", { href: link(name), "data-key": name, "aria-current": name === active && "page" }, label);
+  fill(document.getElementById("masthead"),
+    button("skip", t("Skip to content", "本文へ移動"), () => main.focus()),
+    h("a.brand", { href: link("") }, h("img", { src: "icon.svg", alt: "" }), "yomifuda"),
+    isReady() && h("nav", [...PAGES].filter(([, page]) => page.label && isAllowed(page)).map(tab)),
+    isReady() && visitor.name && h("a.who", { href: link("profile") }, visitor.name));
+}
+
+const homeLink = () => h("a.button", { href: link("") }, t("To the overview", "概要へ戻る"));
+const missing = () =>
+  notice(t("No such page", "ページがありません"), t("It does not exist, or is only for the owner.", "存在しないか、管理者専用のページです。"), homeLink());
+const refused = () =>
+  notice(t("This link is not valid", "このリンクは使えません"),
+    t("Open the whole link that you were given, including #token=…, or ask the collection's owner for a new one.",
+      "受け取ったリンクを #token=… の部分まで含めて開くか、管理者に新しいリンクを依頼してください。"));
+const failed = (error) =>
+  notice(t("This page could not be shown", "ページを表示できません"), error.message,
+    h("div.row", button("primary", t("Try again", "もう一度試す"), refresh), homeLink()));
+
+/**
+ * A page is `async (params, view) => nodes`. `view.signal` aborts when the page is left. A page that sets
+ * `view.update` is given later parameters through it, and is not drawn again.
+ */
+async function show(isRefresh) {
+  if (takeToken()) visitor.status = null;
+  const { page: name, params } = current();
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  if (!isRefresh && isReady() && shown === wanted && shown?.name === name && shown.update) return shown.update(params);
+
+  wanted?.leave.abort();
+  const leave = new AbortController();
+  const view = (wanted = { name, leave, signal: leave.signal, hash: location.hash });
+  const page = PAGES.get(name);
+  main.setAttribute("aria-busy", "true");
+  let content;
+  try {
+    if (!isReady()) await identify();
+    content = await (isReady() ? (isAllowed(page) ? page.draw : missing) : setup)(params, view);
+  } catch (error) {
+    view.update = null;
+    content = error.status === 401 ? refused() : failed(error);
+  }
+  if (view.signal.aborted) return;
+
+  const staysPut = shown?.name === name && (name !== "document" || shown.hash === view.hash);
+  drawMasthead(page?.under ?? name);
+  fill(main, content);
+  main.removeAttribute("aria-busy");
+  document.title = [main.querySelector("h1")?.textContent, "yomifuda"].filter(Boolean).join(" · ");
+  if (shown && !staysPut) {
+    main.focus({ preventScroll: true });
+    // Only an entry that was visited before has a state.
+    scrollTo(0, (history.state && scrolled.get(location.hash)) || 0);
+  }
+  history.replaceState(history.state ?? {}, "");
+  shown = view;
+  view.mounted?.();
+}
+
+document.documentElement.lang = language;
+history.scrollRestoration = "manual";
+addEventListener("hashchange", (event) => {
+  scrolled.set(new URL(event.oldURL).hash, scrollY);
+  show(false);
+});
+addEventListener("refresh", () => show(true));
+addEventListener("refused", () => {
+  if (visitor.status === null) return;
+  visitor.status = null;
+  show(true);
+});
+show(false);

@@ -1,0 +1,70 @@
+import { get } from "../api.js";
+import { bar, button, h, heading, section } from "../dom.js";
+import { renameTopic } from "../editing.js";
+import { documents, number, percent, t } from "../language.js";
+import { link } from "../routes.js";
+import { visitor } from "../visitor.js";
+
+const RANKED_TAGS = 10;
+const topicLink = (topic) => link("browse", { topic: topic.number });
+
+function topicMap(topics) {
+  const largest = topics[0].size;
+  const place = (topic, rank) =>
+    h("a.place", {
+      href: topicLink(topic), title: `${topic.label} · ${documents(topic.size)}`, tabindex: -1,
+      vars: { x: topic.x, y: topic.y, size: Math.sqrt(topic.size / largest) },
+    }, h("i", rank + 1), h("span", topic.label.split(" / ")[0]));
+  // The cards below say the same, and take the keyboard's focus in its place.
+  return h("div.map", {
+    role: "img", "aria-label": t("A map of the topics that are listed below", "下に並ぶトピックの地図"),
+    vars: { room: Math.min(1, Math.sqrt(12 / topics.length)) },
+  }, h("div", topics.map(place)));
+}
+
+/** Hides each label that would cover that of a larger topic. */
+function thinLabels(map) {
+  const kept = [];
+  for (const label of map.querySelectorAll("span")) {
+    const box = label.getBoundingClientRect();
+    const clashes = kept.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
+    label.classList.toggle("crowded", clashes);
+    if (!clashes) kept.push(box);
+  }
+}
+
+function topicCard(topic, rank, total) {
+  const parts = topic.label.split(" / ");
+  return h("li.topic",
+    h("span.rank", rank + 1),
+    h("h3", h("a", { href: topicLink(topic) }, parts.map((part, place) => [place > 0 && h("span.slash", " / "), h("span.word", part)]))),
+    h("p.note", topic.terms.filter((term) => !parts.includes(term)).slice(0, 5).join(t(", ", "、"))),
+    h("footer", h("span", h("b", documents(topic.size)), " ", h("span.note", percent(topic.size / total))),
+      visitor.isOwner && button("quiet", t("Rename", "名前を変更"), () => renameTopic(topic), { "data-key": `rename ${topic.number}` })));
+}
+
+export default async function overview(params, view) {
+  const { documents: total, untagged, topics, tags, columns } = await get("overview");
+  const figure = (value, label) => h("div", h("dt", label), h("dd", value));
+  const tagLink = (tag) => link("browse", { tag: tag.label });
+  const map = topics.length > 0 && topicMap(topics);
+  if (map) {
+    const observer = new ResizeObserver(() => thinLabels(map));
+    observer.observe(map);
+    view.signal.addEventListener("abort", () => observer.disconnect());
+  }
+  return [
+    heading(visitor.collection,
+      columns.length > 0 && h("span.chips", t("Compare by", "列で比べる"), columns.map(({ name }) => h("a.chip", { href: link("compare", { by: name }) }, name))),
+      h("dl.figures", figure(number(total), t("Documents", "文書")), figure(number(topics.length), t("Topics", "トピック")),
+        total > 0 && figure(percent(1 - untagged / total), t("Tagged", "タグ付き")))),
+    h("div.split",
+      section(t("Topic map", "トピックの地図"), t("Topics that use the same words lie close.", "使う言葉が似たトピックほど近くにあります"), map),
+      section(t("Commonest tags", "よく付くタグ"), visitor.isOwner && h("a", { href: link("tags") }, t("Edit tags", "タグを整理")),
+        h("ol.ranking", tags.slice(0, RANKED_TAGS).map((tag) =>
+          h("li", h("a", { href: tagLink(tag) }, h("span", tag.label), bar(tag.documents / tags[0].documents), h("span.count", number(tag.documents)))))))),
+    section(t("Topics", "トピック"), null, h("ol.topics", topics.map((topic, rank) => topicCard(topic, rank, total)))),
+    tags.length > RANKED_TAGS && section(t("More tags", "そのほかのタグ"), null,
+      h("div.chips", tags.slice(RANKED_TAGS).map((tag) => h("a.chip", { href: tagLink(tag) }, tag.label, h("span.count", number(tag.documents)))))),
+  ];
+}

@@ -1,0 +1,85 @@
+import { get } from "../api.js";
+import { action, button, field, fill, form, h, isComposing, notice } from "../dom.js";
+import { languageOf, t } from "../language.js";
+import { go, link, refresh } from "../routes.js";
+import { answer, chooseName, visitor } from "../visitor.js";
+
+const ROUND = 20, SWIPE_PIXELS = 70, LONGEST_UPRIGHT = 12;
+
+function askName() {
+  const input = h("input", { required: true, maxlength: 200, pattern: ".*\\S.*", autocomplete: "nickname" });
+  const start = async () => {
+    await chooseName(input.value.trim());
+    refresh();
+  };
+  return notice(t("Which terms do you know?", "知っている言葉を教えてください"),
+    t(`After ${ROUND} cards, search fits what you know, and unfamiliar terms are explained.`,
+      `${ROUND}枚の札に答えると、検索があなたの知識に合い、知らない用語には解説が付きます。`),
+    form("form.row", start, field(t("Your name", "お名前"), input), h("button.primary", t("Start", "はじめる"))));
+}
+
+function swipeable(card, decide) {
+  let from = null;
+  const shift = (pixels) => card.style.setProperty("--shift", pixels);
+  card.onpointerdown = (event) => {
+    from = event.clientX;
+    card.setPointerCapture(event.pointerId);
+  };
+  card.onpointermove = (event) => from !== null && shift(event.clientX - from);
+  card.onpointerup = card.onpointercancel = (event) => {
+    const moved = event.type === "pointerup" && from !== null ? event.clientX - from : 0;
+    from = null;
+    shift(0);
+    if (Math.abs(moved) > SWIPE_PIXELS) decide(moved > 0);
+  };
+  return card;
+}
+
+export default async function quiz(params, view) {
+  if (visitor.name === null) return askName();
+  let state = await get("quiz", { reader: visitor.name });
+  const [progress, deck, controls] = [h("div.tally"), h("div.deck", { "aria-live": "polite" }), h("div.stack")];
+
+  // `known` is null to take the last answer back.
+  const decide = action(async (known) => {
+    const term = known === null ? state.answers.at(-1)?.term : state.question;
+    if (!term) return;
+    state = await answer(term, known);
+    if (known === null) state.question = term;
+    if (view.signal.aborted) return;
+    if (known !== null && (state.question === null || state.answers.length % ROUND === 0)) go("profile");
+    else draw();
+  });
+
+  function draw() {
+    const { question, answers } = state;
+    const round = answers.slice(answers.length - (answers.length % ROUND));
+    const length = [...(question ?? "")].length;
+    const isUpright = length <= LONGEST_UPRIGHT && !/[ -~]/.test(question);
+    const choice = (kind, label, known, disabled) =>
+      h(`button.${kind}`, { type: "button", onclick: () => decide(known), "data-key": kind, disabled }, label);
+    const key = (name) => h("kbd", { "aria-hidden": "true" }, name);
+    fill(progress,
+      h("span.pips", { "aria-hidden": "true" }, Array.from({ length: ROUND }, (_, place) => h(round[place] ? (round[place].known ? "i.yes" : "i.no") : "i"))),
+      h("span.note", `${round.length} / ${ROUND}`));
+    fill(deck, question === null ? h("p.empty", t("No term is left to ask about.", "出題できる用語はもうありません。"))
+      : swipeable(h(isUpright ? "div.card.upright" : "div.card", { lang: languageOf(question), vars: { length } }, h("span", question)), decide));
+    fill(controls,
+      question !== null && h("div.answers", choice("plain", [key("←"), t("Don't know", "知らない")], false), choice("primary", [t("I know it", "知っている"), key("→")], true)),
+      h("div.row.ends", choice("quiet", [t("Undo", "ひとつ戻る"), key("U")], null, !answers.length),
+        answers.length > 0 && h("a", { href: link("profile") }, t("See my profile", "結果を見る"))));
+  }
+
+  const KEYS = { arrowleft: false, n: false, arrowright: true, y: true, u: null, backspace: null };
+  addEventListener("keydown", (event) => {
+    const known = KEYS[event.key.toLowerCase()];
+    if (known === undefined || event.repeat || event.altKey || event.ctrlKey || event.metaKey || isComposing(event)) return;
+    event.preventDefault();
+    decide(known);
+  }, { signal: view.signal });
+
+  draw();
+  return h("div.quiz", h("h1", t("Do you know this term?", "この言葉を知っていますか")), progress, deck, controls,
+    visitor.isOwner && h("p.note", t(`Answering as ${visitor.name}.`, `${visitor.name}さんとして回答中`), " ",
+      button("quiet", t("Change", "変更"), () => chooseName(null).then(refresh))));
+}
