@@ -5,6 +5,9 @@ import json
 import platform
 import random
 import re
+import subprocess
+import sys
+import time
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -29,6 +32,14 @@ def cpu_name() -> str:
     lines = info.read_text().splitlines() if info.exists() else []
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return f"{next(names, platform.processor() or platform.machine())} ({get_host_cpu_name()})"
+
+
+def command_seconds(*arguments: object) -> float:
+    start = time.perf_counter()
+    run = subprocess.run([sys.executable, "-m", "yomifuda", *map(str, arguments)], capture_output=True)
+    if run.returncode:
+        raise SystemExit(run.stderr.decode(errors="replace"))
+    return time.perf_counter() - start
 
 
 def read_corpus(path: Path) -> list[dict[str, Any]]:

@@ -6,8 +6,6 @@ Needs the `bench` extra. bm25s indexes the same words with the same counts, and 
 import argparse
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -15,7 +13,7 @@ from pathlib import Path
 
 import bm25s
 import numpy as np
-from common import cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
+from common import command_seconds, cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
 
 import yomifuda
 from yomifuda.core.documents import Document
@@ -26,14 +24,6 @@ from yomifuda.text.tokens import analyse
 
 ADDED, HITS, BATCH = 100, 10, 2000
 QUERY_LENGTHS = (4, 30)  # in characters: from a word or two to a question
-
-
-def command_seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    run = subprocess.run([sys.executable, "-m", "yomifuda", *map(str, arguments)], capture_output=True)
-    if run.returncode:
-        raise SystemExit(run.stderr.decode(errors="replace"))
-    return time.perf_counter() - start
 
 
 def query_keys(query: str) -> list[int]:

@@ -31,8 +31,8 @@ class Query(NamedTuple):
     scores: Floats  # by slot; 0 where it does not match
 
 
-def run_query(view: View, text: str) -> Query:
-    """An empty query matches every document."""
+def run_query(view: View, text: str, most: int | None = None) -> Query:
+    """An empty query matches every document. With `most`, matches beyond the best so many may be left out."""
     if not isinstance(text, str):
         raise OptionError(f"a query is a string, not {type(text).__name__}")
     if len(text) > LONGEST_QUERY:
@@ -45,7 +45,7 @@ def run_query(view: View, text: str) -> Query:
     weights |= dict.fromkeys(listed_terms(view).find(tokens)[2].tolist(), 1.0)
     scores = view.bm25.scores(weights)
     if not scores.any():  # symbols, function words and fragments of words are not in the index
-        scores[view.slots[positions_containing(view.connection, text)]] = 1
+        scores[view.slots[positions_containing(view.connection, text, most)]] = 1
         return Query(text, {}, scores)
     return Query(text, weights, scores)
 

@@ -100,8 +100,9 @@ def document_with_id(connection: Connection, id_: str) -> StoredDocument | None:
     return row and _stored(row)
 
 
-def positions_containing(connection: Connection, text: str) -> list[int]:
-    """Reads every document. ASCII letters match in either case."""
+def positions_containing(connection: Connection, text: str, most: int | None) -> list[int]:
+    """The first ones. It may read every document. ASCII letters match in either case."""
     pattern = "%" + re.sub(r"[%_\\]", r"\\\g<0>", storable(text)) + "%"
-    query = r"SELECT position FROM documents WHERE text LIKE ?1 ESCAPE '\' OR title LIKE ?1 ESCAPE '\'"
-    return [position for (position,) in connection.execute(query, (pattern,))]
+    query = r"""SELECT position FROM documents WHERE text LIKE ?1 ESCAPE '\' OR title LIKE ?1 ESCAPE '\'
+        ORDER BY position LIMIT ?2"""
+    return [position for (position,) in connection.execute(query, (pattern, min(most or -1, 2**62)))]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, before, offsets_of
+from yomifuda.core.arrays import Bools, Ints, before
 from yomifuda.core.settings import Settings
 from yomifuda.tagging.kernels import mark_distinct
 from yomifuda.tagging.own_tags import OwnTags
@@ -52,20 +52,24 @@ class Selector:
     def _spellings(self) -> tuple[Ints, Ints, Bools, Ints]:
         """Each tag's letters, the places among them where a word may begin or end, and its acronym's tag."""
         names = [] if self._may_overlap.all() else self.names
-        folded = [_fold(name) for name in names]
         numbers = {name: number for number, name in enumerate(names) if name.isupper()}
         acronyms = np.array(
             [numbers.get(_initials(name), -1) if " " in name else -1 for name in names], np.int32
         )
-        codes, offsets = encode("".join(folded) + " ").copy(), offsets_of([len(name) for name in folded])
+        folded = encode(_fold("\0".join([name.replace("\0", " ") for name in names]) + "\0"))
+        ends = np.flatnonzero(folded == 0)
+        codes, offsets = (
+            np.append(folded[folded > 0], np.uint32(0)),
+            np.append(0, ends - np.arange(len(ends))),
+        )
         is_letter = ((codes >= ord("a")) & (codes <= ord("z"))) | (codes == ord("+")) | (codes == ord("#"))
         breaks = ~(is_letter & before(is_letter))
         breaks[offsets] = True
         return offsets, codes, breaks, acronyms
 
 
-def _fold(name: str) -> str:
-    return _PLURAL.sub("", name.casefold()).replace("ー", "") or name
+def _fold(text: str) -> str:
+    return _PLURAL.sub("", text.casefold()).replace("ー", "")
 
 
 def _initials(name: str) -> str:
