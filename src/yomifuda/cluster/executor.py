@@ -1,24 +1,26 @@
 """The executor that sends work to Dask workers."""
 
+import asyncio
+import logging
 import secrets
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent import futures
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from distributed import Client, KilledWorker
-from distributed.comm import CommClosedError
 
 from yomifuda.cluster import tasks
 from yomifuda.core.errors import ClusterError, OptionError
 from yomifuda.core.executor import Arguments, Item, MemberLost, Result, Shared, Team
 
-CONNECT_SECONDS, WORKER_SECONDS = 4, 60
-_POLL_SECONDS = 1
+CONNECT_SECONDS, WORKER_SECONDS = 3, 60
+_POLL_SECONDS = 0.5
 _MOST_LOSSES = 10  # beyond that, the work itself is probably what kills the workers
+_LOST = "lost the connection to the Dask scheduler; check that it is running, and start again"
 
 
 @contextmanager
@@ -26,91 +28,138 @@ def connected(cluster: object) -> Iterator["DaskExecutor"]:
     """`cluster` is a scheduler's address, or a client, which is left open."""
     if not isinstance(cluster, str | Client):
         raise OptionError(f"cluster must be an address or a Dask client, not {type(cluster).__name__}")
-    client = cluster if isinstance(cluster, Client) else _connect(cluster)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "Sending large graph"
-            )  # the documents have to get there somehow
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", "Sending large graph")  # the documents have to get there somehow
+        client = stack.enter_context(_own_client(cluster)) if isinstance(cluster, str) else cluster
+        if client.asynchronous:
+            raise OptionError("cluster must be a blocking Dask client, not an asynchronous one")
+        if client.status != "running":
+            raise ClusterError(f"the Dask client is {client.status}; give one that is connected")
+        try:
             yield DaskExecutor(client)
-    except (CommClosedError, CancelledError) as error:
-        raise ClusterError(f"lost the Dask scheduler ({type(error).__name__})") from None
-    except KilledWorker:
-        raise ClusterError("workers keep dying on the same piece of work; give them more memory") from None
-    finally:
-        if client is not cluster:
-            client.close()
+        except KilledWorker:
+            raise ClusterError("workers keep dying on one piece of work; give them more memory") from None
 
 
-def _connect(address: str) -> Client:
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise ClusterError(f'no Dask scheduler answers at "{address}"; `dask scheduler` starts one') from None
+@contextmanager
+def _own_client(address: str) -> Iterator[Any]:
+    if not address.strip():
+        raise OptionError("the cluster's address is empty")
+    with ExitStack() as stack:
+        # Dask logs tracebacks for failures that are reported here in a line.
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except OSError:
+            raise ClusterError(
+                f'no Dask scheduler answers at "{address}"; `dask scheduler` starts one'
+            ) from None
+        except (ValueError, TypeError, RuntimeError, ImportError) as error:
+            reason = str(error).strip().partition("\n")[0]
+            raise ClusterError(f'cannot connect to a Dask scheduler at "{address}": {reason}') from None
+        try:
+            yield client
+        finally:
+            with suppress(OSError):
+                client.close()
 
 
 class DaskExecutor:
-    def __init__(self, client: Client) -> None:
-        self.client, self._teams = client, 0
+    def __init__(self, client: Any) -> None:
+        self._client, self.losses = client, 0
         self.workers()
+        with self._talking():
+            found = client.run(tasks.versions, on_error="return")
+        own = tasks.versions()
+        for address, theirs in found.items():
+            if isinstance(theirs, OSError):  # it has just died, which the run can bear
+                continue
+            if isinstance(theirs, Exception):
+                raise ClusterError(f"the worker at {address} cannot run yomifuda; install it ({theirs})")
+            for name, version in own.items():
+                if theirs.get(name) != version:
+                    raise ClusterError(
+                        f"the worker at {address} has {name} {theirs.get(name)}, but this machine {version}"
+                    )
+
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        """Without its scheduler, a client fails in many ways, down to AttributeError."""
+        if self._client.status != "running":
+            raise ClusterError(_LOST)
         try:
-            found = client.run(tasks.versions, on_error="ignore")
-        except ImportError as error:
-            raise ClusterError(f"a worker lacks yomifuda; install it on every one ({error})") from None
-        for address, versions in found.items():
-            if versions != tasks.versions():
-                raise ClusterError(
-                    f"the worker at {address} has {versions}, but this machine has {tasks.versions()}"
-                )
+            yield
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, OSError | futures.CancelledError):
+                raise ClusterError(_LOST) from error
+            raise
 
     def workers(self) -> dict[str, int]:
         """The threads of each. Waits a while for there to be any."""
         deadline = time.monotonic() + WORKER_SECONDS
-        while not (threads := self.client.nthreads()):
+        while True:
+            with self._talking():
+                if threads := self._client.nthreads():
+                    return dict(sorted(threads.items()))
             if time.monotonic() > deadline:
                 raise ClusterError(
                     f"the cluster has had no worker for {WORKER_SECONDS} s; `dask worker` starts one"
                 )
-            time.sleep(_POLL_SECONDS / 10)
-        return dict(sorted(threads.items()))
+            time.sleep(_POLL_SECONDS)
 
-    def result(self, future: Any, pinned_to: str | None = None) -> Any:
-        """Dask would wait for ever for a worker that is gone."""
-        while True:
-            try:
-                return future.result(_POLL_SECONDS)
-            except TimeoutError:
-                if self.client.status != "running":
-                    raise CancelledError from None
-                if pinned_to not in (None, *self.workers()):
-                    raise MemberLost from None
+    def submit(self, task: Callable[..., Any], *arguments: object, **options: object) -> Any:
+        with self._talking():
+            return self._client.submit(task, *arguments, pure=False, **options)
+
+    def results(self, submitted: Sequence[Any], pinned_to: Sequence[str] = ()) -> list[Any]:
+        """Dask would wait for ever for a worker that is gone.
+
+        Its own timeout is of no use here: that also cuts short the transfer of a large result.
+        """
+
+        async def gather() -> list[Any]:
+            return list(await self._client.gather(list(submitted), asynchronous=True))
+
+        with self._talking():
+            fetching = asyncio.run_coroutine_threadsafe(gather(), self._client.loop.asyncio_loop)
+        try:
+            while not futures.wait([fetching], _POLL_SECONDS).done:
+                if not self.workers().keys() >= set(pinned_to):
+                    raise MemberLost
+            if any(future.status == "error" for future in submitted):
+                return fetching.result()  # the work's own error, even if an OSError
+            with self._talking():
+                return fetching.result()
+        finally:
+            fetching.cancel()
 
     def forget(self, name: str) -> None:
-        with suppress(OSError, CancelledError, RuntimeError):  # the scheduler may be what failed
-            self.client.run(tasks.forget, name, on_error="ignore")
+        with suppress(ClusterError), self._talking():  # the scheduler may be what failed
+            self._client.run(tasks.forget, name, on_error="ignore")
 
     def map(
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         # Tasks, unlike scattered data, are run again by Dask when their worker is lost.
         name, ahead = secrets.token_hex(8), 2 * sum(self.workers().values())
-        common = self.client.submit(bytes, tasks.pack(shared), pure=False)
+        common = self.submit(bytes, tasks.pack(shared))
         pending: deque[Any] = deque()
         try:
             for item in items:
-                pending.append(
-                    self.client.submit(tasks.apply, work, name, common, tasks.pack(item), pure=False)
-                )
+                pending.append(self.submit(tasks.apply, work, name, common, tasks.pack(item)))
                 if len(pending) > ahead:
-                    yield tasks.unpack(self.result(pending.popleft()))
+                    yield tasks.unpack(*self.results([pending.popleft()]))
             while pending:
-                yield tasks.unpack(self.result(pending.popleft()))
+                yield tasks.unpack(*self.results([pending.popleft()]))
         finally:
+            pending.clear()  # which cancels them
             self.forget(name)
 
     def team(self, most: int) -> Team:
-        self._teams += 1
-        if self._teams > _MOST_LOSSES:
+        if self.losses >= _MOST_LOSSES:
             raise ClusterError(f"lost a worker {_MOST_LOSSES} times while sampling; give them more memory")
         return _Workers(self, list(self.workers().items())[:most])
 
@@ -132,15 +181,13 @@ class _Workers:
         self._executor.forget(self._name)
 
     def _run(self, task: Callable[..., bytes | None], heads: Arguments, arguments: Arguments) -> list[Any]:
-        submit, addresses = self._executor.client.submit, [address for address, _ in self._members]
-        futures = [
-            submit(task, self._name, *head, tasks.pack(own), workers=[address], pure=False)
+        executor, addresses = self._executor, [address for address, _ in self._members]
+        submitted = [
+            executor.submit(task, self._name, *head, tasks.pack(own), workers=[address])
             for address, head, own in zip(addresses, heads, arguments, strict=True)
         ]
-        try:
-            results = [self._executor.result(*pair) for pair in zip(futures, addresses, strict=True)]
-        except KilledWorker:
-            raise MemberLost from None
-        if None in results:
-            raise MemberLost
-        return list(map(tasks.unpack, results))
+        with suppress(KilledWorker, MemberLost):
+            if None not in (results := executor.results(submitted, addresses)):
+                return list(map(tasks.unpack, results))
+        executor.losses += 1
+        raise MemberLost

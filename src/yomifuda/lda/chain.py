@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from yomifuda.core.arrays import Ints
+from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.executor import Executor, MemberLost, Team
 from yomifuda.lda.blocks import split_documents, split_terms
 from yomifuda.lda.corpus import Corpus
@@ -15,6 +15,16 @@ from yomifuda.lda.segment import Assigned, Plan, Priors, Segment
 
 Result = TypeVar("Result")
 _SWEEPS_BETWEEN_SAVES = 20
+
+
+class _Member(Segment):
+    def sample_rounds(self, rounds: range, totals: Floats, table: Ints) -> tuple[Floats, Ints]:
+        """More than one only if it is the whole ring, so that the term shard that leaves enters again."""
+        now = totals.copy()
+        for number in rounds:
+            change, table = self.sample(number, now, table)
+            now += change
+        return now - totals, table
 
 
 class Chain:
@@ -46,7 +56,10 @@ class Chain:
 
     def sweep(self) -> None:
         self._wanted_round += len(self._parts)
-        self._when_caught_up(self._save)
+        # A sweep of one shard takes less time than a message to another machine, so those go in batches.
+        is_brief = len(self._parts) == 1 and self._team is not None and self._team.can_be_lost
+        if not is_brief or self._wanted_round % _SWEEPS_BETWEEN_SAVES == 0:
+            self._when_caught_up(self._save)
 
     def into_model(self) -> TopicModel:
         """End the chain. Each shard is freed once it is copied, so no table is held twice."""
@@ -74,19 +87,19 @@ class Chain:
             try:
                 team = self._team or self._muster()
                 while self._round < self._wanted_round:
-                    self._sample_round(team)
+                    self._sample(team)
                 return action(team)
             except MemberLost:
                 self._disband()
 
     def _muster(self) -> Team:
-        """Deal out the shards as they were last saved. That was between sweeps, when shard d meets shard d."""
+        """Deal out the shards as last saved. That was between sweeps, when shard d meets shard d."""
         team = self._team = self._executor.team(len(self._parts))
         spans = [
             slice(*span) for span in pairwise(len(self._parts) * i // team.size for i in range(team.size + 1))
         ]
         team.start(
-            Segment, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
+            _Member, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
         )
         tables, *others = team.call("count_terms", [()] * team.size)
         for more in others:
@@ -97,13 +110,13 @@ class Chain:
         self._entering, self._round = [tables[span][-1] for span in spans], self._saved_round
         return team
 
-    def _sample_round(self, team: Team) -> None:
-        changes, leaving = zip(
-            *team.call("sample", [(self._round, self.totals, table) for table in self._entering]), strict=True
-        )
+    def _sample(self, team: Team) -> None:
+        rounds = range(self._round, self._wanted_round if team.size == 1 else self._round + 1)
+        arguments = [(rounds, self.totals, table) for table in self._entering]
+        changes, leaving = zip(*team.call("sample_rounds", arguments), strict=True)
         self.totals += sum(changes)
         self._entering = [*leaving[1:], leaving[0]]
-        self._round += 1
+        self._round = rounds.stop
 
     def _save(self, team: Team) -> None:
         if team.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):

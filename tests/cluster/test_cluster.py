@@ -1,0 +1,194 @@
+"""The tests share one cluster, in an order that starts few processes. The last one ends it."""
+
+import os
+import socket
+import sqlite3
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import yomifuda
+from yomifuda import ClusterError, OptionError
+from yomifuda.cli.app import app
+from yomifuda.cluster import tasks
+from yomifuda.core.executor import Threads
+from yomifuda.lda import Corpus
+from yomifuda.lda.chain import Chain
+from yomifuda.lda.segment import Priors
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import files_table
+from yomifuda.tagging import reading
+
+pytest.importorskip("distributed")
+from yomifuda.cluster import executor as dask_executor
+from yomifuda.cluster.executor import connected
+
+QUICK = {"topics": 5, "iterations": 25}
+
+
+@pytest.fixture
+def texts(reviews_file):
+
+    return [document.text for document in files_table([reviews_file], ColumnChoice()).documents()]
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    def batches(documents):
+        documents = list(documents)
+        return (documents[first : first + 10] for first in range(0, len(documents), 10))
+
+    monkeypatch.setattr(reading, "in_batches", batches)
+
+
+def sampled(executor, shards, sweeps, after_sweep=lambda done: None):
+    corpus = Corpus(np.random.default_rng(1).integers(0, 300, 8000), np.arange(0, 8001, 20), 300)
+    with Chain(corpus, shards, 7, Priors(0.1, 0.01, 3.0), 1, executor) as chain:
+        for done in range(1, sweeps + 1):
+            chain.sweep()
+            after_sweep(done)
+        model = chain.into_model()
+    return model.term_topic_counts.tolist(), model.document_topic_counts.tolist()
+
+
+def command(*arguments):
+    words = [sys.executable, "-m", "yomifuda", *map(str, arguments)]
+    return subprocess.run(words, capture_output=True, encoding="utf-8", timeout=120)
+
+
+@pytest.mark.parametrize("method", ["default", "term-score"])
+def test_tags_are_the_same(cluster, texts, method):
+    options = QUICK | {"method": method, "terms": {"バッテリー": ["電池"]}, "ban": ["音"]}
+    expected = yomifuda.tag_details(texts, **options)
+    assert yomifuda.tag_details(texts, cluster=cluster.address, **options) == expected
+
+
+def test_own_tags_are_the_same(cluster, texts):
+    found = yomifuda.tag(texts, **QUICK)
+    rows = [
+        {"text": text, "tags": [*found[n][:1], "電源" if "電" in text else "その他"] if n % 4 else []}
+        for n, text in enumerate(texts)
+    ]
+    expected = yomifuda.tag_details(rows, **QUICK)
+    assert [each.tags for each in expected] != found
+    assert yomifuda.tag_details(rows, cluster=cluster.client, **QUICK) == expected
+
+
+@pytest.mark.parametrize("given", ["address", "client"])
+def test_a_store_is_the_same_and_does_not_name_the_cluster(cluster, texts, tmp_path, given):
+    dumps = []
+    for name, where in (("here", None), ("there", getattr(cluster, given))):
+        with yomifuda.build(texts, cluster=where, **QUICK) as collection:
+            collection.save(tmp_path / name)
+        connection = sqlite3.connect(tmp_path / name)
+        tables = ("arrays", "postings", "phrases")
+        dumps.append([line for line in connection.iterdump() if any(f'INTO "{t}"' in line for t in tables)])
+        connection.close()
+    assert dumps[0] and sorted(dumps[0]) == sorted(dumps[1])
+    assert b"127.0.0.1" not in (tmp_path / "there").read_bytes()
+
+
+def test_the_client_stays_open_and_the_workers_keep_nothing(cluster, texts):
+    def stop(stage, done, total):
+        if stage == "Finding topics" and done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        yomifuda.tag(texts, cluster=cluster.client, progress=stop, **QUICK)
+    yomifuda.tag(texts, cluster=cluster.client, **QUICK)
+    assert set(cluster.client.run(lambda: len(tasks._members) + len(tasks._shared)).values()) == {0}
+
+
+def test_the_command(cluster, reviews_file, tmp_path):
+    before = cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
+    for name, more in (("here.csv", []), ("there.csv", ["--cluster", cluster.address])):
+        words = ["tag", reviews_file, "-o", tmp_path / name, "--topics", 5, "--iterations", 25, *more]
+        done = CliRunner().invoke(app, list(map(str, words)))
+        assert done.exit_code == 0, done.output
+    assert cluster.client.run(lambda dask_worker: dask_worker.state.executed_count) != before
+    assert (tmp_path / "here.csv").read_bytes() == (tmp_path / "there.csv").read_bytes()
+
+
+def test_an_error_in_the_work_is_not_blamed_on_the_cluster(cluster, tmp_path):
+    with connected(cluster.client) as executor, pytest.raises(FileNotFoundError):
+        list(executor.map(os.rename, tmp_path / "missing", [tmp_path / "other"]))
+
+
+def test_a_worker_with_other_packages_is_refused(cluster, monkeypatch):
+    here = os.getpid()
+
+    def lacking():
+        if os.getpid() != here:
+            raise ModuleNotFoundError("No module named 'yomifuda'")
+        return {}
+
+    for versions, message in ((lacking, "cannot run"), (lambda: {"wordfreq": os.getpid()}, "has wordfreq")):
+        monkeypatch.setattr(tasks, "versions", versions)
+        with pytest.raises(ClusterError, match=message):
+            yomifuda.tag(["text"], cluster=cluster.client)
+
+
+@pytest.mark.parametrize("workers", [1, 2, 3])
+def test_shards_give_the_same_counts(cluster, workers):
+    cluster.resize(workers)
+    with connected(cluster.client) as executor:
+        assert sampled(executor, 8, 2) == sampled(Threads(1), 8, 2)
+
+
+def test_a_worker_killed_while_sampling(cluster, monkeypatch):
+    cluster.resize(3)
+    monkeypatch.setattr("yomifuda.lda.chain._SWEEPS_BETWEEN_SAVES", 2)
+    with connected(cluster.client) as executor:
+        found = sampled(executor, 4, 5, lambda done: done == 3 and cluster.kill(cluster.workers()[-1]))
+        assert executor.losses
+    assert found == sampled(Threads(1), 4, 5)
+
+
+def test_a_worker_killed_during_analysis(cluster, texts, small_batches):
+    cluster.resize(2)
+
+    def kill(stage, done, total):
+        if stage == "Reading text" and done == 10:
+            cluster.kill(cluster.workers()[-1])
+
+    found = yomifuda.tag_details(texts, cluster=cluster.address, progress=kill, **QUICK)
+    assert len(cluster.workers()) == 1
+    assert found == yomifuda.tag_details(texts, **QUICK)
+
+
+def test_a_cluster_without_workers(running, monkeypatch):
+    running.resize(0)
+    monkeypatch.setattr(dask_executor, "WORKER_SECONDS", 0)
+    with pytest.raises(ClusterError, match="no worker"):
+        yomifuda.tag(["text"], cluster=running.client)
+
+
+@pytest.mark.parametrize("given", [8786, " "])
+def test_what_is_no_cluster(given):
+    with pytest.raises(OptionError, match="cluster"):
+        yomifuda.tag(["text"], cluster=given)
+
+
+def test_a_scheduler_that_is_not_there(reviews_file):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # held, so that nothing else can listen there
+        done = command("tag", reviews_file, "--cluster", f"127.0.0.1:{closed.getsockname()[1]}")
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert "no Dask scheduler answers" in done.stderr
+
+
+def test_a_scheduler_that_goes_away(cluster, texts, capfd, caplog):
+    cluster.client.close()
+    with pytest.raises(ClusterError, match="client is closed"):
+        yomifuda.tag(texts, cluster=cluster.client)
+
+    def kill(stage, done, total):
+        if stage == "Finding topics" and done == 2:
+            cluster.kill(cluster.scheduler)
+
+    with pytest.raises(ClusterError, match=r"^lost the connection to the Dask scheduler.*$"):
+        yomifuda.tag(texts, cluster=cluster.address, progress=kill, **QUICK)
+    assert not capfd.readouterr().err and not caplog.records
