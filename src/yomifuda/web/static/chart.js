@@ -31,7 +31,7 @@ export async function shareChart(view, { type, labels, series, description, pick
         scales: {
           x: { grid: { display: false }, border: { color: colour("soft") } },
           y: { beginAtZero: true, grid: { color: colour("line") }, border: { display: false },
-            ticks: { maxTicksLimit: 6, format: { style: "percent", maximumFractionDigits: 1 } } },
+            ticks: { maxTicksLimit: 6, callback: (share) => `${Number((share * 100).toFixed(2))}%` } },
         },
         plugins: {
           legend: { position: "bottom", labels: { usePointStyle: true, boxHeight: 7, padding: 16 } },

@@ -22,7 +22,7 @@ const PHRASES = [
   [/^one of your own tags$/, "自分で付けたタグのひとつ"],
   [/^in ([\d,]+) of ([\d,]+) documents$/, "全$2件中$1件に出てくる"],
   [/^Reading text$/, "文章を読んでいます"],
-  [/^(Learning|Finding) topics$/, "トピックを見つけています"],
+  [/^Finding topics$/, "トピックを見つけています"],
   [/^Assigning topics$/, "トピックを割り当てています"],
   [/^Choosing tags$/, "タグを選んでいます"],
   [/^Adding$/, "追加しています"],

@@ -8,7 +8,7 @@ const MOST_SERIES = 5, FIRST_SERIES = 3, OFFERED = 14, CHANCE_SCORE = 2;
 
 const behind = (about, where) => link("browse", { about, where: wherePairs(where) });
 
-function groupCard(group, widest) {
+function groupCard(group, by, widest) {
   const contrast = (each) =>
     h("li", h("a.contrast", { href: behind(each.tag, group.where) },
       h("span.name", each.tag, each.score < CHANCE_SCORE && h("span.note", " †")),
@@ -16,8 +16,8 @@ function groupCard(group, widest) {
       h("span.count", h("b", percent(each.share)), h("span.hidden", t(", elsewhere", "、ほかでは")), " ", percent(each.share_elsewhere)),
       each.remarks.length > 0 && h("span.said", each.remarks.slice(0, 3).map((remark) => remark.phrase).join(t(", ", "、")))));
   return h("li.panel",
-    h("header", h("h3", phrase(group.label)), h("a.note", { href: behind(null, group.where) }, documents(group.size))),
-    group.tags.length ? h("ul", group.tags.map(contrast)) : h("p.note", t("No tag stands out.", "目立つタグはありません。")));
+    h("header", h("h3", h("span.note", by), phrase(group.label)), h("a.note", { href: behind(null, group.where) }, documents(group.size))),
+    h("ul", group.tags.map(contrast)));
 }
 
 async function chartSection(view, column, chosen, offered) {
@@ -60,6 +60,7 @@ export default async function compare(params, view) {
   const common = tags.map(({ label }) => label);
   const suggested = [...new Set(column?.kind === "date" ? [...leaders.slice(0, 2), ...common] : [...leaders.slice(0, 8), ...common])].slice(0, OFFERED);
   const chosen = params.has("tag") ? params.getAll("tag").slice(0, MOST_SERIES) : suggested.slice(0, FIRST_SERIES);
+  const ordinary = summary.groups.filter((group) => !group.tags.length);
   const widest = Math.max(...contrasts.map(({ share }) => share));
   return [
     heading(t(`Compare by ${summary.by}`, `「${summary.by}」で比べる`), null,
@@ -68,7 +69,9 @@ export default async function compare(params, view) {
     column && chosen.length > 0 && (await chartSection(view, column, chosen, [...new Set([...suggested, ...chosen])])),
     section(t("What sets each apart", "それぞれの特徴"),
       [h("span.key.own", t("In this group", "このグループ")), h("span.key.other", t("Elsewhere", "それ以外")), t("† may be chance", "† 偶然の可能性あり")],
-      h("ul.groups", summary.groups.map((group) => groupCard(group, widest))),
+      h("ul.groups", summary.groups.filter((group) => group.tags.length).map((group) => groupCard(group, summary.by, widest))),
+      ordinary.length > 0 && h("p.chips", h("span.note", t("No tag stands out in", "目立つタグのないグループ")), ordinary.map((group) =>
+        h("a.chip", { href: behind(null, group.where) }, phrase(group.label), h("span.count", documents(group.size))))),
       summary.groups_left_out > 0 && h("p.note", t(`The ${summary.groups_left_out} smallest groups (${documents(summary.documents_left_out)}) are not shown.`,
         `小さい${summary.groups_left_out}グループ（${documents(summary.documents_left_out)}）は省いています。`))),
   ];

@@ -26,7 +26,7 @@ export default async function documentPage(params) {
   return [
     h("div.reading",
       h("article.sheet",
-        h("h1", { lang: languageOf(entry.title) }, entry.title ? annotated(entry.title, marks("in_title")) : t(`Document ${entry.id}`, `文書 ${entry.id}`)),
+        h(entry.title ? "h1" : "h1.untitled", { lang: languageOf(entry.title) }, entry.title ? annotated(entry.title, marks("in_title")) : t(`Document ${entry.id}`, `文書 ${entry.id}`)),
         h("dl.facts", fact(t("Topic", "トピック"), entry.topic, { topic: entry.topic }),
           Object.entries(entry.cells).map(([name, value]) => fact(name, value, { where: wherePairs({ [name]: [value] }) }))),
         h("div.prose", { lang: languageOf(entry.text) }, annotated(entry.text, marks("in_text"), failed ? [] : glosses, refresh))),

@@ -10,11 +10,11 @@ const topicLink = (topic) => link("browse", { topic: topic.number });
 
 function topicMap(topics) {
   const largest = topics[0].size;
-  const place = (topic, rank) =>
+  const place = (topic) =>
     h("a.place", {
       href: topicLink(topic), title: `${topic.label} · ${documents(topic.size)}`, tabindex: -1,
       vars: { x: topic.x, y: topic.y, size: Math.sqrt(topic.size / largest) },
-    }, h("i", rank + 1), h("span", topic.label.split(" / ")[0]));
+    }, h("i", topic.number), h("span", topic.label.split(" / ")[0]));
   // The cards below say the same, and take the keyboard's focus in its place.
   return h("div.map", {
     role: "img", "aria-label": t("A map of the topics that are listed below", "下に並ぶトピックの地図"),
@@ -22,21 +22,30 @@ function topicMap(topics) {
   }, h("div", topics.map(place)));
 }
 
-/** Hides each label that would cover that of a larger topic. */
-function thinLabels(map) {
-  const kept = [];
+const SIDES = ["below", "above", "right", "left"];
+const overlap = (a, b) =>
+  Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) * Math.max(0, Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
+
+/** Puts each label on its clearest side, the largest topic's first. One with no room shows only on hover. */
+function placeLabels(map) {
+  const frame = map.getBoundingClientRect();
+  const taken = [...map.querySelectorAll("i")].map((circle) => circle.getBoundingClientRect());
   for (const label of map.querySelectorAll("span")) {
-    const box = label.getBoundingClientRect();
-    const clashes = kept.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
-    label.classList.toggle("crowded", clashes);
-    if (!clashes) kept.push(box);
+    const [best] = SIDES.map((side) => {
+      label.dataset.side = side;
+      const box = label.getBoundingClientRect();
+      const lost = taken.reduce((sum, other) => sum + overlap(box, other), overlap(box, box) - overlap(box, frame));
+      return { side, box, lost: Math.round((50 * lost) / overlap(box, box)) / 50 };
+    }).sort((a, b) => a.lost - b.lost);
+    label.dataset.side = best.side;
+    if (!label.classList.toggle("crowded", best.lost > 0.15)) taken.push(best.box);
   }
 }
 
-function topicCard(topic, rank, total) {
+function topicCard(topic, total) {
   const parts = topic.label.split(" / ");
   return h("li.topic",
-    h("span.rank", rank + 1),
+    h("span.number", topic.number),
     h("h3", h("a", { href: topicLink(topic) }, parts.map((part, place) => [place > 0 && h("span.slash", " / "), h("span.word", part)]))),
     h("p.note", topic.terms.filter((term) => !parts.includes(term)).slice(0, 5).join(t(", ", "、"))),
     h("footer", h("span", h("b", documents(topic.size)), " ", h("span.note", percent(topic.size / total))),
@@ -49,7 +58,7 @@ export default async function overview(params, view) {
   const tagLink = (tag) => link("browse", { tag: tag.label });
   const map = topics.length > 0 && topicMap(topics);
   if (map) {
-    const observer = new ResizeObserver(() => thinLabels(map));
+    const observer = new ResizeObserver(() => placeLabels(map));
     observer.observe(map);
     view.signal.addEventListener("abort", () => observer.disconnect());
   }
@@ -57,13 +66,13 @@ export default async function overview(params, view) {
     heading(visitor.collection,
       columns.length > 0 && h("span.chips", t("Compare by", "列で比べる"), columns.map(({ name }) => h("a.chip", { href: link("compare", { by: name }) }, name))),
       h("dl.figures", figure(number(total), t("Documents", "文書")), figure(number(topics.length), t("Topics", "トピック")),
-        total > 0 && figure(percent(1 - untagged / total), t("Tagged", "タグ付き")))),
+        total > 0 && figure(percent(Math.min(1 - untagged / total, untagged ? 0.99 : 1)), t("Tagged", "タグ付き")))),
     h("div.split",
       section(t("Topic map", "トピックの地図"), t("Topics that use the same words lie close.", "使う言葉が似たトピックほど近くにあります"), map),
       section(t("Commonest tags", "よく付くタグ"), visitor.isOwner && h("a", { href: link("tags") }, t("Edit tags", "タグを整理")),
         h("ol.ranking", tags.slice(0, RANKED_TAGS).map((tag) =>
           h("li", h("a", { href: tagLink(tag) }, h("span", tag.label), bar(tag.documents / tags[0].documents), h("span.count", number(tag.documents)))))))),
-    section(t("Topics", "トピック"), null, h("ol.topics", topics.map((topic, rank) => topicCard(topic, rank, total)))),
+    section(t("Topics", "トピック"), null, h("ol.topics", topics.map((topic) => topicCard(topic, total)))),
     tags.length > RANKED_TAGS && section(t("More tags", "そのほかのタグ"), null,
       h("div.chips", tags.slice(RANKED_TAGS).map((tag) => h("a.chip", { href: tagLink(tag) }, tag.label, h("span.count", number(tag.documents)))))),
   ];

@@ -69,6 +69,8 @@ export default function setup(params, view) {
         form("form.row", reread, field(t("Encoding", "文字コード"), encoding), field(t("Sheet", "シート名"), sheet),
           h("button.plain", t("Read again", "読み直す")))),
       problem);
+    // On a phone, the column that was guessed may lie beyond the edge.
+    root.querySelector("th:has(:checked)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   async function watch() {
