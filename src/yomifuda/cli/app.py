@@ -12,6 +12,7 @@ from yomifuda.cli.explain import explain
 from yomifuda.cli.messages import say
 from yomifuda.cli.quiz import quiz
 from yomifuda.cli.readers import readers, terms
+from yomifuda.cli.report import report
 from yomifuda.cli.search import search, similar
 from yomifuda.cli.serve import serve
 from yomifuda.cli.summary import summary
@@ -64,6 +65,7 @@ def _fail(message: str, status: int) -> NoReturn:
         explain,
         readers,
         serve,
+        report,
         evaluate,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -4,7 +4,7 @@ Those that bring in Numba are imported on use, so that a search starts quickly.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -168,6 +168,29 @@ class Collection(WithReaders):
         output = OutputFile(Path(path), [self.file.database.path])
         with self.rows(query, **only) as (headings, read_rows, _):
             output.write(headings, read_rows())
+
+    def report(
+        self,
+        path: Place,
+        *,
+        by: str | Sequence[str] = (),
+        columns: str | Sequence[str] = (),
+        language: str | None = None,
+    ) -> None:
+        """Write one HTML file. It compares by each of `by`, and its examples show no column but `columns`."""
+        from yomifuda.report.contents import gather
+        from yomifuda.report.pages import report_page
+        from yomifuda.report.saving import save_page
+
+        by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
+        with self.file.reading() as view:
+            page = report_page((self.path or Path(path)).stem, gather(view, by, columns), language)
+        save_page(Path(path), page, self.file.database.path)
+
+    def _repr_html_(self) -> str:
+        from yomifuda.report.pages import notebook_card
+
+        return notebook_card(self.path.name if self.path else "Unsaved collection", self.overview())
 
     def table(self, make: Callable[[ColumnChoice], Table], choice: ColumnChoice) -> Table:
         """New rows, read by the columns that the collection was built from unless they have others."""
