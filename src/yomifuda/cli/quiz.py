@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from yomifuda.collection import Collection
 
 ROUND, TO_LEARN = 10, 10
-_BAR = 20
+_BAR = 10
 _KEYS = {"y": "yes", "1": "yes", "n": "no", "0": "no", "u": "undo", "q": "stop"}
 
 
@@ -32,6 +32,8 @@ def quiz(store: Path, reader: str, answers: Path | None, questions: int | None, 
 
     Each answer is saved at once. Run it again to go on, or for ten more questions.
     """
+    if answers and questions is not None:
+        raise click.UsageError("--answers asks no questions; leave out --questions")
     collection = open_store(store)
     if answers:
         given = load_answers(answers)
@@ -63,7 +65,11 @@ def _ask(collection: "Collection", reader: str, count: int | None) -> bool:
             collection.answer(reader, {term: answers[term]})
         elif answers:
             collection.answer(reader, {answers.popitem()[0]: None})
+        else:
+            action = "nothing to undo"
         say(f"      {action}")
+    if model.next_question(answers) is None:
+        say("Every term has been answered.")
     return bool(answers)
 
 
@@ -91,7 +97,8 @@ def _show_profile(collection: "Collection", reader: str, as_json: bool) -> None:
         )
         for label, share, low, high, *_ in profile
     ]
-    show_table(("Topic", "Terms known", "", "Likely range"), rows)
+    if rows:
+        show_table(("Topic", "Terms known", "", "Likely range"), rows)
     if to_learn:
         click.echo(printable(f"Learn next: {', '.join(to_learn)}"))
     say(f"From {len(answers):,} answers. Run the quiz again for more questions, or try `search --reader`.")

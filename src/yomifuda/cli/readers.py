@@ -22,14 +22,14 @@ reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=Tru
 def terms(store: Path, reader: str, as_json: bool) -> None:
     """Each technical term with the chance that this reader knows it, likeliest first."""
     model, answers = open_store(store).knowledge(reader)
-    estimate = model.estimate(answers)
-    places, answered = (
-        model.terms.places(list(estimate)).tolist(),
-        set(model.terms.places(list(answers)).tolist()),
-    )
+    chances, places = model.chances(answers).tolist(), model.terms.places(list(answers)).tolist()
+    answered, spreads = set(places), model.terms.spread.tolist()
     rows = [
-        (term, round(chance, 3), int(model.terms.spread[place]) if place >= 0 else 0, place in answered)
-        for (term, chance), place in zip(estimate.items(), places, strict=True)
+        (term, round(chances[place], 3), spreads[place], place in answered)
+        for place, term in enumerate(model.terms.names)
+    ]
+    rows += [
+        (term, float(answers[term]), 0, True) for term, at in zip(answers, places, strict=True) if at < 0
     ]
     rows.sort(key=lambda row: (-row[1], -row[2]))
     if as_json:
@@ -77,6 +77,8 @@ def correct(
     """Change some of a reader's answers."""
     if not (known or unknown or forget):
         raise click.UsageError("give --known, --unknown or --forget")
+    if len({*known}) + len({*unknown}) + len({*forget}) > len({*known, *unknown, *forget}):
+        raise click.UsageError("give each term only one of --known, --unknown and --forget")
     collection = open_store(store)
     collection.knowledge(reader)  # a mistyped name must not become a new reader
     collection.answer(

@@ -1,5 +1,6 @@
 """`yomifuda serve`"""
 
+import os
 from pathlib import Path
 
 import click
@@ -22,6 +23,8 @@ from yomifuda.cli.stores import store_argument
 )
 def serve(store: Path, port: int, host: str, token: str | None, allow_host: tuple[str, ...]) -> None:
     """Run the web app for the collection at STORE. If there is none yet, the app builds it from a file."""
+    # Requests have threads of their own, and OpenBLAS's would only spin against them. numpy reads this once.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from yomifuda.web import app
 
     def announce(address: str) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from yomifuda.collection.file import CollectionFile
 from yomifuda.collection.readers import Gap, Knowledge, knowledge_of, record, require_reader, team_gaps
+from yomifuda.collection.terms import listed_terms
 from yomifuda.store import readers as stored
 
 if TYPE_CHECKING:
@@ -32,9 +33,11 @@ class WithReaders:
 
     def answer(self, reader: str, answers: Mapping[str, bool | None]) -> None:
         """Record whether a reader, who may be new, knows these terms. None takes an answer back."""
+        with self.file.reading() as view:  # a view within a write starts with nothing cached
+            listed = listed_terms(view)
         # Not `writing`: answers leave the documents' state, and all that is cached for it, as it is.
-        with self.file.database.transaction(writes=True), self.file.reading() as view:
-            record(view, reader, answers)
+        with self.file.database.transaction(writes=True) as connection:
+            record(connection, listed, reader, answers)
 
     def readers(self) -> dict[str, dict[str, bool]]:
         """Each reader's answers, oldest first."""
@@ -42,8 +45,8 @@ class WithReaders:
             return stored.all_answers(view.connection)
 
     def delete_reader(self, reader: str) -> None:
-        with self.file.database.transaction(writes=True), self.file.reading() as view:
-            stored.delete_reader(view.connection, require_reader(view, reader))
+        with self.file.database.transaction(writes=True) as connection:
+            stored.delete_reader(connection, require_reader(connection, reader))
 
     def reader_tokens(self) -> dict[str, str]:
         """The secret of each reader's own link in the web app."""

@@ -1,12 +1,14 @@
 """A collection's readers: their answers, and what follows from them."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
+from sqlite3 import Connection
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from yomifuda.collection.columns import folded
-from yomifuda.collection.terms import listed_terms, technical_terms
+from yomifuda.collection.terms import technical_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.errors import InputError, OptionError
@@ -14,6 +16,7 @@ from yomifuda.search.bm25 import best_matches
 from yomifuda.search.reader_fit import RERANKED, fit_factors
 from yomifuda.store import readers as stored
 from yomifuda.store.documents import storable
+from yomifuda.text.listed import ListedTerms
 
 if TYPE_CHECKING:
     from yomifuda.knowledge.model import KnowledgeModel
@@ -22,6 +25,7 @@ LONGEST_NAME, MOST_ANSWERS = 200, 100_000
 _MOST_UNKNOWN_TERMS = 20
 # With this many answers, one reader's own weigh nothing, and one model serves all until they grow by a tenth.
 _CROWD, _CROWD_GROWTH = 300, 1.1
+_MOST_MODELS, _MOST_SAMPLED_READERS = 32, 50
 
 
 def _checked(text: object, what: str) -> str:
@@ -30,56 +34,79 @@ def _checked(text: object, what: str) -> str:
     return text.strip()
 
 
-def find_reader(view: View, name: str) -> str | None:
+def find_reader(connection: Connection, name: str) -> str | None:
     """The name as it is stored: Aki and aki are one reader."""
-    name, names = _checked(name, "a reader's name"), stored.tokens(view.connection)
+    name, names = _checked(name, "a reader's name"), stored.tokens(connection)
     return name if name in names else next((other for other in names if folded(other) == folded(name)), None)
 
 
-def require_reader(view: View, name: str) -> str:
-    if (found := find_reader(view, name)) is None:
+def require_reader(connection: Connection, name: str) -> str:
+    if (found := find_reader(connection, name)) is None:
         raise InputError(f'there is no reader "{name}"; `yomifuda quiz` adds one')
     return found
 
 
-def record(view: View, reader: str, answers: Mapping[str, bool | None]) -> None:
-    """An answer replaces any earlier one about another spelling of the same term."""
-    reader = find_reader(view, reader) or reader.strip()
+def record(
+    connection: Connection, listed: ListedTerms, reader: str, answers: Mapping[str, bool | None]
+) -> None:
+    """An answer replaces any earlier ones about other spellings of the same term."""
+    reader = find_reader(connection, reader) or reader.strip()
+    if not isinstance(answers, Mapping):
+        raise OptionError('answers map terms to True, False or None, as in {"DNS": True}')
+    names = [_checked(term, "a term") for term in answers]
     for term, known in answers.items():
         if known is not None and known not in (True, False):
             raise InputError(f'the answer about "{term}" must be True, False or None, not {known!r}')
-    names, earlier = (
-        [_checked(term, "a term") for term in answers],
-        list(stored.answers_of(view.connection, reader)),
-    )
+    earlier = list(stored.answers_of(connection, reader))
     if len({*names, *earlier}) > MOST_ANSWERS:
         raise InputError(f"a reader has at most {MOST_ANSWERS:,} answers")
-    keys = listed_terms(view).keys_of(earlier + names).tolist()
+    keys = listed.keys_of(earlier + names).tolist()
     spellings = dict(zip(keys[::-1], (earlier + names)[::-1], strict=True))
-    given = zip(keys[len(earlier) :], answers.values(), strict=True)
-    stored.add_reader(view.connection, reader)
-    stored.put_answers(
-        view.connection, reader, {spellings[key]: known and bool(known) for key, known in given}
-    )
+    given = dict(zip(keys[len(earlier) :], answers.values(), strict=True))
+    stored.add_reader(connection, reader)
+    # A refit with a list of terms can make one term of several that were answered apart.
+    replaced = {term: None for term, key in zip(earlier, keys, strict=False) if key in given}
+    stored.put_answers(connection, reader, replaced)
+    latest = {spellings[key]: None if known is None else bool(known) for key, known in given.items()}
+    stored.put_answers(connection, reader, latest)
+
+
+class _Models:
+    """Each reader's latest model, or under None the crowd's. They take one place in the view's cache."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str | None, tuple[object, KnowledgeModel]] = {}
+        self._fitting = threading.Lock()
+
+    def get(self, reader: str | None, stage: object, fit: "Callable[[], KnowledgeModel]") -> "KnowledgeModel":
+        found = self._latest.get(reader)
+        # While one request refits the crowd's model, the rest go on with the last one.
+        if found and (found[0] == stage or (reader is None and self._fitting.locked())):
+            return found[1]
+        with self._fitting:
+            found = self._latest.get(reader)
+            if not found or found[0] != stage:
+                found = stage, fit()
+                self._latest.pop(reader, None)
+                self._latest[reader] = found
+                if len(self._latest) > _MOST_MODELS:
+                    del self._latest[next(iter(self._latest))]
+            return found[1]
 
 
 def model_for(view: View, reader: str) -> "KnowledgeModel":
     """The default model, sharpened by the other readers' answers."""
     from yomifuda.collection.knowledge import knowledge_model
 
-    count, latest = stored.answer_marks(view.connection, reader)
-    is_crowd = count >= _CROWD
-    if is_crowd:
-        latest = stored.answer_marks(view.connection, "")[1]
-
-    def fit() -> "KnowledgeModel":
+    def fit(left_out: str | None) -> "KnowledgeModel":
         everyone = stored.all_answers(view.connection)
-        return knowledge_model(
-            view, "default", [each for name, each in everyone.items() if is_crowd or name != reader]
-        )
+        return knowledge_model(view, "default", [each for name, each in everyone.items() if name != left_out])
 
-    stage = tuple(int(np.log(mark) / np.log(_CROWD_GROWTH)) for mark in (count, latest)) if is_crowd else None
-    return view.remember(("knowledge", stage or (reader, count, latest)), fit)
+    models, marks = view.remember("knowledge models", _Models), stored.answer_marks(view.connection, reader)
+    if marks[0] < _CROWD:
+        return models.get(reader, marks, lambda: fit(reader))
+    stage = [int(np.log(mark) / np.log(_CROWD_GROWTH)) for mark in stored.answer_marks(view.connection, "")]
+    return models.get(None, stage, lambda: fit(None))
 
 
 class Knowledge(NamedTuple):
@@ -94,7 +121,7 @@ class Knowledge(NamedTuple):
 
 
 def knowledge_of(view: View, name: str, may_be_new: bool = False) -> Knowledge:
-    reader = (find_reader(view, name) or name) if may_be_new else require_reader(view, name)
+    reader = (find_reader if may_be_new else require_reader)(view.connection, name) or name
     return Knowledge(model_for(view, reader), stored.answers_of(view.connection, reader))
 
 
@@ -115,11 +142,13 @@ def _technical_mentions(view: View, slots: Ints) -> tuple[Ints, Ints]:
 
 
 def fitted_scores(view: View, scores: Floats, chances: Floats, limit: int) -> Floats:
-    """Relevance, moved towards the pages at this reader's level."""
-    slots = best_matches(scores, max(limit, RERANKED))
+    """Relevance, moved towards the pages at this reader's level. The order is the same for any `limit`."""
+    slots = best_matches(scores, RERANKED)
     pages, places = _technical_mentions(view, slots)
-    fitted = np.zeros_like(scores)
-    fitted[slots] = scores[slots] * fit_factors(pages, chances[places], view.array("mentions/lengths")[slots])
+    factors = fit_factors(pages, chances[places], view.array("mentions/lengths")[slots])
+    # The rest follow by relevance alone, so that paging neither repeats a document nor skips one.
+    fitted: Floats = scores * float(0.999 * factors.min(initial=1) if limit > RERANKED else 0)
+    fitted[slots] = scores[slots] * factors
     return fitted
 
 
@@ -150,9 +179,8 @@ def team_gaps(view: View, limit: int) -> list[Gap]:
     if not everyone:
         return []
     model = model_for(view, "")
-    lacking = 1 - np.mean(
-        [model.chances(answers) for answers in everyone[:: len(everyone) // 200 + 1]], axis=0
-    )
+    sampled = everyone[:: (len(everyone) - 1) // _MOST_SAMPLED_READERS + 1]
+    lacking = 1 - np.mean([model.chances(answers) for answers in sampled], axis=0)
     places = terms.places([term for answers in everyone for term, known in answers.items() if not known])
     said_unknown = np.bincount(places[places >= 0], minlength=len(terms))
     worth = lacking**2 * np.log1p(terms.spread) * (terms.is_askable | (said_unknown > 0))

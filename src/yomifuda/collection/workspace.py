@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
+from yomifuda.collection.glosses import glosses
 from yomifuda.collection.handle import Collection
 from yomifuda.core.errors import InputError, StoreError, YomifudaError
 from yomifuda.core.settings import Settings
@@ -58,9 +59,16 @@ class Workspace:
         if (collection := self.collection) is not None:
             with suppress(YomifudaError):  # a request will meet it again, and report it
                 collection.overview()
+                collection.summary()
                 for hit in collection.browse(limit=1).hits:
                     collection.why(hit.id)
-                collection.knowledge("anyone", may_be_new=True)
+                    collection.similar(hit.id)
+                    # Both languages, since each has an analyser of its own to load.
+                    _ = [found.snippet for found in collection.search(f"{hit.snippet} 本 books", 1)]
+                model, _answers = collection.knowledge("anyone", may_be_new=True)
+                if (term := model.next_question({})) is not None:
+                    with collection.file.reading() as view:
+                        glosses(view, term, model.chances({term: False}))
 
     def _require_empty(self) -> None:
         if self.status.state in ("building", "ready"):
@@ -92,19 +100,32 @@ class Workspace:
             raise InputError("no file has been uploaded")
         return self._upload
 
+    @contextmanager
+    def _naming_the_upload(self) -> Iterator[None]:
+        """Some formats' errors give the temporary path, which means nothing to the user."""
+        path, name = self._uploaded()
+        try:
+            yield
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None
+
     def _table(self, choice: ColumnChoice, encoding: str | None, sheet: str | None) -> Table:
         path, name = self._uploaded()
-        return files_table([path], choice, encoding, sheet, {path: name})
+        with self._naming_the_upload():
+            return files_table([path], choice, encoding, sheet, {path: name})
 
     def preview(self, encoding: str | None = None, sheet: str | None = None) -> Preview:
+        self._require_empty()
         path, name = self._uploaded()
-        source = replace(open_source(path, encoding, TEXT_NAMES), name=name, sheet=sheet, is_logged=False)
+        with self._naming_the_upload():
+            source = replace(open_source(path, encoding, TEXT_NAMES), name=name, sheet=sheet, is_logged=False)
         text, title, remarks = list[str](), list[str](), list[str]()
         with suppress(InputError):  # no column may be evident; any other fault is met again just below
             table = self._table(ColumnChoice(), encoding, sheet)
             (text, title, *_), remarks = table.parts[0].roles, list(table.remarks)
             source = table.parts[0].source or source
-        rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]
+        with self._naming_the_upload():
+            rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]
         if not rows:
             raise InputError(f"{name} is empty: it has no rows to tag")
         columns = list(dict.fromkeys(column for row in rows for column in row))
@@ -125,7 +146,8 @@ class Workspace:
             self.status = Status("building", stage, done, total)
 
         try:
-            collection = Collection.build(table, Settings(), progress)
+            with self._naming_the_upload():
+                collection = Collection.build(table, Settings(), progress)
             collection.save(self.path)
         except Exception as error:  # no one else is there to catch it
             if not isinstance(error, YomifudaError):
@@ -134,3 +156,4 @@ class Workspace:
             return
         self.collection, self.status = collection, Status("ready")
         self._uploaded()[0].unlink(missing_ok=True)
+        self.warm_up()

@@ -1,6 +1,7 @@
 """Who is asking: the owner, or one reader through their own link."""
 
 import secrets
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, HTTPException, Query, Request
@@ -54,6 +55,12 @@ Readable = Annotated[Collection, Depends(_collection)]
 
 def _editable(workspace: OwnersWorkspace, collection: Readable) -> Collection:
     return collection
+
+
+def require_open_columns(visitor: Visitor, collection: Collection, names: Iterable[str]) -> None:
+    """A reader sees the columns that sort documents into groups; the others may hold names and addresses."""
+    if visitor.reader is not None and set(names) - {column.name for column in collection.overview().columns}:
+        raise HTTPException(403, "only the owner of the collection may use that column")
 
 
 def _reader(

@@ -12,6 +12,7 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
 
 from yomifuda.collection.workspace import Workspace
 from yomifuda.core.errors import OptionError, StoreError, YomifudaError
@@ -26,7 +27,7 @@ def create_app(workspace: Workspace, token: str | None = None, host_names: Seque
     app = FastAPI(title="yomifuda", version=version("yomifuda"), docs_url=None, redoc_url=None)
     app.state.workspace, app.state.token = workspace, token
     app.add_middleware(Guard, host_names=[*LOOPBACK_NAMES, *host_names], any_address=token is not None)
-    for kind in (YomifudaError, RequestValidationError, OSError):
+    for kind in (YomifudaError, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
     for module in (setup_api, documents_api, readers_api):
         app.include_router(module.router)
@@ -70,9 +71,13 @@ def serve(
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise OptionError(
             f"cannot listen on {host}, port {port}: {error.strerror}; --port chooses another"
         ) from None
+    # asyncio does not set this on a socket made so, and each reply would wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -16,7 +16,7 @@ from yomifuda.collection.results import Filter, Hit
 from yomifuda.collection.summary import Summary
 from yomifuda.core.errors import OptionError
 from yomifuda.sources.rows import cell_text
-from yomifuda.web.access import Editable, MaybeReader, Readable
+from yomifuda.web.access import Anyone, Editable, MaybeReader, Readable, require_open_columns
 from yomifuda.web.replies import route
 
 router = APIRouter(prefix="/api", tags=["documents"])
@@ -26,16 +26,19 @@ SearchText = Annotated[
     str, Query(max_length=LONGEST_QUERY, description="Plain text. Empty matches everything.")
 ]
 Limit = Annotated[int, Query(ge=1, le=MOST_HITS)]
+Name = Annotated[str, Body(embed=True, max_length=LONGEST_QUERY)]
 _PAIR = TypeAdapter(tuple[str, str])
 
 
 def _filter(
+    visitor: Anyone,
+    collection: Readable,
     tag: Annotated[list[str], Query(max_length=20, default_factory=list)],
     where: Annotated[
         list[str], Query(max_length=2000, default_factory=list, description="A JSON pair: [column, value].")
     ],
-    about: str | None = None,
-    topic: str | None = None,
+    about: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
+    topic: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
 ) -> Filter:
     values: dict[str, list[str]] = {}
     for pair in where:
@@ -44,6 +47,7 @@ def _filter(
         except ValidationError:
             raise OptionError('where takes a JSON pair of strings, such as ["rating","5"]') from None
         values.setdefault(column, []).append(value)
+    require_open_columns(visitor, collection, values)
     return {"tags": tag, "about": about, "topic": topic, "where": values}
 
 
@@ -73,8 +77,11 @@ def overview(collection: Readable) -> Overview:
 
 
 @route(router, "GET", "/summary")
-def summary(collection: Readable, only: Only, by: str | None = None, limit: Limit = 10) -> Summary:
+def summary(
+    visitor: Anyone, collection: Readable, only: Only, by: str | None = None, limit: Limit = 10
+) -> Summary:
     """Documents per tag; with `by`, the tags that set each value of that column apart."""
+    require_open_columns(visitor, collection, [] if by is None else [by])
     return collection.summary(by, limit=limit, **only)
 
 
@@ -107,7 +114,11 @@ def export(
     """The matching rows, with every column and their tags."""
     folder = tempfile.TemporaryDirectory(prefix="yomifuda-")
     path = Path(folder.name, f"selection.{format}")
-    collection.export(path, q, **only)
+    try:
+        collection.export(path, q, **only)
+    except BaseException:
+        folder.cleanup()
+        raise
     return FileResponse(path, filename=path.name, background=BackgroundTask(folder.cleanup))
 
 
@@ -120,23 +131,25 @@ def rules(collection: Editable) -> Rules:
 
 @router.post("/topics/rename", status_code=204)
 def rename_topic(
-    collection: Editable, topic: Annotated[int, Body()], label: Annotated[str | None, Body()] = None
+    collection: Editable,
+    topic: Annotated[int, Body()],
+    label: Annotated[str | None, Body(max_length=LONGEST_QUERY)] = None,
 ) -> None:
     """A null label restores the automatic one."""
     collection.rename_topic(topic, label)
 
 
 @router.post("/tags/ban", status_code=204)
-def ban_tag(collection: Editable, tag: Annotated[str, Body(embed=True)]) -> None:
+def ban_tag(collection: Editable, tag: Name) -> None:
     collection.ban(tag)
 
 
 @router.post("/tags/merge", status_code=204)
-def merge_tag(collection: Editable, tag: Annotated[str, Body()], into: Annotated[str, Body()]) -> None:
+def merge_tag(collection: Editable, tag: Name, into: Name) -> None:
     collection.merge(into, tag)
 
 
 @router.post("/tags/restore", status_code=204)
-def restore_tag(collection: Editable, tag: Annotated[str, Body(embed=True)]) -> None:
+def restore_tag(collection: Editable, tag: Name) -> None:
     """Take back the bans and merges that name this tag."""
     collection.restore(tag)

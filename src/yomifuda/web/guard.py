@@ -59,13 +59,13 @@ class Guard:
 
         headers = Headers(scope=scope)
         length = headers.get("content-length", "")
-        refusal = self._refusal(scope["method"], headers) or (
+        refusal = self._refusal(scope["method"], scope["path"], headers) or (
             length.isdecimal() and int(length) > most and too_large
         )
         app = JSONResponse({"detail": refusal.detail}, refusal.status_code) if refusal else self._app
         await app(scope, receive_capped, send_with_headers)
 
-    def _refusal(self, method: str, headers: Headers) -> HTTPException | None:
+    def _refusal(self, method: str, path: str, headers: Headers) -> HTTPException | None:
         host = headers.get("host", "").lower()
         try:
             name, origin = (
@@ -80,6 +80,7 @@ class Guard:
             "none",
             "same-origin",
         )
-        if is_cross_site and method not in ("GET", "HEAD"):
-            return HTTPException(403, "another site may not change this collection")
+        # A link from another site may open the page, but not start an export or any other work.
+        if is_cross_site and (method not in ("GET", "HEAD") or path.startswith("/api/")):
+            return HTTPException(403, "another site may not use this collection")
         return None

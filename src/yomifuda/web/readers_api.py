@@ -13,7 +13,7 @@ from yomifuda.web.replies import route
 
 router = APIRouter(prefix="/api", tags=["readers"])
 
-_TO_LEARN = 10
+LONGEST_TEXT, _TO_LEARN = 100_000, 10
 
 
 class Answer(NamedTuple):
@@ -75,7 +75,9 @@ def profile(collection: Readable, reader: Reader) -> Profile:
 
 
 @route(router, "POST", "/explain")
-def explain(collection: Readable, reader: Reader, text: Annotated[str, Body(embed=True)]) -> list[Gloss]:
+def explain(
+    collection: Readable, reader: Reader, text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]
+) -> list[Gloss]:
     """Each use of a term that the reader probably does not know. Offsets count code points."""
     return collection.explain(text, reader)
 
