@@ -7,9 +7,9 @@ import numpy as np
 from yomifuda.core.arrays import Floats
 from yomifuda.knowledge.terms import TechnicalTerms
 
-LISTED_EASE = 0.5  # people list the terms of a field that matter
+LISTED_EASE = 0.7  # people list the terms of a field that matter
 FOUND_EASE = -0.3  # most found terms are the rare ones in the long tail
-EASE_PER_LOG_SPREAD = 0.35
+EASE_PER_LOG_SPREAD = 0.4
 EASE_SD = 0.7  # of a term, around what its features predict
 ABILITY_SD = 0.7
 TOPIC_SD = 0.7  # of a reader's ability in one topic, around their general ability
@@ -45,7 +45,7 @@ def corpus_prior(terms: TechnicalTerms, lacking: int) -> Prior:
     listed = padded(is_listed.astype(np.float64))
     lengths = np.array([len(name.encode(errors="replace")) for name in terms.names])
     effects = [
-        (np.ones(len(listed)), FOUND_EASE, 0.6),
+        (np.ones(len(listed)), FOUND_EASE, 0.35),
         (listed, LISTED_EASE - FOUND_EASE, 0.5),
         (frequency, EASE_PER_LOG_SPREAD, 0.12),
         # These could count either way, so only answers give them weight.
