@@ -1,6 +1,6 @@
 """Every later release must open these stores, whole. Never make one again: add one for each new format.
 
-format-1 holds the first 40 sample reviews, three of them with the user's own tag 家電の音. It was built with a
+format-1 holds the first 40 sample reviews, three of them with the own tag 家電の音. It was built with a
 glossary, a listed term and 4 topics. Then n1 was added, r002 replaced, r004 removed, topic 1 renamed, a tag
 banned and another merged, and the reader aki gave two answers.
 """

@@ -116,7 +116,9 @@ class Collection(WithReaders):
         With a reader, pages at their level come first, and each hit lists the terms that they may not know.
         """
         with self.file.reading() as view:
-            return searching.hits(view, searching.run_query(view, query), limit, reader, only)
+            is_narrowed = reader is not None or any(only.values()) or not isinstance(limit, int)
+            found = searching.run_query(view, query, None if is_narrowed else limit)
+            return searching.hits(view, found, limit, reader, only)
 
     def similar(
         self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]

@@ -34,9 +34,9 @@ class _Bin(NamedTuple):
 
 def grouping_of(view: View, kept: Bools, name: str) -> Grouping:
     column = column_of(view, name)
-    return view.remember(
-        ("grouping", column.name, np.packbits(kept).tobytes()), lambda: _grouping(column, kept)
-    )
+    if not np.array_equal(kept, view.alive):
+        return _grouping(column, kept)
+    return view.remember(("grouping", column.name), lambda: _grouping(column, kept))
 
 
 def _grouping(column: Column, kept: Bools) -> Grouping:

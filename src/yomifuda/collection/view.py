@@ -4,10 +4,12 @@ Arrays are by slot. Each document that is added takes a new slot, and the slot o
 removed is dead until the next refit.
 """
 
+import threading
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import cached_property
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from yomifuda.tagging.tagger import Tagger
 
 Value = TypeVar("Value")
-_MOST_REMEMBERED = 64
+_MOST_REMEMBERED = 128
 
 
 class Lists(NamedTuple):
@@ -43,7 +45,8 @@ class View:
     def __init__(self, database: Database, state: str, earlier: "View | None" = None) -> None:
         self._database, self.state = database, state
         self._arrays: dict[str, NDArray[Any]] = {}
-        self._remembered: dict[Any, Any] = {}
+        self._remembered: OrderedDict[Any, Any] = OrderedDict()
+        self._lock = threading.Lock()
         self.model_state: str = self.fact("model_state")
         # The model is the slowest part to load, and most changes leave it alone.
         self.of_model: dict[Any, Any] = (
@@ -64,11 +67,15 @@ class View:
 
     def remember(self, key: Any, make: Callable[[], Value]) -> Value:
         """Work something out once for this state."""
-        value: Value | None = self._remembered.get(key)
-        if value is None:
+        with self._lock:
+            if key in self._remembered:
+                self._remembered.move_to_end(key)
+                return cast(Value, self._remembered[key])
+        value = make()
+        with self._lock:
+            self._remembered[key] = value
             if len(self._remembered) > _MOST_REMEMBERED:
-                self._remembered.clear()
-            value = self._remembered[key] = make()
+                self._remembered.popitem(last=False)
         return value
 
     def lists(self, group: str, name: str) -> Lists:
