@@ -102,3 +102,9 @@ def test_cells_and_totals_stay_exact_past_float32():
     assert model.term_topic_counts.min() > 2**24
     assert chain.totals.tolist() == model.term_topic_counts[0].tolist() != start.tolist()
     assert_counts_fit(model, corpus)
+
+
+@pytest.mark.parametrize("tokens", [2**16 - 1, 2**16])
+def test_a_cell_may_hold_its_whole_row(tokens):
+    corpus = Corpus(np.zeros(tokens, np.int32), np.array([0, tokens]), 1)
+    assert_counts_fit(fit_corpus(corpus, topics=1, iterations=1), corpus)

@@ -9,7 +9,7 @@ from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus
 from yomifuda.lda.blocks import shard_count
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens
+from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling_for
 from yomifuda.lda.segment import Priors
 from yomifuda.lda.vectors import padded
 
@@ -40,7 +40,7 @@ def test_batched_draws_follow_each_tokens_conditional(topics):
     size = MAX_BATCH - 4  # ends within a vector
     rows = (np.arange(size) % kinds).astype(np.uint32)
     owns = np.array([0, topics // 2, topics - 1])
-    by_term, by_document = np.zeros((2, kinds, padded(topics)), np.int32)
+    by_term, by_document = np.zeros((2, kinds, padded(topics)), np.uint16)
     for table in by_term, by_document:
         table[:, :topics] = random.integers(0, 4, (kinds, topics))
         table[range(kinds), owns] += 1
@@ -51,7 +51,17 @@ def test_batched_draws_follow_each_tokens_conditional(topics):
         counts = by_term.copy(), by_document.copy(), totals.copy()
         key = int(random.integers(2**63))
         sweep_tokens(
-            rows, rows, assigned, *counts, ALPHA, BETA, beta_sum, MAX_BATCH, key, scratch_for(topics)
+            rows,
+            rows,
+            assigned,
+            *counts,
+            ALPHA,
+            BETA,
+            beta_sum,
+            MAX_BATCH,
+            key,
+            scratch_for(topics),
+            unrolling_for(topics),
         )
 
     for kind, own in enumerate(owns):

@@ -9,6 +9,7 @@ import pytest
 
 from yomifuda.lda import Corpus, fit_corpus, fold_in
 from yomifuda.lda.blocks import shard_count
+from yomifuda.lda.sparse import sparse_is_faster
 
 ON_ANOTHER_CPU = """
 import sys
@@ -18,7 +19,9 @@ from yomifuda.lda import Corpus, fit_corpus, fold_in
 given = np.load(sys.argv[1])
 corpus = Corpus(given["term_ids"], given["offsets"], 500)
 counts = fit_corpus(corpus, topics=37, iterations=10).term_topic_counts
-np.savez(sys.argv[2], counts=counts, folded=fold_in(counts, corpus, alpha=0.1, beta=0.01, iterations=4))
+sparse = fit_corpus(corpus, topics=900, iterations=3).term_topic_counts
+folded = fold_in(counts, corpus, alpha=0.1, beta=0.01, iterations=4)
+np.savez(sys.argv[2], counts=counts, sparse=sparse, folded=folded)
 """
 
 
@@ -56,5 +59,8 @@ def test_a_generic_cpu_draws_the_same(tmp_path):
     counts = fit_corpus(corpus, topics=37, iterations=10).term_topic_counts
     with np.load(result) as theirs:
         np.testing.assert_array_equal(theirs["counts"], counts)
+        assert sparse_is_faster(np.bincount(corpus.term_ids), 900, 0.01, 0.01)
+        sparse = fit_corpus(corpus, topics=900, iterations=3).term_topic_counts
+        np.testing.assert_array_equal(theirs["sparse"], sparse)
         folded = fold_in(counts, corpus, alpha=0.1, beta=0.01, iterations=4)
         np.testing.assert_array_equal(theirs["folded"], folded)

@@ -35,6 +35,7 @@ class TermShards:
     ids: list[Ints]
     shard_of_term: Ints
     row_of_term: Ints
+    uses: Ints  # by term
 
 
 def shard_count(tokens: int) -> int:
@@ -69,14 +70,14 @@ def split_terms(uses: Ints, shards: int) -> TermShards:
     for shard, members in enumerate(ids):
         shard_of_term[members] = shard
         row_of_term[members] = np.arange(len(members))
-    return TermShards(ids, shard_of_term, row_of_term)
+    return TermShards(ids, shard_of_term, row_of_term, uses)
 
 
-def blocks_of(documents: Corpus, terms: TermShards) -> list[Block]:
-    """One shard of documents, as a block for each shard of terms."""
+def blocks_of(documents: Corpus, terms: TermShards, largest_batch: int = MAX_BATCH) -> list[Block]:
+    """One shard of documents, as a block for each shard of terms. Batches of one keep the corpus order."""
     shard_of_token = terms.shard_of_term[documents.term_ids]
     sizes = np.bincount(shard_of_token, minlength=len(terms.ids))
-    batch_sizes = np.clip(sizes // _MIN_BATCHES, 1, MAX_BATCH)
+    batch_sizes = np.clip(sizes // _MIN_BATCHES, 1, largest_batch)
     bounds = offsets_of(sizes)
     term_rows, document_rows = np.empty((2, bounds[-1]), np.uint32)
     row_of_token = terms.row_of_term[documents.term_ids]

@@ -9,8 +9,10 @@ import numpy as np
 
 from yomifuda.core.arrays import Ints, offsets_of
 from yomifuda.core.errors import InputError
+from yomifuda.lda.numbering import number_terms
 
 MAX_COUNT = 2**31 - 1
+_TOKENS_WORTH_A_KERNEL = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,8 @@ def encode(term_lists: Iterable[Iterable[str]]) -> tuple[Corpus, list[str]]:
         for number, document in enumerate(_items(term_lists, "term_lists must be a list of lists of terms"))
     ]
     offsets = offsets_of([len(document) for document in documents])
+    if offsets[-1] >= _TOKENS_WORTH_A_KERNEL and (numbered := number_terms(documents, int(offsets[-1]))):
+        return Corpus(numbered[0], offsets, len(numbered[1])), numbered[1]
     ids: defaultdict[object, int] = defaultdict(count().__next__)
     try:
         term_ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(documents)), np.int32, offsets[-1])

@@ -4,19 +4,21 @@ Both draw LANES tokens at once. A token's weights are first added up lane by lan
 row; `_draw` then picks a lane, and a vector within that lane.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.jit import kernel
 from yomifuda.lda.vectors import (
+    CACHE_LINE,
     LANES,
+    add,
     aligned_zeros,
     choose_lanes,
     gather,
+    inlined,
+    item_size,
     lane_numbers,
     load,
     lowest_bit,
@@ -32,32 +34,48 @@ from yomifuda.lda.vectors import (
 
 MAX_BATCH = 64  # one bit of an int64 for each token
 _LOOKAHEAD = 32
-
-
-def _inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    compiled: Callable[..., Any] = register_jitable(forceinline=True, error_model="numpy")(function)
-    return compiled
+_MOST_UNROLLED = 8  # vectors in a row
+_CACHED_BYTES = 1 << 20  # a table this small stays in the cache without help
 
 
 def scratch_for(topics: int) -> Floats:
-    """One thread's work space: LANES rows of running sums, and two rows of per-topic scales."""
+    """One thread's work space: MAX_BATCH rows of running sums, and two rows of per-topic scales."""
     # An odd number of vectors a row spreads the rows over the cache's sets.
-    scratch: Floats = aligned_zeros((LANES + 2, padded(topics) | LANES), np.float32)
+    scratch: Floats = aligned_zeros((MAX_BATCH + 2, padded(topics) | LANES), np.float32)
     return scratch
 
 
-@_inlined
+def unrolling_for(topics: int) -> tuple[int, ...]:
+    """An item for each vector of a short row. A tuple's length is in its type, so Numba sees a constant."""
+    vectors = padded(topics) // LANES
+    return (0,) * vectors if vectors <= _MOST_UNROLLED else ()
+
+
+@inlined
 def _others(counts: Ints, index: int, own: Any) -> Any:
     """A vector of counts, without the token that is being drawn."""
     return to_floats(load(counts, index) - where(own, splat(1), splat(0)))
 
 
-@_inlined
-def _draw(sums: Floats, width: int, topics: int, fractions: Any) -> Any:
+@inlined
+def _prefetch_row(counts: Ints, row: int, width: int) -> None:
+    column = 0
+    while column < width:
+        prefetch(counts, row * width + column)
+        column += CACHE_LINE // item_size(counts)
+
+
+@inlined
+def _move(counts: Ints, row_start: int, old: int, new: int) -> None:
+    add(counts, row_start + old, -1)
+    add(counts, row_start + new, 1)
+
+
+@inlined
+def _draw(sums: Floats, start: int, stride: int, width: int, topics: int, fractions: Any) -> Any:
     """A topic for each of LANES tokens, from their rows of lane-wise running sums."""
-    stride = sums.shape[1]
-    drawn, remainders = choose_lanes(sums, width - LANES, stride, fractions)
-    rows = lane_numbers() * splat(stride)
+    drawn, remainders = choose_lanes(sums, start + width - LANES, stride, fractions)
+    rows = lane_numbers() * splat(stride) + splat(start)
     candidates = width // LANES
     while candidates > 1:
         half = candidates >> 1
@@ -82,45 +100,60 @@ def sweep_tokens(
     batch_size: int,
     key: int,
     scratch: Floats,
+    unrolling: tuple[int, ...],
 ) -> None:
     """Draw each token's topic again, a batch against the same counts, and update the counts in place."""
-    tokens, topics, width = len(assigned), len(totals), term_counts.shape[1]
-    sums, scales, own_scales = scratch[:LANES], scratch[LANES], scratch[LANES + 1]
-    stride = sums.shape[1]
+    tokens, topics = len(assigned), len(totals)
+    width = len(unrolling) * LANES if len(unrolling) else term_counts.shape[1]
+    stride = width | LANES
+    # Draws that follow each other overlap, but their sums must fit in the nearest cache.
+    group = MAX_BATCH if 0 < len(unrolling) <= 4 else LANES
+    far_documents = document_counts.size * document_counts.itemsize > _CACHED_BYTES
+    scales, own_scales = scratch[MAX_BATCH], scratch[MAX_BATCH + 1]
     drawn = np.zeros(MAX_BATCH, np.uint32)
     before = np.zeros(MAX_BATCH, np.uint32)
     alphas, betas = splat(alpha), splat(beta)
+    wide_totals = np.zeros(width, np.int32)
+    for topic in range(topics):
+        wide_totals[topic] = totals[topic]
     for start in range(0, tokens, batch_size):
         size = min(batch_size, tokens - start)
-        # The padding's scales stay 0, which gives it no weight.
-        for topic in range(topics):
-            scales[topic] = np.float32(1) / np.float32(totals[topic] + beta_sum)
-            own_scales[topic] = np.float32(1) / np.float32(totals[topic] - 1 + beta_sum)
+        for column in range(0, width, LANES):
+            # The padding's scales are 0, which gives it no weight.
+            real = where(lane_numbers() <= splat(topics - 1 - column), splat(1.0), splat(0.0))
+            total = load(wide_totals, column)
+            store(scales, column, real / (to_floats(total) + splat(beta_sum)))
+            store(own_scales, column, real / (to_floats(total - splat(1)) + splat(beta_sum)))
 
         moved = 0
-        for first in range(0, size, LANES):
-            for slot in range(min(LANES, size - first)):
+        for first in range(0, size, group):
+            slots = min(group, size - first)
+            for slot in range(slots):
                 # Unsigned indices spare Numba's check for negative ones.
                 token = np.uint64(start + first + slot)
                 term_row, document_row = terms[token] * width, documents[token] * width
                 coming = min(token + np.uint64(_LOOKAHEAD), np.uint64(tokens - 1))
-                coming_term_row, coming_document_row = terms[coming] * width, documents[coming] * width
+                _prefetch_row(term_counts, terms[coming], width)
+                if far_documents:
+                    _prefetch_row(document_counts, documents[coming], width)
                 before[np.uint64(first + slot)] = own_topic = assigned[token]
-                columns, running, column = lane_numbers(), splat(0.0), 0
+                running, column = splat(0.0), 0
                 while column < width:
-                    prefetch(term_counts, coming_term_row + column)
-                    prefetch(document_counts, coming_document_row + column)
-                    own = columns == splat(own_topic)
+                    own = lane_numbers() + splat(column) == splat(own_topic)
                     of_term = _others(term_counts, term_row + column, own) + betas
                     of_document = _others(document_counts, document_row + column, own) + alphas
-                    scale = where(own, load(own_scales, column), load(scales, column))
-                    running = running + of_term * scale * of_document
-                    store(sums, slot * stride + column, running)
-                    columns, column = columns + splat(LANES), column + LANES
-            fractions = uniforms(splat(start + first) + lane_numbers(), splat(key), splat(key >> 32))
-            chosen = _draw(sums, width, topics, fractions)
-            store(drawn, first, chosen)
-            moved |= to_bits(chosen != load(before, first)) << first
+                    weights = (
+                        of_term * where(own, load(own_scales, column), load(scales, column)) * of_document
+                    )
+                    running = running + weights if column else weights
+                    store(scratch, slot * stride + column, running)
+                    column += LANES
+            for slot in range(0, slots, LANES):
+                place = first + slot
+                fractions = uniforms(splat(start + place) + lane_numbers(), splat(key), splat(key >> 32))
+                chosen = _draw(scratch, slot * stride, stride, width, topics, fractions)
+                store(drawn, place, chosen)
+                moved |= to_bits(chosen != load(before, place)) << place
         if size < MAX_BATCH:
             moved &= (1 << size) - 1
 
@@ -130,12 +163,11 @@ def sweep_tokens(
             token = np.uint64(start) + mover
             term, document, old, new = terms[token], documents[token], before[mover], drawn[mover]
             assigned[token] = new
-            term_counts[term, old] -= 1
-            term_counts[term, new] += 1
-            document_counts[document, old] -= 1
-            document_counts[document, new] += 1
-            totals[old] -= 1
-            totals[new] += 1
+            _move(term_counts, term * width, old, new)
+            _move(document_counts, document * width, old, new)
+            _move(wide_totals, 0, old, new)
+    for topic in range(topics):
+        totals[topic] = wide_totals[topic]
 
 
 @kernel
@@ -192,7 +224,7 @@ def fold_documents(
                         column += LANES
                 counters = splat(sweep) * load(lengths, 0) + splat(position)
                 fractions = uniforms(counters, load(keys, 0), load(keys, LANES))
-                store(drawn, 0, _draw(sums, width, topics, fractions))
+                store(drawn, 0, _draw(sums, 0, stride, width, topics, fractions))
                 for slot in range(active):
                     counts[slot, assigned[position * size + slot]] -= sweep > 0
                     counts[slot, drawn[slot]] += 1

@@ -12,8 +12,9 @@ from yomifuda.core.jit import kernel
 from yomifuda.lda.blocks import Block, TermShards, blocks_of
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.crew import Crew
-from yomifuda.lda.kernels import scratch_for, sweep_tokens
+from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling_for
 from yomifuda.lda.seeds import key_for
+from yomifuda.lda.sparse import TermLists, lists_of, sparse_is_faster, sweep_sparsely
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
 
 Assigned = list[Ints]  # the topic of each token, by block
@@ -33,19 +34,24 @@ class Plan(NamedTuple):
     priors: Priors
     seed: int
 
+    @property
+    def is_sparse(self) -> bool:
+        return sparse_is_faster(self.terms.uses, self.topics, self.priors.alpha, self.priors.beta)
+
 
 class DocumentShard:
     """A run of documents, their tokens' topics and their counts."""
 
     def __init__(self, documents: Corpus, plan: Plan, number: int, assigned: Assigned | None) -> None:
-        self._blocks: list[Block] = blocks_of(documents, plan.terms)
+        self._blocks: list[Block] = blocks_of(documents, plan.terms, 1 if plan.is_sparse else MAX_BATCH)
         self._priors, self._scratch = plan.priors, scratch_for(plan.topics)
+        self._unrolling = unrolling_for(plan.topics)
         # NumPy keeps a bit generator's raw stream the same in every version, but not its distributions.
         bits = np.random.PCG64(key_for(plan.seed, number) % 2**64)
         self.assigned = assigned or [
             (bits.random_raw(len(block.terms)) % plan.topics).astype(np.uint16) for block in self._blocks
         ]
-        self.counts = _count_table(documents.document_count, plan.topics)
+        self.counts = _count_table(documents.document_count, plan.topics, _count_type(documents.lengths))
         for block, topics in zip(self._blocks, self.assigned, strict=True):
             _tally(self.counts, block.documents, topics)
 
@@ -57,7 +63,15 @@ class DocumentShard:
         block = self._blocks[term_shard]
         tokens = block.terms, block.documents, self.assigned[term_shard]
         counts = term_counts, self.counts, totals
-        sweep_tokens(*tokens, *counts, *self._priors, block.batch_size, key, self._scratch)
+        sweep_tokens(*tokens, *counts, *self._priors, block.batch_size, key, self._scratch, self._unrolling)
+
+    def sample_sparsely(
+        self, term_shard: int, term_counts: Ints, totals: Floats, key: int, lists: TermLists
+    ) -> None:
+        """Like `sample`, and updates the lists of `term_counts` too."""
+        block = self._blocks[term_shard]
+        tokens = block.terms, block.documents, self.assigned[term_shard]
+        sweep_sparsely(*tokens, term_counts, self.counts, totals, *self._priors, key, *lists)
 
 
 class Segment:
@@ -69,10 +83,8 @@ class Segment:
         self, threads: int, plan: Plan, first: int, parts: Sequence[Corpus], saved: Sequence[Assigned | None]
     ) -> None:
         self._plan, self._first = plan, first
-        self._documents = [
-            DocumentShard(part, plan, number, assigned)
-            for number, (part, assigned) in enumerate(zip(parts, saved, strict=True), first)
-        ]
+        self._is_sparse, self._term_type = plan.is_sparse, _count_type(plan.terms.uses)
+        self._lists: dict[int, TermLists] = {}  # by term shard
         self._term_counts: deque[Ints] = deque()
         # Spaced out, so that no two threads write to one cache line.
         self._own_totals = aligned_zeros((len(parts), padded(plan.topics) + LANES), np.float64)[
@@ -80,16 +92,30 @@ class Segment:
         ]
         self._open = ExitStack()
         self._crew = self._open.enter_context(Crew(min(threads, len(parts))))
+        built: dict[int, DocumentShard] = {}
+
+        def build(place: int) -> None:
+            built[place] = DocumentShard(parts[place], plan, first + place, saved[place])
+
+        try:
+            self._crew.run(build, len(parts))
+        except BaseException:
+            self.close()
+            raise
+        self._documents = [built.pop(place) for place in range(len(parts))]
 
     def close(self) -> None:
         self._open.close()
 
     def count_terms(self) -> list[Ints]:
         """These documents' part of the counts of every term shard."""
-        tables = [_count_table(len(ids), self._plan.topics) for ids in self._plan.terms.ids]
-        for term_shard, table in enumerate(tables):
+        tables = [_count_table(len(ids), self._plan.topics, self._term_type) for ids in self._plan.terms.ids]
+
+        def count(term_shard: int) -> None:
             for documents in self._documents:
-                documents.add_term_counts(term_shard, table)
+                documents.add_term_counts(term_shard, tables[term_shard])
+
+        self._crew.run(count, len(tables))
         return tables
 
     def hold(self, tables: Sequence[Ints]) -> None:
@@ -106,9 +132,22 @@ class Segment:
                 (shard + round_number) % len(self._plan.terms.ids),
                 key_for(self._plan.seed, round_number, shard),
             )
-            self._documents[place].sample(term_shard, self._term_counts[place], self._own_totals[place], key)
+            documents, table, own_totals = (
+                self._documents[place],
+                self._term_counts[place],
+                self._own_totals[place],
+            )
+            if self._is_sparse:
+                documents.sample_sparsely(
+                    term_shard, table, own_totals, key, self._lists_of(term_shard, table)
+                )
+            else:
+                documents.sample(term_shard, table, own_totals, key)
 
         self._crew.run(sample_block, len(self._documents))
+        shards = len(self._plan.terms.ids)
+        if len(self._documents) < shards:  # another segment will change the shard that leaves
+            self._lists.pop((self._first + round_number) % shards, None)
         return (self._own_totals - totals).sum(axis=0), self._term_counts.popleft()
 
     def assigned(self) -> list[Assigned]:
@@ -119,11 +158,23 @@ class Segment:
         counts = [documents.counts for documents in self._documents], list(self._term_counts)
         self._documents.clear()
         self._term_counts.clear()
+        self._lists.clear()
         return counts
 
+    def _lists_of(self, term_shard: int, table: Ints) -> TermLists:
+        if term_shard not in self._lists:
+            terms = self._plan.terms
+            self._lists[term_shard] = lists_of(table, terms.uses[terms.ids[term_shard]], self._plan.topics)
+        return self._lists[term_shard]
 
-def _count_table(rows: int, topics: int) -> Ints:
-    table: Ints = aligned_zeros((rows, padded(topics)), np.int32)
+
+def _count_type(row_sums: Ints) -> type[np.integer]:
+    """No cell can outgrow its row's sum."""
+    return np.uint16 if row_sums.max(initial=0) <= np.iinfo(np.uint16).max else np.int32
+
+
+def _count_table(rows: int, topics: int, dtype: type[np.integer]) -> Ints:
+    table: Ints = aligned_zeros((rows, padded(topics)), dtype)
     return table
 
 
@@ -131,7 +182,7 @@ def _aligned(table: Ints) -> Ints:
     """One that came from another machine may lie anywhere in memory."""
     if table.ctypes.data % 64 == 0:
         return table
-    copy = _count_table(*table.shape)
+    copy = _count_table(len(table), table.shape[1], table.dtype.type)
     copy[:] = table
     return copy
 

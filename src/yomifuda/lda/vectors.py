@@ -3,7 +3,7 @@
 The lane count is the same on every CPU and nothing is reordered or fused, so every CPU gets the same bits.
 Indices count elements from the start of a C-contiguous array, and are not checked.
 
-Numba's cache does not watch this file: after changing it, touch `kernels.py`.
+Numba's cache does not watch this file: after changing it, touch `kernels.py` and `sparse.py`.
 """
 
 import math
@@ -15,24 +15,30 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
 
 LANES = 16
-_CACHE_LINE = 64
+CACHE_LINE = 64
 _INT = ir.IntType(32)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Any:
     """Zeros that start on a cache line, so that no vector load straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def padded(topics: int) -> int:
     """The width of a table row: a whole number of vectors."""
     return -(-topics // LANES) * LANES
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of a kernel."""
+    compiled: Callable[..., Any] = register_jitable(forceinline=True, error_model="numpy")(function)
+    return compiled
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -77,6 +83,7 @@ def _define_operator(symbol: Any, emitters: dict[Vector, Callable[..., Any]], re
 _define_operator(operator.add, {FLOATS: ir.IRBuilder.fadd, INTS: ir.IRBuilder.add})
 _define_operator(operator.sub, {FLOATS: ir.IRBuilder.fsub, INTS: ir.IRBuilder.sub})
 _define_operator(operator.mul, {FLOATS: ir.IRBuilder.fmul, INTS: ir.IRBuilder.mul})
+_define_operator(operator.truediv, {FLOATS: ir.IRBuilder.fdiv})
 _define_operator(operator.eq, {INTS: lambda builder, a, b: builder.icmp_signed("==", a, b)}, MASK)
 _define_operator(operator.ne, {INTS: lambda builder, a, b: builder.icmp_signed("!=", a, b)}, MASK)
 _define_operator(
@@ -103,11 +110,15 @@ def _load(builder: Any, address: Any, vector: Vector) -> Any:
 
 @_operation
 def load(typing: Any, array: Any, index: Any) -> Any:
-    """LANES values of a 32-bit array."""
+    """LANES values of a 32-bit array, or of a uint16 array, widened."""
     vector = _vector_of(array.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _load(builder, _address(context, builder, array, *values), vector)
+        address = _address(context, builder, array, *values)
+        if array.dtype != types.uint16:
+            return _load(builder, address, vector)
+        narrow = builder.bitcast(address, ir.VectorType(ir.IntType(16), LANES).as_pointer())
+        return builder.zext(builder.load(narrow, align=2), INTS.llvm)
 
     return vector(array, types.intp), generate
 
@@ -119,6 +130,24 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
         builder.store(values[2], builder.bitcast(address, vector.llvm.as_pointer()), align=4)
 
     return types.void(array, types.intp, vector), generate
+
+
+@_operation
+def add(typing: Any, array: Any, index: Any, amount: Any) -> Any:
+    """Add to one element of an integer array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, array, *values[:2])
+        builder.store(builder.add(builder.load(address), values[2]), address)
+
+    return types.void(array, types.intp, array.dtype), generate
+
+
+@_operation
+def item_size(typing: Any, array: Any) -> Any:
+    """`array.itemsize`, as a constant."""
+    size = cgutils.intp_t(array.dtype.bitwidth // 8)
+    return types.intp(array), lambda context, builder, signature, values: size
 
 
 @_operation
@@ -135,6 +164,22 @@ def gather(typing: Any, array: Any, indices: Any) -> Any:
         return result
 
     return vector(array, INTS), generate
+
+
+@_operation
+def look_up(typing: Any, array: Any, indices: Any, start: Any) -> Any:
+    """Like `gather`, for LANES unsigned indices that are still in memory, where they are quicker to reach."""
+    vector = _vector_of(array.dtype)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result, first = ir.Constant(vector.llvm, None), _address(context, builder, indices, *values[1:])
+        for lane in map(_INT, range(LANES)):
+            index = builder.zext(builder.load(builder.gep(first, [lane])), cgutils.intp_t)
+            value = builder.load(_address(context, builder, array, values[0], index))
+            result = builder.insert_element(result, value, lane)
+        return result
+
+    return vector(array, indices, types.intp), generate
 
 
 @_operation
@@ -196,6 +241,28 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
         return builder.cttz(values[0], cgutils.true_bit)
 
     return types.uint64(types.int64), generate
+
+
+@_operation
+def running_sums(typing: Any, vector: Any) -> Any:
+    """Lane i is the sum of lanes 0 to i."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, zeros = values[0], ir.Constant(FLOATS.llvm, None)
+        for step in (1 << level for level in range(LANES.bit_length() - 1)):
+            shifted = _ints([LANES + lane - step for lane in range(LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(zeros, sums, shifted))
+        return sums
+
+    return FLOATS(FLOATS), generate
+
+
+@_operation
+def last_lane(typing: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(values[0], _INT(LANES - 1))
+
+    return types.float32(FLOATS), generate
 
 
 def _scramble(builder: Any, bits: Any) -> Any:

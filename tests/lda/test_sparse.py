@@ -1,0 +1,122 @@
+"""The sparse sweep draws from the right distribution, and keeps its lists true."""
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from lda import reference
+from lda.test_counts import assert_counts_fit
+from yomifuda.core.executor import Threads
+from yomifuda.lda import fit_corpus, segment
+from yomifuda.lda.blocks import split_documents, split_terms
+from yomifuda.lda.chain import Chain
+from yomifuda.lda.segment import Plan, Priors, Segment
+from yomifuda.lda.sparse import lists_of, sparse_is_faster, sweep_sparsely
+from yomifuda.lda.vectors import padded
+
+ALPHA, BETA = 0.4, 0.3
+
+
+@pytest.fixture
+def always_sparse(monkeypatch):
+    monkeypatch.setattr(segment, "sparse_is_faster", lambda *_: True)
+
+
+def test_a_chain_on_a_tiny_corpus_follows_the_exact_posterior(always_sparse):
+    corpus = reference.corpus_of([[0, 0, 1], [1, 2]], 3)
+    options = {"topics": 2, "alpha": ALPHA, "beta": BETA, "iterations": 12}
+    models = (fit_corpus(corpus, seed=seed, **options) for seed in range(2000))
+    states = [reference.state_of(model.term_topic_counts, model.document_topic_counts) for model in models]
+    exact = reference.exact_posterior(corpus, 2, ALPHA, BETA)
+    assert (
+        chisquare([states.count(state) for state in exact], [p * 2000 for p in exact.values()]).pvalue > 1e-3
+    )
+
+
+@pytest.mark.parametrize(("topics", "listed"), [(3, 1), (16, 16), (40, 17), (300, 5), (300, 90)])
+def test_a_draw_follows_the_tokens_conditional(topics, listed):
+    random = np.random.default_rng(topics)
+    by_term, by_document = np.zeros((2, 1, padded(topics)), np.uint16)
+    members = random.choice(topics, listed, replace=False)
+    by_term[0, members] = random.integers(1, 5, listed)
+    by_document[0, :topics] = random.integers(0, 3, topics)
+    own, rows = members[0], np.zeros(1, np.uint32)
+    by_document[0, own] += 1
+    totals = by_term[0, :topics] + random.integers(2, 9, topics).astype(float)
+    lists = lists_of(by_term, np.array([topics]), topics)
+
+    drawn = np.full((20_000, 1), own, np.uint16)
+    for assigned, key in zip(drawn, random.integers(2**63, size=len(drawn)).tolist(), strict=True):
+        counts = by_term.copy(), by_document.copy(), totals.copy()
+        sweep_sparsely(rows, rows, assigned, *counts, ALPHA, BETA, 2.0, key, *map(np.copy, lists))
+    expected = reference.conditional(
+        by_term[0, :topics], by_document[0, :topics], totals, own, ALPHA, BETA, 2.0
+    )
+    assert chisquare(np.bincount(drawn.ravel(), minlength=topics), expected * len(drawn)).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("topics", [1, 16, 70])
+def test_lists_stay_equal_to_the_table(topics):
+    corpus, _ = reference.planted(60, 50)
+    assigned = np.random.default_rng(0).integers(topics, size=len(corpus.term_ids)).astype(np.uint16)
+    by_term, by_document = (
+        table.astype(np.uint16) for table in reference.count_tables(corpus, assigned, padded(topics))
+    )
+    lists = lists_of(by_term, by_term.sum(axis=1, dtype=int), topics)
+    tokens = corpus.term_ids.astype(np.uint32), reference.document_of_each(corpus).astype(np.uint32), assigned
+    totals = by_term.sum(axis=0, dtype=float)[:topics]
+    for key in range(10):
+        sweep_sparsely(*tokens, by_term, by_document, totals, ALPHA, BETA, 600 * BETA, key, *lists)
+
+    np.testing.assert_array_equal(by_term, reference.count_tables(corpus, assigned, padded(topics))[0])
+    listed = np.zeros((len(by_term), topics + 1), int)
+    np.add.at(listed, (np.repeat(np.arange(len(by_term)), np.diff(lists.starts)), lists.topics), lists.counts)
+    np.testing.assert_array_equal(listed[:, :topics], by_term[:, :topics])
+    np.testing.assert_array_equal(lists.sizes, np.count_nonzero(by_term, axis=1))
+
+
+def test_hundreds_of_topics_fit_as_well_as_the_reference():
+    corpus, _ = reference.planted(400, 100, topics=40, vocabulary_size=2000)
+    assert sparse_is_faster(np.bincount(corpus.term_ids), 400, 0.1, 0.01)
+    with Chain(corpus, 4, 400, Priors(0.1, 0.01, 20.0), 1, Threads(2)) as chain:
+        for _ in range(30):
+            chain.sweep()
+        model = chain.into_model()
+    assert_counts_fit(model, corpus)
+    *_, tables = reference.plain_gibbs(corpus, 400, 0.1, 0.01, 30)
+    expected = reference.log_joint(*tables, 0.1, 0.01) / len(corpus.term_ids)
+    assert model.log_likelihood() == pytest.approx(expected, rel=0.005)
+
+
+def test_two_segments_draw_as_one_does(always_sparse):
+    corpus, _ = reference.planted(80, 40)
+    parts = split_documents(corpus, 4)
+    plan = Plan(
+        split_terms(np.bincount(corpus.term_ids, minlength=600), 4), 20, Priors(ALPHA, BETA, 180.0), 1
+    )
+
+    def run(spans):
+        segments = [Segment(1, plan, span.start, parts[span], [None] * len(parts[span])) for span in spans]
+        tables = [sum(shares) for shares in zip(*(each.count_terms() for each in segments), strict=True)]
+        totals = sum(table[:, :20].sum(axis=0, dtype=float) for table in tables)
+        for each, span in zip(segments, spans, strict=True):
+            each.hold(tables[span][:-1])
+        entering = [tables[span][-1] for span in spans]
+        for round_number in range(12):
+            results = [
+                each.sample(round_number, totals, table)
+                for each, table in zip(segments, entering, strict=True)
+            ]
+            totals += sum(change for change, _ in results)
+            entering = [leaving for _, leaving in results[1:] + results[:1]]
+        return np.concatenate([counts for each in segments for counts in each.finish()[0]])
+
+    np.testing.assert_array_equal(run([slice(0, 2), slice(2, 4)]), run([slice(0, 4)]))
+
+
+def test_the_choice_follows_the_data():
+    rare, common = np.full(1000, 30), np.full(1000, 1_000_000)
+    assert sparse_is_faster(rare, 500, 0.1, 0.01)
+    assert not sparse_is_faster(rare, 100, 0.1, 0.01)
+    assert not sparse_is_faster(rare, 500, 1e-10, 0.01)
+    assert not sparse_is_faster(common, 500, 0.1, 0.01)
