@@ -116,3 +116,13 @@ def test_unusable_files_are_named(store):
         run(store, "- --reader new -o nowhere/page.html", b"etcd")
     with pytest.raises(InputError, match="at most 1,000,000 characters"):
         glosses_of(store, "a" * (LONGEST_TEXT + 1))
+
+
+def test_any_word_that_the_reader_said_they_lack_is_explained():
+    with yomifuda.build(
+        ["時間とは、時計で測る量のことです。", "時間がありません。"], iterations=2
+    ) as collection:
+        collection.answer("new", {"時間": False})
+        (gloss,) = collection.explain("その時間です", "new")
+    assert (gloss.term, gloss.start, gloss.end) == ("時間", 2, 4)
+    assert gloss.definition == "時間とは、時計で測る量のことです。"

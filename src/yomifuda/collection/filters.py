@@ -72,4 +72,23 @@ def _with_value(view: View, name: str, wanted: Any) -> Bools:
     # A year or a month holds its days.
     periods = tuple(f"{value}-" for value in values if value and column.kind == "date")
     is_wanted = [value.casefold() in values or value.startswith(periods) for value in column.values]
-    return np.array([*is_wanted, "" in values])[column.groups]
+    found = np.array([*is_wanted, "" in values])
+    for low, high in filter(None, map(_range_of, values)) if column.kind == "number" else ():
+        numbers = view.remember(
+            ("numbers", column.name), lambda: np.array([*map(_number, column.values), np.nan])
+        )
+        found |= (low <= numbers) & (numbers <= high)
+    return found[column.groups]
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return np.nan
+
+
+def _range_of(value: str) -> tuple[float, float] | None:
+    """1..3 takes in both ends."""
+    low, dots, high = value.partition("..")
+    return (_number(low), _number(high)) if dots else None

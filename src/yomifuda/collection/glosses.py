@@ -1,7 +1,8 @@
 """The technical terms in any text, each with what the glossary or the collection says of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -66,18 +67,34 @@ def first_uses(found: Iterable[Gloss]) -> list[Gloss]:
     return list(firsts.values())
 
 
-def glosses(view: View, text: str, chances: Floats) -> list[Gloss]:
-    """For every use of a term that is probably unknown. `chances` goes with `technical_terms(view)`."""
+def glosses(view: View, text: str, chances: Floats, said_unknown: Sequence[str] = ()) -> list[Gloss]:
+    """For every use of a term that is probably unknown. `chances` goes with `technical_terms(view)`.
+
+    What the reader said they do not know is explained too, whether or not it was found to be technical.
+    """
     if not isinstance(text, str):
         raise OptionError(f"the text to explain is a string, not {type(text).__name__}")
     if len(text) > LONGEST_TEXT:
         raise InputError(f"a text to explain holds at most {LONGEST_TEXT:,} characters, not {len(text):,}")
-    names = technical_terms(view).names
-    return [
-        Gloss(names[place], start, end, *define(view, place), round(float(chances[place]), 4))
+    terms = technical_terms(view)
+    found = [
+        Gloss(terms.names[place], start, end, *define(view, place), round(float(chances[place]), 4))
         for place, start, end in term_spans(view, text)
         if chances[place] < 0.5
     ]
+    others = [name for name, place in zip(said_unknown, terms.places(said_unknown), strict=True) if place < 0]
+    if others:
+        keys, examples = np.unique(terms.listed.keys_of(others), return_index=True)
+        is_glossed = np.zeros(len(text), np.bool_)
+        for gloss in found:
+            is_glossed[gloss.start : gloss.end] = True
+        define_other = cache(lambda place: _from_documents(view, others[examples[place]], int(keys[place])))
+        found += [
+            Gloss(others[examples[place]], start, end, *define_other(place), 0.0)
+            for place, start, end in term_uses(text, keys, terms.listed)
+            if not is_glossed[start:end].any()
+        ]
+    return sorted(found, key=lambda gloss: gloss.start)
 
 
 def term_spans(view: View, text: str) -> list[tuple[int, int, int]]:
@@ -94,7 +111,8 @@ def term_spans(view: View, text: str) -> list[tuple[int, int, int]]:
 def define(view: View, place: int) -> Definition:
     known: dict[int, Definition] = view.remember("definitions", lambda: _from_glossary(view))
     if place not in known:
-        known[place] = _from_documents(view, place)
+        terms = technical_terms(view)
+        known[place] = _from_documents(view, terms.names[place], int(terms.keys[place]))
     return known[place]
 
 
@@ -110,9 +128,9 @@ def _from_glossary(view: View) -> dict[int, Definition]:
     }
 
 
-def _from_documents(view: View, place: int) -> Definition:
+def _from_documents(view: View, name: str, key: int) -> Definition:
     best, best_worth = Definition("", "none", ""), (0, -np.inf)
-    for rank, id_, sentence in _sentences(view, place):
+    for rank, id_, sentence in _sentences(view, name, key):
         strength = defining_strength(sentence)
         worth = strength, example_worth(sentence) - 0.5 * np.log1p(rank)
         if worth > best_worth:
@@ -120,10 +138,8 @@ def _from_documents(view: View, place: int) -> Definition:
     return best
 
 
-def _sentences(view: View, place: int) -> Iterator[tuple[int, str, Sentence]]:
+def _sentences(view: View, name: str, key: int) -> Iterator[tuple[int, str, Sentence]]:
     """With the rank and id of their documents, from those that are most about the term."""
-    terms = technical_terms(view)
-    name, key = terms.names[place], int(terms.keys[place])
     pattern = spelling_pattern([name, *view.settings.terms.get(name, ())])
     scores = view.bm25.scores({key: 1.0})
     if not scores.any():  # the index holds words and pairs, and nothing longer

@@ -67,4 +67,6 @@ class WithReaders:
         from yomifuda.collection.glosses import glosses
 
         with self.file.reading() as view:
-            return glosses(view, text, knowledge_of(view, reader).chances)
+            knowledge = knowledge_of(view, reader)
+            said_unknown = [term for term, known in knowledge.answers.items() if not known]
+            return glosses(view, text, knowledge.chances, said_unknown)

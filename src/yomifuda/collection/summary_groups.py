@@ -96,5 +96,6 @@ def _ranges(numbers: dict[int, str], counts: Ints) -> list[_Bin]:
     for number in np.unique(which):
         members = places[which == number].tolist()
         values = [numbers[place] for place in members]
-        bins.append(_Bin(values[0] if len(values) == 1 else f"{values[0]} to {values[-1]}", values, members))
+        ends = list(dict.fromkeys((values[0], values[-1])))
+        bins.append(_Bin(" to ".join(ends), ["..".join(ends)], members))
     return bins

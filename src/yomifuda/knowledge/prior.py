@@ -7,12 +7,12 @@ import numpy as np
 from yomifuda.core.arrays import Floats
 from yomifuda.knowledge.terms import TechnicalTerms
 
-LISTED_EASE = 0.7  # people list the terms of a field that matter
+LISTED_EASE = 0.85  # people list the terms of a field that matter
 FOUND_EASE = -0.3  # most found terms are the rare ones in the long tail
 EASE_PER_LOG_SPREAD = 0.4
 EASE_SD = 0.7  # of a term, around what its features predict
 ABILITY_SD = 0.7
-TOPIC_SD = 0.7  # of a reader's ability in one topic, around their general ability
+TOPIC_SD = 0.55  # of a reader's ability in one topic, around their general ability
 RARITY_SD = 0.08  # of how much a term's frequency matters to a reader
 _MOST_TOPIC_TRAITS = 40
 
