@@ -15,6 +15,7 @@ from yomifuda.core.executor import Executor
 from yomifuda.core.keys import Keys
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
+from yomifuda.core.spool import Spool
 from yomifuda.tagging.candidates import find_candidates
 from yomifuda.tagging.evidence import Column, Sign, has_sign
 from yomifuda.tagging.general_words import general_keys, has_general_shape
@@ -75,11 +76,11 @@ class Reading:
 def gather(
     found: Iterable[FoundTerms], listed: ListedTerms, settings: Settings, progress: Progress
 ) -> Reading:
-    builder = VocabularyBuilder()
+    builder, spool = VocabularyBuilder(), Spool()
     shards: list[Mentions] = []
     own_tags: list[tuple[str, ...]] = []
     for shard, tags in found:
-        shards.append(builder.add(shard))
+        shards.append(builder.add(shard).kept_in(spool))
         own_tags.extend(tags)
         progress("Reading text", len(own_tags), None)
 
@@ -98,8 +99,9 @@ def gather(
         kept = ~has_general_shape(vocabulary.spellings) | np.isin(vocabulary.keys, given)
         vocabulary = Vocabulary(vocabulary.keys[kept], list(compress(vocabulary.spellings, kept)))
         numbers = vocabulary.find(builder.keys)
+    spool = Spool()
     for place, provisional in enumerate(shards):  # in place, so that two copies are never held
-        shards[place] = provisional.renumbered(numbers)
+        shards[place] = provisional.renumbered(numbers).kept_in(spool)
     tag_terms = vocabulary.find(tag_keys)
     return Reading(vocabulary, shards, offsets_of(tag_terms >= 0)[tag_offsets], tag_terms[tag_terms >= 0])
 

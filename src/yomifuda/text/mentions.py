@@ -9,6 +9,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, distinct, group_starts, offsets_of, ranges, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, salted
+from yomifuda.core.spool import Spool
 from yomifuda.text.compounds import find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens
@@ -42,6 +43,11 @@ class Mentions:
             terms=self.terms[kept],
             counts=self.counts[kept],
             evidence=self.evidence[kept],
+        )
+
+    def kept_in(self, spool: Spool) -> Self:
+        return replace(
+            self, **{name: spool.keep(getattr(self, name)) for name in ("terms", "counts", "evidence")}
         )
 
     def renumbered(self, numbers: Ints) -> Self:
