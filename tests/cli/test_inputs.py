@@ -77,3 +77,23 @@ def test_a_folder_is_previewed_written_and_restored(reviews, tmp_path):
     assert notes() != before
     tag(tmp_path, "--undo")
     assert notes() == before
+
+
+@pytest.mark.parametrize("own", [[], ["掃除機"]])
+def test_own_tags_are_named_only_if_a_row_has_some(own):
+    rows = [{"text": "掃除機の音が静か", "tags": []}, {"text": "掃除機が軽い", "tags": own}]
+    result = tag("-", "--json", piped="\n".join(map(json.dumps, rows)))
+    assert ('your tags from "tags"' in result.stderr) == bool(own)
+
+
+@pytest.mark.parametrize("matter", ["", "---\ntags: [vacuum]\n---\n"])
+def test_own_tags_are_named_only_if_a_note_has_some(tmp_path, matter):
+    (tmp_path / "note.md").write_text(f"{matter}The vacuum has a quiet motor.\n")
+    assert ("your tags" in tag(tmp_path).stderr) == bool(matter)
+
+
+def test_a_folder_of_tables_is_not_called_empty(tmp_path):
+    (tmp_path / "reviews.csv").write_text("text\nquiet motor\n")
+    result = CliRunner().invoke(app, ["tag", str(tmp_path)])
+    assert result.exit_code == 1
+    assert "for a table, name its file" in result.stderr

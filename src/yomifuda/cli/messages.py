@@ -27,7 +27,8 @@ def say_reading(table: Table) -> None:
     for remark in table.remarks:
         say(remark)
     for part in table.parts:
-        roles = zip(("text", "title", "id", "your tags"), part.roles, strict=True)
+        found = part.roles if part.has_own_tags else part.roles._replace(tags=[])
+        roles = zip(("text", "title", "id", "your tags"), found, strict=True)
         used = "; ".join(f"{role} from {_quoted(columns)}" for role, columns in roles if columns)
         hint = "" if part.guessed_text_column is None else " --text-column chooses another."
         say(f"Columns of {part.name}: {used}.{hint}")

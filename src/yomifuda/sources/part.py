@@ -37,6 +37,7 @@ class Part:
         self.source = source
         self.headings: dict[str, str] = {}
         self.guessed_text_column: str | None = None
+        self.has_own_tags = False  # among the documents read so far
         self._read_rows = read_rows
         self._begun: Iterator[Row] | None = None
         self._choice = choice
@@ -48,6 +49,8 @@ class Part:
             rows, self._begun = tee(rows)
         sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
         if not sample:
+            if source and source.path.is_dir():
+                raise InputError(f"{name} has no .md, .txt or .html notes; for a table, name its file")
             raise InputError(f"{name} is empty: it has no rows to tag")
         for chosen in choice.names():
             self._require_column(chosen)
@@ -96,6 +99,7 @@ class Part:
     def _document(self, row: Row, fields: Mapping[str, Any]) -> Document:
         roles = self.roles
         tags = tuple(tag for column in roles.tags for tag in tags_of(fields.get(column)))
+        self.has_own_tags |= bool(tags)
         text, title = self._text(row, fields, roles.text), self._text(row, fields, roles.title)
         if len(text) + len(title) > LONGEST_ROW:
             raise too_long(row.place)
