@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-NO_TEXT, NO_TERMS = "no text", "only general words, stop words or terms that no other document has"
+NO_TEXT, NO_TERMS = "no text", "only stop words, general words or passing mentions"
 
 
 class Document(NamedTuple):

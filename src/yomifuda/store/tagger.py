@@ -20,7 +20,7 @@ from yomifuda.tagging.tagger import Tagger
 from yomifuda.text.vocabulary import Vocabulary
 
 _ARRAYS = ("spread", "topical", "term_topic_counts")
-_NUMBERS = ("document_count", "alpha", "beta")
+_NUMBERS = ("document_count", "alpha", "beta", "floor")
 _GROUPS: dict[str, Any] = {"profile": Profile, "own_tags": OwnTags}
 
 

@@ -17,8 +17,8 @@ from yomifuda.tagging.features import shortlist
 from yomifuda.tagging.forest import Forest, shipped_forest
 from yomifuda.tagging.own_tags import OwnTags, learn_own_tags
 from yomifuda.tagging.profile import Profile, mixes_of, profile_terms
-from yomifuda.tagging.ranked import SPARE, Ranked
-from yomifuda.tagging.ranker import rank, sharing_bonus
+from yomifuda.tagging.ranked import SPARE, Ranked, joined
+from yomifuda.tagging.ranker import floor_for, rank, sharing_bonus
 from yomifuda.tagging.reading import Reading
 from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.topics import corpus_of, sampling_for, topical_terms
@@ -32,7 +32,7 @@ _RULE_WEIGHT = 12.0  # outweighs any other evidence, under every method
 
 @dataclass(frozen=True)
 class Tagger:
-    """Arrays are by term. The last three fields belong to the default method."""
+    """Arrays are by term. The last four fields belong to the default method."""
 
     settings: Settings
     vocabulary: Vocabulary
@@ -45,6 +45,7 @@ class Tagger:
     profile: Profile | None = None
     own_tags: OwnTags | None = None
     sharing: Floats | None = None
+    floor: float = -1e9  # of the scores of tags
 
     @cached_property
     def phi(self) -> Floats:
@@ -88,7 +89,7 @@ class Tagger:
         most = self.settings.n + SPARE
         if self.profile is not None:
             listed = shortlist(mentions, mixes_of(topic_counts), self.profile, most)
-            ranked = rank(mentions, listed, forest or shipped_forest())
+            ranked = rank(mentions, listed, forest or shipped_forest(), self.floor)
         else:
             scores = self._published_scores(mentions, topic_counts)
             ranked = Ranked(mentions.offsets, mentions.terms, scores, np.arange(len(scores)))
@@ -144,8 +145,13 @@ def learn_tags(
     forest: Forest | None = None,
 ) -> tuple[Tagger, list[Ranked]]:
     """Rank the collection's own documents, and learn from that which tags are shared or the user's."""
-    rankings = []
-    for ranked in executor.map(_rank_shard, (tagger, forest), zip(reading.shards, topic_counts, strict=True)):
+    shards, rankings = list(zip(reading.shards, topic_counts, strict=True)), []
+    if tagger.profile is not None:
+        sample = [
+            tagger._rank_alone(*shard, forest) for shard in shards[len(shards) // 4 :: len(shards) // 2 + 1]
+        ]
+        tagger = replace(tagger, floor=floor_for(joined(sample)))
+    for ranked in executor.map(_rank_shard, (tagger, forest), shards):
         rankings.append(ranked)
         progress("Choosing tags", int(reading.shard_offsets[len(rankings)]), reading.document_count)
     if tagger.profile is None:
