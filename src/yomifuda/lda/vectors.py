@@ -36,8 +36,10 @@ def padded(topics: int) -> int:
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A part of a kernel."""
-    compiled: Callable[..., Any] = register_jitable(forceinline=True, error_model="numpy")(function)
+    """A part of a kernel. It may not allocate, which spares it atomic reference counts on its arrays."""
+    compiled: Callable[..., Any] = register_jitable(forceinline=True, error_model="numpy", _nrt=False)(
+        function
+    )
     return compiled
 
 
