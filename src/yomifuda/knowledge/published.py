@@ -36,7 +36,8 @@ class PublishedModel(KnowledgeModel):
             return np.empty(0)
         limit = boundary(of_asked, known) if answers else float(ease.max() + ease.min()) / 2
         chances = ease / np.maximum(ease + limit, np.finfo(np.float64).tiny)
-        return np.where(ease > limit, chances, np.minimum(chances, np.nextafter(0.5, 0)))
+        result: Floats = np.where(ease > limit, chances, np.minimum(chances, np.nextafter(0.5, 0)))
+        return result
 
 
 def boundary(ease: Floats, known: Bools) -> float:
