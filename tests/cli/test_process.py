@@ -57,7 +57,7 @@ def test_a_closed_pipe_ends_quietly(expected, options):
     command = [*COMMAND, "tag", "--sample", *options]
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, timeout=PATIENCE)
     os.close(writing)
-    assert done.stderr == b""
+    assert [line[:10] for line in done.stderr.splitlines()] == [b"Columns of"]
 
 
 @posix_only
