@@ -13,7 +13,7 @@ from yomifuda.core.arrays import Ints
 from yomifuda.text import japanese_rules as rules
 from yomifuda.text.words import NOUNS, Kind, Part, Trait, Word
 
-_CHUNK = 1000  # characters: few enough that Sudachi's lattice stays in the CPU's cache
+_CHUNK = 300  # characters: few enough that Sudachi's lattice stays in the CPU's cache
 _JOIN_KATAKANA = {
     "class": "com.worksap.nlp.sudachi.JoinKatakanaOovPlugin",
     "oovPOS": ["名詞", "普通名詞", "一般", "*", "*", "*"],
@@ -42,7 +42,7 @@ def segment(text: str) -> tuple[Ints, Ints]:
         _local.tokenizer = _dictionary().tokenizer("C", fields=set())
     cuts = [0]
     while cuts[-1] < len(text):
-        cuts.append(text.rindex("\n", cuts[-1], cuts[-1] + _CHUNK) + 1)
+        cuts.append(text.index("\n", min(cuts[-1] + _CHUNK, len(text) - 1)) + 1)
     entries: list[int] = []
     ends = []
     for start, end in pairwise(cuts):
