@@ -62,3 +62,10 @@ def test_a_guessed_encoding_is_named(tmp_path, caplog):
     (tmp_path / "words.txt").write_bytes("商品\n購入\n".encode("cp932"))
     load_words(tmp_path / "words.txt", "stopwords")
     assert caplog.text.count("as cp932") == 1
+
+
+def test_spellings_with_no_term_are_refused(tmp_path):
+    path = tmp_path / "terms.csv"
+    path.write_text("term,aliases\n,wasm|WASM\n", "utf-8")
+    with pytest.raises(InputError, match="belong to no term"):
+        load_terms(path)

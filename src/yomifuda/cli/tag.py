@@ -49,6 +49,10 @@ def tag(
     """
     if sample == bool(inputs.paths):
         raise click.UsageError("give either an INPUT file or --sample")
+    if stores := [path for path in inputs.paths if path.suffix == ".yomi"]:
+        raise click.UsageError(
+            f"{stores[0]} is a collection: `export` gives its tags; --collection tags by it"
+        )
     inputs = inputs._replace(paths=inputs.paths or [SAMPLE])
     folder = inputs.paths[0] if len(inputs.paths) == 1 and inputs.paths[0].is_dir() else None
     if write or undo:

@@ -40,7 +40,9 @@ def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str
         entries = ((term, None) for term in _words(given, option))
     terms: dict[str, list[str]] = {}
     for spelling, aliases in entries:
-        for term in _words([spelling], option):
+        if not (found := _words([spelling], option)) and aliases:
+            raise InputError(f"{option}: the spellings {aliases!r} belong to no term; fill in that column")
+        for term in found:
             others = aliases.split(ALIAS_SEPARATOR) if isinstance(aliases, str) else aliases
             terms.setdefault(term, []).extend(_words(others, option))
     return terms
