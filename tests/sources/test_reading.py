@@ -12,7 +12,7 @@ BAD_FILES = {
     "blank.jsonl": ("\n\n", "is empty"),
     "long-row.csv": ('id,text\n1,"a\nb"\n2,b,c\n', "line 4: the header has 2 cells, but this row has 3"),
     "quote.csv": ("id,text\n" + "1,a\n" * 3000 + '2,"b\n3,c\n4,"d"\n', "line 3002: a quote"),
-    "late-cp932.csv": (("text\n" + "ok\n" * 70_000 + "本文\n").encode("cp932"), "not utf-8.*--encoding"),
+    "mixed.csv": (f"text\n{REVIEW}\n".encode() * 5000 + "本文\n".encode("cp932"), "not utf-8.*--encoding"),
     "cut.json": ('[{"text": "a"}', "cut short"),
     "joined.json": ('[{"text": "a"}][{"text": "b"}]', "after its end"),
     "comma.json": ('[{"text": "a"} {"text": "b"}]', "item 2: not valid JSON"),

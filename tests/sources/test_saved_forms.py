@@ -10,6 +10,8 @@ import openpyxl
 import pytest
 
 from yomifuda.core.documents import Document
+from yomifuda.sources.columns import ColumnChoice
+from yomifuda.sources.files import files_table
 from yomifuda.sources.json_rows import JsonRow
 
 HEADER = ["番号", "感想", "評価"]
@@ -121,3 +123,17 @@ def test_a_row_is_rebuilt_from_its_json(table_of):
     for _, row, _ in table_of("a.csv", CLEAN).records():
         rebuilt = JsonRow("stored", row.as_json())
         assert (rebuilt.as_cells(), rebuilt.as_json()) == (row.as_cells(), row.as_json())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_the_encoding_is_judged_from_where_plain_ascii_ends(tmp_path, encoding):
+    last = "充電ができないので、販売店に電話をして交換してもらいました。"
+    path = tmp_path / "late.csv"
+    path.write_text("id,text\n" + "1,the battery is fine\n" * 20_000 + f"2,{last}\n" * 5, encoding)
+    assert list(files_table([path], ColumnChoice()).documents())[-1].text == last
+
+
+def test_plain_ascii_draws_no_remark(tmp_path):
+    path = tmp_path / "plain.csv"
+    path.write_text("id,text\n1,the battery is fine\n")
+    assert not list(files_table([path], ColumnChoice()).remarks)

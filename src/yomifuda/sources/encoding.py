@@ -4,7 +4,7 @@ from yomifuda.core.errors import InputError, OptionError
 
 # Those that Japanese and English text is saved in. Among all encodings, a short file is easily misjudged.
 # UTF-16 needs its byte order mark, or a NUL in other text would pass for it.
-WORD_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
+WORD_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
 PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
 REMEDY = "save it as UTF-8 or, for documents, give --encoding"
 
@@ -17,7 +17,7 @@ def choose_encoding(sample: bytes, encoding: str | None, likely: tuple[str, ...]
         found = chardet.detect(
             sample, include_encodings=likely, no_match_encoding="utf-8", compat_names=False
         )
-        return found["encoding"] or "utf-8"
+        return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
     try:
         b"a".decode(encoding, "ignore")
     except (LookupError, ValueError):
