@@ -1,6 +1,7 @@
 """The order of the steps from documents to tags."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.core.errors import ClusterError, InputError
 from yomifuda.core.executor import Executor, Threads
+from yomifuda.core.jit import load_kernels
 from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.core.threads import worker_count
@@ -22,6 +24,7 @@ from yomifuda.tagging.reading import Reading, TermFinder, gather
 from yomifuda.tagging.results import results_of
 from yomifuda.tagging.tagger import Tagger, learn_tags, learn_topics
 from yomifuda.tagging.topics import given_sampling
+from yomifuda.text.commonness import commonness
 from yomifuda.text.mentions import Mentions
 
 
@@ -70,7 +73,16 @@ def read(
     documents: Iterable[Document], settings: Settings, progress: Progress, executor: Executor
 ) -> Reading:
     finder = TermFinder(settings)
-    return gather(finder.find_all(documents, executor), finder.listed, settings, progress)
+    with ThreadPoolExecutor(1) as aside:
+        aside.submit(_load_ahead, settings)
+        return gather(finder.find_all(documents, executor), finder.listed, settings, progress)
+
+
+def _load_ahead(settings: Settings) -> None:
+    """What the later steps would load while the other cores stood idle. Any fault will recur there."""
+    load_kernels()
+    if settings.method == "default":
+        commonness("")
 
 
 def tag_reading(reading: Reading, settings: Settings, progress: Progress, executor: Executor) -> Tagging:

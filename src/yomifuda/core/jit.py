@@ -18,3 +18,8 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder is writable: compile in every process instead
         return cast(Function, numba.njit(**options)(function))
+
+
+@kernel
+def load_kernels() -> None:
+    """The first kernel that a process calls, even an empty one, sets Numba up for all the others."""

@@ -34,19 +34,25 @@ def _by_lemma(table: dict[Sign, str]) -> dict[str, int]:
 _FOLLOWING_SIGNS, _PRECEDING_SIGNS = _by_lemma(_FOLLOWING), _by_lemma(_PRECEDING)
 
 
+_VERBS_AND_ADJECTIVES = (Kind.VERB, Kind.ADJECTIVE)
+_FOLLOWING_KINDS = {Kind.NUMBER: 1 << Sign.NUMBERED} | dict.fromkeys(
+    (*_VERBS_AND_ADJECTIVES, Kind.ADVERB), 1 << Sign.BARE
+)
+_FOLLOWING_SIGNS |= dict.fromkeys("、,", 1 << Sign.BARE)
+_PRECEDING_KINDS = dict.fromkeys(_VERBS_AND_ADJECTIVES, 1 << Sign.MODIFIED)
+_PARTICLE_ROLES = {"と": 1, "に": 2, "つく": 3, "付く": 3, "就く": 3, "関する": 3}
+
+
 def _sign_to_previous(word: Word) -> int:
-    if word.kind == Kind.NUMBER:
-        return 1 << Sign.NUMBERED
-    is_predicate = word.kind in (Kind.VERB, Kind.ADJECTIVE, Kind.ADVERB) or word.lemma in ("、", ",")
-    return _FOLLOWING_SIGNS.get(word.lemma, is_predicate << Sign.BARE)
+    return _FOLLOWING_SIGNS.get(word.lemma) or _FOLLOWING_KINDS.get(word.kind, 0)
 
 
 def _sign_to_next(word: Word) -> int:
-    return _PRECEDING_SIGNS.get(word.lemma, (word.kind in (Kind.VERB, Kind.ADJECTIVE)) << Sign.MODIFIED)
+    return _PRECEDING_SIGNS.get(word.lemma) or _PRECEDING_KINDS.get(word.kind, 0)
 
 
 def _particle_role(word: Word) -> int:
-    return {"と": 1, "に": 2, "つく": 3, "付く": 3, "就く": 3, "関する": 3}.get(word.lemma, 0)
+    return _PARTICLE_ROLES.get(word.lemma, 0)
 
 
 def bit(sign: Sign, holds: Bools) -> Ints:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row
+from yomifuda.core.threads import thread_map
 from yomifuda.tagging.evidence import Column, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.kernels import add_by_topic, add_rows
 from yomifuda.tagging.published import term_scores
@@ -74,7 +75,7 @@ def salience(mentions: Mentions, appeal: Floats) -> Floats:
     return scores
 
 
-def profile_terms(reading: Reading, topic_counts: Sequence[Floats]) -> Profile:
+def profile_terms(reading: Reading, topic_counts: Sequence[Floats], workers: int) -> Profile:
     """`topic_counts` holds a documents x topics table for each shard."""
     shards, spread, spellings = reading.shards, reading.spread, reading.vocabulary.spellings
     size, topics = len(spellings), topic_counts[0].shape[1]
@@ -95,10 +96,17 @@ def profile_terms(reading: Reading, topic_counts: Sequence[Floats]) -> Profile:
     habits = np.zeros((size, len(_HABITS)), np.float32)
     presence, leads = np.zeros((2, size, topics), np.float32)
     topic_sizes = np.ones(topics, np.float32)
-    for shard, counts in zip(shards, topic_counts, strict=True):
-        leading, mix = _leading(shard, appeal), mixes_of(counts)
+
+    def prepare(shard: Mentions) -> tuple[Floats, Floats]:
+        leading = _leading(shard, appeal)
+        return leading, _habits(shard.evidence, leading)
+
+    for shard, counts, (leading, rows) in zip(
+        shards, topic_counts, thread_map(prepare, shards, workers), strict=True
+    ):
+        mix = mixes_of(counts)
         topic_sizes += mix.sum(axis=0)
-        add_rows(habits, shard.terms, _habits(shard.evidence, leading))
+        add_rows(habits, shard.terms, rows)
         add_by_topic(presence, shard.offsets, shard.terms, np.ones_like(leading), mix)
         add_by_topic(leads, shard.offsets, shard.terms, leading, mix)
 

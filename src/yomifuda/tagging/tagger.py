@@ -11,6 +11,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.executor import Executor, Threads
 from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
+from yomifuda.core.threads import worker_count
 from yomifuda.lda.model import term_probabilities
 from yomifuda.tagging import published
 from yomifuda.tagging.features import shortlist
@@ -131,7 +132,9 @@ def learn_topics(
         model.term_topic_counts,
         model.alpha,
         model.beta,
-        profile_terms(reading, topic_counts) if settings.method == "default" else None,
+        profile_terms(reading, topic_counts, worker_count(settings.workers))
+        if settings.method == "default"
+        else None,
     )
     return tagger, topic_counts
 
