@@ -10,6 +10,7 @@ import numpy as np
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.sources.columns import folded
 from yomifuda.store.documents import cell_names, cells_of
 from yomifuda.store.errors import damaged_error
 
@@ -25,10 +26,6 @@ class Column(NamedTuple):
     kind: Literal["number", "date", "text"]
     values: list[str]  # in their natural order; dates as 2026-01-31
     groups: Ints  # by slot: the place of its value, or -1
-
-
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
 def column_names(view: View) -> list[str]:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from yomifuda.collection.columns import folded
 from yomifuda.collection.filters import topic_index
 from yomifuda.collection.view import View
 from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import Settings
+from yomifuda.sources.columns import folded
 from yomifuda.sources.tag_rules import fold_tag
 from yomifuda.store.values import set_fact
 

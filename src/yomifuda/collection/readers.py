@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from yomifuda.collection.columns import folded
 from yomifuda.collection.terms import technical_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.search.bm25 import best_matches
 from yomifuda.search.reader_fit import RERANKED, fit_factors
+from yomifuda.sources.columns import folded
 from yomifuda.store import readers as stored
 from yomifuda.store.documents import storable
 from yomifuda.text.listed import ListedTerms

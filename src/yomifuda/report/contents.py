@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from yomifuda.collection.columns import folded
 from yomifuda.collection.filters import matching
 from yomifuda.collection.overview import overview
 from yomifuda.collection.reading import entry_of
@@ -11,6 +10,7 @@ from yomifuda.collection.searching import run_query, stored_document
 from yomifuda.collection.summary import Group, TagCount, summarise
 from yomifuda.collection.view import View
 from yomifuda.core.errors import OptionError
+from yomifuda.sources.columns import folded
 from yomifuda.sources.rows import cell_text
 from yomifuda.store.documents import StoredDocument
 
