@@ -23,8 +23,7 @@ from yomifuda import lda, pipeline
 from yomifuda.cluster import tasks
 from yomifuda.cluster.executor import DaskExecutor
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Threads
-from yomifuda.core.progress import silent
+from yomifuda.core.executor import Threads, silent
 from yomifuda.core.settings import Settings
 from yomifuda.lda.chain import Chain
 from yomifuda.lda.segment import Priors

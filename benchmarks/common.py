@@ -16,8 +16,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import files_table
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import files_table
 
 _GENERAL_NOUNS = frozenset({"代名詞", "非自立", "数", "副詞可能"})
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s|\n")

@@ -13,7 +13,7 @@ from pathlib import Path
 from common import command_seconds, cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
 
 import yomifuda
-from yomifuda.core.threads import worker_count
+from yomifuda.core.executor import worker_count
 
 ADDED, GROUPS = 100, 5
 

@@ -12,10 +12,10 @@ from common import cpu_name, markdown_header, markdown_row
 
 from yomifuda.cli.tag import SAMPLE
 from yomifuda.core.documents import DocumentTags
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
-from yomifuda.sources.output import OutputFile
-from yomifuda.sources.rows import Row
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.output import OutputFile
+from yomifuda.files.rows import Row
+from yomifuda.files.tables import file_table
 
 RESULT = DocumentTags(["掃除機", "吸引力", "音"], "掃除機", "")
 WRITABLE = ("csv", "tsv", "csv.gz", "jsonl", "parquet", "xlsx")

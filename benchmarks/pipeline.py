@@ -14,9 +14,9 @@ from pathlib import Path
 
 from common import cpu_name, markdown_header, markdown_row
 
-from yomifuda.core.threads import worker_count
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
+from yomifuda.core.executor import worker_count
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import file_table
 
 PEER = "fugashi + tomotopy"
 TAGS = 3

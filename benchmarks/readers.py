@@ -16,9 +16,9 @@ from common import cpu_name, markdown_header, markdown_row
 import yomifuda
 from yomifuda.collection.terms import technical_terms
 from yomifuda.evaluation.readers import draw_trials, mean_of, run_trial
-from yomifuda.knowledge.bayesian import BayesianModel
-from yomifuda.knowledge.terms import TechnicalTerms
-from yomifuda.sources.term_tables import load_answers_by_person
+from yomifuda.files.wordlists import load_answers_by_person
+from yomifuda.readers.bayesian import BayesianModel
+from yomifuda.readers.terms import TechnicalTerms
 
 QUESTIONS, SCORED, DRAWS = 10, 200, 3
 SETTINGS = [(0, None), (5, None), (20, None), (100, QUESTIONS), (400, None)]

@@ -17,7 +17,7 @@ from common import command_seconds, cpu_name, grown_corpus, markdown_header, mar
 
 import yomifuda
 from yomifuda.core.documents import Document
-from yomifuda.core.threads import worker_count
+from yomifuda.core.executor import worker_count
 from yomifuda.search.words import postings_of, query_weights
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import analyse

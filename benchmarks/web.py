@@ -21,7 +21,7 @@ import numpy as np
 from common import cpu_name, grown_corpus, markdown_header, markdown_row
 
 import yomifuda
-from yomifuda.core.threads import worker_count
+from yomifuda.core.executor import worker_count
 
 GOAL_MS, READERS, ANSWERS_EACH = 200, 50, 10
 SECONDS_PER_CALL, SECONDS_TOGETHER, SECONDS_TO_WARM_UP = 10, 60, 5

@@ -21,12 +21,11 @@ from yomifuda import pipeline
 from yomifuda.cli.tag import SAMPLE
 from yomifuda.core.arrays import offsets_of, ranges, row_of_each
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Threads
-from yomifuda.core.progress import silent
+from yomifuda.core.executor import Threads, silent
 from yomifuda.core.settings import Settings
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
-from yomifuda.sources.tag_rules import fold_tag
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import file_table
+from yomifuda.files.wordlists import fold_tag
 from yomifuda.tagging.features import FEATURES, shortlist
 from yomifuda.tagging.forest import WEIGHTS, Forest, Tree
 from yomifuda.tagging.profile import TERM_FEATURES, mixes_of

@@ -3,7 +3,7 @@
 from yomifuda.api import build, evaluate_tags, load, tag, tag_details
 from yomifuda.core.documents import DocumentTags, TagReason
 from yomifuda.core.errors import ClusterError, InputError, OptionError, OutputError, StoreError, YomifudaError
-from yomifuda.evaluation.reference import MethodScore
+from yomifuda.evaluation.tags import MethodScore
 
 __all__ = [
     "ClusterError",

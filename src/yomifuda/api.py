@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from yomifuda.core.documents import DocumentTags
-from yomifuda.core.progress import Progress, silent
+from yomifuda.core.executor import Progress, silent
 from yomifuda.core.settings import Settings
-from yomifuda.evaluation.reference import MethodScore, score_methods
+from yomifuda.evaluation.tags import MethodScore, score_methods
+from yomifuda.files.tables import Table, Texts
 from yomifuda.options import Options, require_known, settings_of, table_of
-from yomifuda.sources.objects import Texts
-from yomifuda.sources.table import Table
 
 if TYPE_CHECKING:
     from yomifuda.collection import Collection

@@ -6,12 +6,18 @@ from typing import Any, TypedDict
 
 from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import Settings
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.objects import Texts, object_table
-from yomifuda.sources.table import Table
-from yomifuda.sources.tag_rules import check_rules, load_merges
-from yomifuda.sources.term_tables import Glossary, load_glossary
-from yomifuda.sources.wordlists import Terms, Words, load_terms, load_words
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import Table, Texts, object_table
+from yomifuda.files.wordlists import (
+    Glossary,
+    Terms,
+    Words,
+    check_rules,
+    load_glossary,
+    load_merges,
+    load_terms,
+    load_words,
+)
 
 
 class InputOptions(TypedDict, total=False):

@@ -12,11 +12,9 @@ from yomifuda import lda
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.core.errors import ClusterError, InputError
-from yomifuda.core.executor import Executor, Threads
+from yomifuda.core.executor import Executor, Progress, Threads, silent, worker_count
 from yomifuda.core.jit import load_kernels
-from yomifuda.core.progress import Progress, silent
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import worker_count
 from yomifuda.tagging.labels import describe_topics
 from yomifuda.tagging.membership import main_topics, typicality
 from yomifuda.tagging.ranked import Ranked, joined

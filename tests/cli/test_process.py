@@ -87,7 +87,7 @@ def test_ctrl_c_while_writing_removes_the_partial_file(tmp_path):
     script = """
 import pathlib, signal, sys
 from yomifuda.cli.process import prepare_process
-from yomifuda.sources.atomic import replacing
+from yomifuda.files.output import replacing
 prepare_process()
 with replacing(pathlib.Path(sys.argv[1])):
     signal.raise_signal(signal.SIGINT)

@@ -15,11 +15,11 @@ from yomifuda import ClusterError, OptionError
 from yomifuda.cli.app import app
 from yomifuda.cluster import tasks
 from yomifuda.core.executor import Threads
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import files_table
 from yomifuda.lda import Corpus
 from yomifuda.lda.chain import Chain
 from yomifuda.lda.segment import Priors
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import files_table
 from yomifuda.tagging import reading
 
 pytest.importorskip("distributed")

@@ -2,13 +2,11 @@ import pytest
 from scipy.stats import binomtest
 
 import yomifuda
-from yomifuda.core.progress import silent
+from yomifuda.core.executor import silent
 from yomifuda.core.settings import METHODS, Settings
-from yomifuda.evaluation.intervals import grouped_interval
-from yomifuda.evaluation.judging import draw_questions, score_answers
-from yomifuda.evaluation.reference import MethodScore, score
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import file_table
+from yomifuda.evaluation.tags import MethodScore, draw_questions, grouped_interval, score, score_answers
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import file_table
 
 
 def test_figures_on_a_worked_example():

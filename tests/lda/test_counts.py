@@ -12,7 +12,7 @@ from yomifuda.core.executor import Threads
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
 from yomifuda.lda.blocks import MAX_SHARDS, blocks_of, shard_count, split_terms
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.options import MAX_PRIOR, MIN_PRIOR
+from yomifuda.lda.model import MAX_PRIOR, MIN_PRIOR
 from yomifuda.lda.segment import Priors
 
 repeatable = settings(derandomize=True, deadline=None, database=None)

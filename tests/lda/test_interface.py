@@ -7,7 +7,7 @@ import pytest
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
-from yomifuda.lda.crew import Crew
+from yomifuda.lda.worker_pool import WorkerPool
 
 BAD_OPTIONS = {
     "topics": [0, -1, MAX_TOPICS + 1, 2.5, "3", None],
@@ -99,5 +99,5 @@ def test_an_error_in_a_helper_thread_reaches_the_caller():
         if task == 1:
             raise MemoryError
 
-    with Crew(2) as crew, pytest.raises(MemoryError):
-        crew.run(work, 2)
+    with WorkerPool(2) as pool, pytest.raises(MemoryError):
+        pool.run(work, 2)

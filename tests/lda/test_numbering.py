@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from yomifuda.core.errors import InputError
-from yomifuda.lda.corpus import encode
-from yomifuda.lda.numbering import number_terms
+from yomifuda.lda.corpus import encode, number_terms
 
 TERMS = st.lists(st.sampled_from(["a", "語", "😀", "\ud83d", "\ude00"]), max_size=3).map("".join)
 

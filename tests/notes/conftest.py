@@ -1,7 +1,7 @@
 import pytest
 
-from yomifuda.sources.notes import read_folder
-from yomifuda.sources.notes.changes import Plan
+from yomifuda.files.notes import read_folder
+from yomifuda.files.notes.changes import Plan
 
 
 class Notes:

@@ -1,7 +1,7 @@
 import pytest
 
 from yomifuda.core.errors import InputError
-from yomifuda.sources.notes import note_row
+from yomifuda.files.notes import note_row
 
 MARKDOWN = """# 旅の*記録*
 

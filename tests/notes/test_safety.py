@@ -1,8 +1,8 @@
 import pytest
 
 from yomifuda.core.errors import InputError, OutputError
-from yomifuda.sources.notes import changes
-from yomifuda.sources.notes.record import RECORD_NAME
+from yomifuda.files.notes import changes
+from yomifuda.files.notes.record import RECORD_NAME
 
 NOTE = "---\ntags: [own]\n---\ntext"
 

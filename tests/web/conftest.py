@@ -5,9 +5,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 import yomifuda
-from yomifuda.collection.workspace import Workspace
 from yomifuda.samples import sample_path
 from yomifuda.web.app import create_app
+from yomifuda.web.workspace import Workspace
 
 
 @pytest.fixture(scope="session")

@@ -19,7 +19,7 @@ from yomifuda.cli.outputs import Outputs, output_options, write_tagged
 from yomifuda.cli.progress import progress_bar
 from yomifuda.cli.stores import filter_from, filter_options, open_new_table, open_store, store_argument
 from yomifuda.cli.tag import SAMPLE
-from yomifuda.sources.formats import format_of
+from yomifuda.files.formats import format_of
 
 if TYPE_CHECKING:
     from yomifuda.collection import Collection

@@ -14,10 +14,9 @@ from yomifuda.cli.options import json_option, settings_from, settings_options
 from yomifuda.cli.progress import progress_bar
 from yomifuda.core.errors import InputError
 from yomifuda.core.settings import Settings
-from yomifuda.evaluation.judging import draw_questions, score_answers
-from yomifuda.evaluation.reference import score_methods
-from yomifuda.sources.rows import to_json
-from yomifuda.sources.table import Table
+from yomifuda.evaluation.tags import draw_questions, score_answers, score_methods
+from yomifuda.files.rows import to_json
+from yomifuda.files.tables import Table
 
 
 @click.group()

@@ -10,11 +10,11 @@ from yomifuda.cli.messages import say
 from yomifuda.cli.options import FILE, json_option, name_option
 from yomifuda.cli.progress import progress_bar
 from yomifuda.cli.stores import open_store, print_json, store_argument
-from yomifuda.sources.term_tables import load_answers_by_person
+from yomifuda.files.wordlists import load_answers_by_person
 
 if TYPE_CHECKING:
     from yomifuda.evaluation.readers import ReaderScore
-    from yomifuda.knowledge.model import KnowledgeModel
+    from yomifuda.readers.model import KnowledgeModel
 
 
 @click.command(short_help="Compare the ways to estimate which terms people know.")

@@ -10,8 +10,8 @@ from yomifuda.cli.options import FILE, json_option, name_option
 from yomifuda.cli.readers import reader_option
 from yomifuda.cli.stores import open_store, print_json, store_argument
 from yomifuda.core.errors import InputError, OutputError
-from yomifuda.sources.atomic import replacing
-from yomifuda.sources.encoding import decode_text
+from yomifuda.files.output import replacing
+from yomifuda.files.source import decode_text
 
 
 @click.command(short_help="Explain the terms in a text that a reader may not know.")

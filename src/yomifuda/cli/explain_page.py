@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from yomifuda.collection.glosses import Gloss, first_uses
+from yomifuda.core.results import Gloss, first_uses
 
 _LONGEST_TIP = 200  # a tip is repeated at every use
 _STYLE = """

@@ -7,7 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from yomifuda.cli.listing import plain
-from yomifuda.collection.glosses import Gloss, first_uses
+from yomifuda.core.results import Gloss, first_uses
 
 _TERM = "bold magenta"
 

@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import click
 
 from yomifuda.cli.options import FILE, name_option, together
-from yomifuda.core.leftovers import new_folder, temporary
-from yomifuda.sources import piped
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.files import files_table
-from yomifuda.sources.table import Table
+from yomifuda.core.temp_files import new_folder, temporary
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.tables import PIPED_NAME, Table, files_table, save_piped
 
 STANDARD_INPUT = Path("-")
 
@@ -63,7 +61,7 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
         if sys.stdin is None:
             raise click.UsageError("standard input is closed")
         folder = click.get_current_context().with_resource(temporary(new_folder()))
-        copy = piped.save_piped(sys.stdin.buffer, folder, inputs.encoding)
+        copy = save_piped(sys.stdin.buffer, folder, inputs.encoding)
         paths[paths.index(STANDARD_INPUT)] = copy
-        shown_as[copy] = piped.NAME
+        shown_as[copy] = PIPED_NAME
     return lambda choice: files_table(paths, choice, inputs.encoding, inputs.sheet, shown_as)

@@ -6,7 +6,7 @@ import click
 
 from yomifuda.cli.keys import read_key
 from yomifuda.cli.messages import documents, printable, say
-from yomifuda.evaluation.judging import Question
+from yomifuda.evaluation.tags import Question
 
 KEYS = "y fits, n does not, u undo, m whole text, q stop and see the result"
 SHOWN_CHARACTERS = 1200

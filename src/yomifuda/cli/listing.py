@@ -12,7 +12,7 @@ from rich.text import Text
 from yomifuda.cli.messages import printable
 
 if TYPE_CHECKING:
-    from yomifuda.collection.results import Hit
+    from yomifuda.core.results import Hit
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 
-from yomifuda.sources.table import Table
+from yomifuda.files.tables import Table
 
 # Control characters, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from yomifuda.cli.messages import printable, say
-from yomifuda.sources.notes.changes import Plan
+from yomifuda.files.notes.changes import Plan
 
 
 def change_notes(

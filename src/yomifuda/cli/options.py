@@ -8,9 +8,7 @@ import click
 from click.core import ParameterSource
 
 from yomifuda.core.settings import METHODS, Settings
-from yomifuda.sources.tag_rules import check_rules, load_merges
-from yomifuda.sources.term_tables import load_glossary
-from yomifuda.sources.wordlists import load_terms, load_words
+from yomifuda.files.wordlists import check_rules, load_glossary, load_merges, load_terms, load_words
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -13,11 +13,10 @@ from yomifuda.cli.messages import say, say_summary
 from yomifuda.cli.options import FILE, json_option, together
 from yomifuda.cli.progress import progress_bar, reporting
 from yomifuda.core.documents import DocumentTags
-from yomifuda.sources import jsonl_format
-from yomifuda.sources.layout import Layout, one_row_per_tag
-from yomifuda.sources.output import OutputFile
-from yomifuda.sources.rows import Row, TaggedRows
-from yomifuda.sources.source import Source
+from yomifuda.files import jsonl_format
+from yomifuda.files.output import OutputFile
+from yomifuda.files.rows import Layout, Row, TaggedRows, one_row_per_tag
+from yomifuda.files.source import Source
 
 
 class Outputs(NamedTuple):

@@ -7,7 +7,7 @@ import signal
 import sys
 from types import FrameType
 
-from yomifuda.core.leftovers import discard_all
+from yomifuda.core.temp_files import discard_all
 
 STDERR = 2
 CLEAR_LINE_AND_SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from yomifuda.core.progress import Progress, silent
+from yomifuda.core.executor import Progress, silent
 
 Item = TypeVar("Item")
 

@@ -11,7 +11,7 @@ from yomifuda.cli.options import FILE, json_option
 from yomifuda.cli.readers import reader_option
 from yomifuda.cli.stores import open_store, print_json, store_argument
 from yomifuda.core.errors import InputError
-from yomifuda.sources.term_tables import load_answers
+from yomifuda.files.wordlists import load_answers
 
 if TYPE_CHECKING:
     from yomifuda.collection import Collection

@@ -8,7 +8,7 @@ from yomifuda.cli.messages import say
 from yomifuda.cli.options import FILE, TEXT, json_option
 from yomifuda.cli.stores import open_store, print_json, store_argument
 from yomifuda.core.errors import InputError
-from yomifuda.sources.output import OutputFile
+from yomifuda.files.output import OutputFile
 
 ANSWER_COLUMNS = ("person", "term", "known")
 
@@ -23,7 +23,7 @@ def terms(store: Path, reader: str, as_json: bool) -> None:
     """Each technical term with the chance that this reader knows it, likeliest first."""
     model, answers = open_store(store).knowledge(reader)
     chances, places = model.chances(answers).tolist(), model.terms.places(list(answers)).tolist()
-    answered, spreads = set(places), model.terms.spread.tolist()
+    answered, spreads = set(places), model.terms.document_frequency.tolist()
     rows = [
         (term, round(chances[place], 3), spreads[place], place in answered)
         for place, term in enumerate(model.terms.names)

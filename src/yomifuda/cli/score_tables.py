@@ -6,8 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from yomifuda.evaluation.judging import JudgedScore
-from yomifuda.evaluation.reference import MethodScore
+from yomifuda.evaluation.tags import JudgedScore, MethodScore
 
 
 def show_scores(scores: Sequence[MethodScore], n: int) -> None:

@@ -11,7 +11,7 @@ from yomifuda.cli.options import TEXT, json_option, together
 from yomifuda.cli.stores import filter_from, filter_options, open_store, print_json, store_argument
 
 if TYPE_CHECKING:
-    from yomifuda.collection.results import Hit
+    from yomifuda.core.results import Hit
 
 _hit_options = together(
     click.option("--limit", default=10, show_default=True, help="Most documents to show."),

@@ -9,12 +9,12 @@ import click
 
 from yomifuda.cli.inputs import Inputs, table_opener
 from yomifuda.cli.options import FILE, TEXT, together
-from yomifuda.sources.rows import to_json
-from yomifuda.sources.table import Table
+from yomifuda.files.rows import to_json
+from yomifuda.files.tables import Table
 
 if TYPE_CHECKING:
     from yomifuda.collection import Collection
-    from yomifuda.collection.results import Filter
+    from yomifuda.core.results import Filter
 
 store_argument = click.argument("store", type=FILE)
 

@@ -11,7 +11,7 @@ from yomifuda.cli.options import TEXT
 from yomifuda.cli.stores import filter_from, filter_options, open_store, print_json, store_argument
 
 if TYPE_CHECKING:
-    from yomifuda.collection.summary import Group, Remark, Summary
+    from yomifuda.core.results import Group, Opinion, Summary
 
 TAGS_IN_ALL = 20
 TAGS_PER_GROUP = 8
@@ -91,7 +91,7 @@ def _count(count: int, share: float) -> str:
     return f"{count:,} {'<1%' if 0 < share < 0.01 else f'{share:.0%}':>4}"
 
 
-def _said(remarks: Sequence["Remark"]) -> str:
+def _said(remarks: Sequence["Opinion"]) -> str:
     return ", ".join(f"{remark.phrase} {remark.documents:,}" for remark in remarks[:REMARKS_SHOWN])
 
 

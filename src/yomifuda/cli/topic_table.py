@@ -11,8 +11,8 @@ from rich.text import Text
 from yomifuda.cli.listing import plain
 from yomifuda.cli.messages import documents
 from yomifuda.core.documents import Document, DocumentTags, Topic
-from yomifuda.sources.rows import reason_text
-from yomifuda.sources.table import Table
+from yomifuda.files.rows import reason_text
+from yomifuda.files.tables import Table
 
 EXAMPLES_PER_TOPIC = 3
 TERMS_PER_TOPIC = 6

@@ -15,7 +15,7 @@ from distributed import Client, KilledWorker
 
 from yomifuda.cluster import tasks
 from yomifuda.core.errors import ClusterError, OptionError
-from yomifuda.core.executor import Arguments, Item, MemberLost, Result, Shared, Team
+from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup, WorkerLost
 
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
 _POLL_SECONDS = 0.5
@@ -128,7 +128,7 @@ class DaskExecutor:
         try:
             while not futures.wait([fetching], _POLL_SECONDS).done:
                 if not self.workers().keys() >= set(pinned_to):
-                    raise MemberLost
+                    raise WorkerLost
             if any(future.status == "error" for future in submitted):
                 return fetching.result()  # the work's own error, even if an OSError
             with self._talking():
@@ -158,7 +158,7 @@ class DaskExecutor:
             pending.clear()  # which cancels them
             self.forget(name)
 
-    def team(self, most: int) -> Team:
+    def group(self, most: int) -> WorkerGroup:
         if self.losses >= _MOST_LOSSES:
             raise ClusterError(f"lost a worker {_MOST_LOSSES} times while sampling; give them more memory")
         return _Workers(self, list(self.workers().items())[:most])
@@ -186,8 +186,8 @@ class _Workers:
             executor.submit(task, self._name, *head, tasks.pack(own), workers=[address])
             for address, head, own in zip(addresses, heads, arguments, strict=True)
         ]
-        with suppress(KilledWorker, MemberLost):
+        with suppress(KilledWorker, WorkerLost):
             if None not in (results := executor.results(submitted, addresses)):
                 return list(map(tasks.unpack, results))
         executor.losses += 1
-        raise MemberLost
+        raise WorkerLost

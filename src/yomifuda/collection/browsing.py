@@ -1,52 +1,20 @@
 """Narrow a collection step by step, with the count of documents behind each next step."""
 
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.collection import searching
 from yomifuda.collection.columns import column_names, column_of
 from yomifuda.collection.filters import matching
-from yomifuda.collection.results import Filter, Hit
 from yomifuda.collection.summary import tag_counts
 from yomifuda.collection.summary_groups import grouping_of
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.core.results import ColumnCounts, Count, Filter, Page, TopicCount, ValueCount
 
 _TAGS, _MOST_VALUES, _MOST_COLUMNS = 30, 100, 12
-
-
-class Count(NamedTuple):
-    label: str
-    documents: int
-
-
-class TopicCount(NamedTuple):
-    number: int
-    label: str
-    documents: int
-
-
-class ValueCount(NamedTuple):
-    label: str
-    documents: int
-    values: list[str]  # to filter its column by
-
-
-class ColumnCounts(NamedTuple):
-    name: str
-    kind: str  # number, date or text
-    groups: list[ValueCount]
-
-
-class Page(NamedTuple):
-    total: int
-    hits: list[Hit]
-    tags: list[Count]
-    topics: list[TopicCount]
-    columns: list[ColumnCounts]
 
 
 def browse(view: View, text: str, limit: int, skip: int, reader: str | None, only: Filter) -> Page:

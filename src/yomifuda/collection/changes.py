@@ -8,12 +8,11 @@ import numpy as np
 from yomifuda.collection.drift import Familiarity, refit_advice
 from yomifuda.collection.fitting import index_stored, put_results, put_rules, put_tags, storing
 from yomifuda.collection.records import Record, Records, are_related, content_id
-from yomifuda.collection.results import Added, Clash
 from yomifuda.collection.view import View
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError
-from yomifuda.core.executor import Threads
-from yomifuda.core.progress import Progress
+from yomifuda.core.executor import Progress, Threads
+from yomifuda.core.results import Added, Clash
 from yomifuda.core.settings import Settings
 from yomifuda.store.documents import StoredDocument, delete_documents, document_with_id
 from yomifuda.store.values import delete_arrays, set_fact

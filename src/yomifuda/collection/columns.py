@@ -10,7 +10,7 @@ import numpy as np
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Ints
 from yomifuda.core.errors import OptionError
-from yomifuda.sources.columns import folded
+from yomifuda.core.names import folded
 from yomifuda.store.documents import cell_names, cells_of
 from yomifuda.store.errors import damaged_error
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from yomifuda.collection.filters import topic_index
 from yomifuda.collection.view import View
 from yomifuda.core.errors import OptionError
+from yomifuda.core.names import folded
 from yomifuda.core.settings import Settings
-from yomifuda.sources.columns import folded
-from yomifuda.sources.tag_rules import fold_tag
+from yomifuda.files.wordlists import fold_tag
 from yomifuda.store.values import set_fact
 
 LONGEST_NAME = 200

@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 from yomifuda.collection.view import View
 from yomifuda.core.errors import StoreError
-from yomifuda.core.leftovers import discard, new_folder
+from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.store.database import Database
 from yomifuda.store.saving import save_copy
 from yomifuda.store.values import get_fact, set_fact

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from yomifuda.collection.columns import column_of, standard
-from yomifuda.collection.results import Filter
 from yomifuda.collection.summary_counts import tag_index
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, locate
 from yomifuda.core.errors import OptionError
-from yomifuda.sources.columns import folded
+from yomifuda.core.names import folded
+from yomifuda.core.results import Filter
 from yomifuda.text.listed import term_keys
 
 

@@ -15,9 +15,9 @@ from yomifuda.collection.indexing import index_documents
 from yomifuda.collection.records import Record
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document, Topic
-from yomifuda.core.executor import Executor
-from yomifuda.core.progress import Progress
+from yomifuda.core.executor import Executor, Progress
 from yomifuda.core.settings import Settings
+from yomifuda.readers.technical import technical_scores
 from yomifuda.store.documents import StoredDocument, put_documents
 from yomifuda.store.tagger import put_tagger
 from yomifuda.store.values import append_array, delete_arrays, set_fact
@@ -25,7 +25,6 @@ from yomifuda.tagging.membership import main_topics, typicality
 from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.reading import FoundTerms, TermFinder, gather
 from yomifuda.tagging.tagger import Tagger
-from yomifuda.tagging.technical import technical_scores
 from yomifuda.text.listed import term_keys
 from yomifuda.text.mentions import Mentions
 

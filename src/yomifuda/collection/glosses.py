@@ -1,9 +1,8 @@
 """The technical terms in any text, each with what the glossary or the collection says of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,58 +12,28 @@ from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.keys import Keys
+from yomifuda.core.results import Gloss, GlossKind
+from yomifuda.readers.definitions import (
+    Sentence,
+    defining_strength,
+    example_worth,
+    sentences_with,
+    spelling_pattern,
+)
 from yomifuda.search.bm25 import best_matches
-from yomifuda.search.definitions import defining_strength, example_worth
-from yomifuda.search.term_sentences import Sentence, sentences_with, spelling_pattern
-from yomifuda.search.term_uses import term_uses
 from yomifuda.search.words import query_weights
+from yomifuda.text.term_uses import term_uses
 from yomifuda.text.tokens import analyse
 
 LONGEST_TEXT = 1_000_000
 # What is read to explain one term, however large the collection.
 _MOST_DOCUMENTS, _MOST_CHARACTERS, _MOST_SENTENCES = 40, 300_000, 400
 
-GlossKind = Literal["glossary", "definition", "example", "none"]
-_CREDITS = {
-    "glossary": "from the glossary",
-    "definition": "defined in document {}",
-    "example": "only an example, from document {}",
-    "none": "no definition or example was found",
-}
-
 
 class Definition(NamedTuple):
     definition: str
     kind: GlossKind  # "none", with empty strings, if there is nothing to quote
     source: str  # "glossary", or a document's id
-
-
-@dataclass(frozen=True)
-class Gloss:
-    """One use of a term. `start` and `end` count characters of the text as it was given."""
-
-    term: str
-    start: int
-    end: int
-    definition: str
-    kind: GlossKind
-    source: str
-    chance: float  # that the reader knows the term
-
-    @property
-    def credit(self) -> str:
-        """The kind and source in words."""
-        return _CREDITS[self.kind].format(self.source)
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-def first_uses(found: Iterable[Gloss]) -> list[Gloss]:
-    firsts: dict[str, Gloss] = {}
-    for gloss in found:
-        firsts.setdefault(gloss.term, gloss)
-    return list(firsts.values())
 
 
 def glosses(view: View, text: str, chances: Floats, said_unknown: Sequence[str] = ()) -> list[Gloss]:

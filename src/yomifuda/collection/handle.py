@@ -11,29 +11,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, get_args
 
 from yomifuda.collection import edits, reading, searching
-from yomifuda.collection.browsing import Page, browse
+from yomifuda.collection.browsing import browse
 from yomifuda.collection.file import CollectionFile
 from yomifuda.collection.filters import matching
-from yomifuda.collection.overview import Overview, overview
+from yomifuda.collection.overview import overview
 from yomifuda.collection.reader_handle import WithReaders
 from yomifuda.collection.records import Records, chosen_columns
-from yomifuda.collection.results import Added, Clash, Entry, Filter, Hit, TopicSummary
-from yomifuda.collection.summary import Summary, summarise
+from yomifuda.collection.summary import summarise
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.core.progress import Progress, silent
+from yomifuda.core.executor import Progress, silent
+from yomifuda.core.results import Added, Clash, Entry, Filter, Hit, Overview, Page, Summary, TopicSummary
 from yomifuda.core.settings import Settings
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.output import OutputFile
+from yomifuda.files.rows import TaggedRows
+from yomifuda.files.tables import Table, Texts, object_table
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
-from yomifuda.sources.columns import ColumnChoice
-from yomifuda.sources.objects import Texts, object_table
-from yomifuda.sources.output import OutputFile
-from yomifuda.sources.rows import TaggedRows
-from yomifuda.sources.table import Table
 from yomifuda.store.documents import all_documents, delete_documents
 from yomifuda.store.values import set_fact
 
 if TYPE_CHECKING:
-    from yomifuda.collection.inspecting import TagEvidence
+    from yomifuda.core.results import TagEvidence
 
 Place = str | os.PathLike[str]
 
@@ -180,9 +179,9 @@ class Collection(WithReaders):
         language: str | None = None,
     ) -> None:
         """Write one HTML file. It compares by each of `by`, and its examples show no column but `columns`."""
-        from yomifuda.report.contents import gather
-        from yomifuda.report.pages import report_page
-        from yomifuda.report.saving import save_page
+        from yomifuda.collection.report import gather
+        from yomifuda.render.pages import report_page
+        from yomifuda.render.saving import save_page
 
         by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
         with self.file.reading() as view:
@@ -190,7 +189,7 @@ class Collection(WithReaders):
         save_page(Path(path), page, self.file.database.path)
 
     def _repr_html_(self) -> str:
-        from yomifuda.report.pages import notebook_card
+        from yomifuda.render.pages import notebook_card
 
         return notebook_card(self.path.name if self.path else "Unsaved collection", self.overview())
 

@@ -9,13 +9,13 @@ import numpy as np
 from yomifuda.core.arrays import Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.executor import Executor
-from yomifuda.search.remarks import Remarks, find_remarks
 from yomifuda.search.words import Postings, postings_of
 from yomifuda.store.postings import put_postings
 from yomifuda.store.values import append_array
 from yomifuda.tagging.reading import FoundTerms, TermFinder
 from yomifuda.text.mentions import in_batches
 from yomifuda.text.tokens import analyse
+from yomifuda.themes.opinions import Opinions, find_opinions
 
 _HELD_POSTINGS = 12_000_000
 
@@ -47,12 +47,16 @@ def index_documents(
     flush()
 
 
-def _views(finder: TermFinder, batch: list[Document]) -> tuple[FoundTerms, Postings, Remarks]:
+def _views(finder: TermFinder, batch: list[Document]) -> tuple[FoundTerms, Postings, Opinions]:
     tokens = analyse(batch)
-    return finder.find(batch, tokens), postings_of(tokens, finder.listed), find_remarks(tokens, finder.listed)
+    return (
+        finder.find(batch, tokens),
+        postings_of(tokens, finder.listed),
+        find_opinions(tokens, finder.listed),
+    )
 
 
-def _put_remarks(connection: Connection, remarks: Remarks, first_slot: int) -> None:
+def _put_remarks(connection: Connection, remarks: Opinions, first_slot: int) -> None:
     append_array(connection, "remarks/slots", (remarks.documents + first_slot).astype(np.int32))
     append_array(connection, "remarks/terms", remarks.terms)
     append_array(connection, "remarks/phrases", remarks.phrases)

@@ -1,23 +1,14 @@
 """Why a stored document has its tags, and where it mentions them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from yomifuda.collection.view import View
-from yomifuda.search.term_uses import term_uses
+from yomifuda.core.results import TagEvidence
 from yomifuda.store.documents import StoredDocument
 from yomifuda.tagging.reading import TermFinder
 from yomifuda.tagging.reasons import explain_tag
+from yomifuda.text.term_uses import term_uses
 from yomifuda.text.tokens import analyse
-
-
-class TagEvidence(NamedTuple):
-    tag: str
-    score: float
-    reasons: list[str]
-    in_title: list[tuple[int, int]]  # the start and end of each mention
-    in_text: list[tuple[int, int]]
 
 
 def tag_evidence(view: View, stored: StoredDocument) -> list[TagEvidence]:

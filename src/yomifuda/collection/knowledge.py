@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 from yomifuda.collection.terms import technical_terms
 from yomifuda.collection.view import View
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.knowledge.bayesian import BayesianModel
-from yomifuda.knowledge.methods import KNOWLEDGE_METHODS
-from yomifuda.knowledge.model import KnowledgeModel
-from yomifuda.knowledge.published import PublishedModel
+from yomifuda.readers.bayesian import BayesianModel
+from yomifuda.readers.model import KNOWLEDGE_METHODS, KnowledgeModel
 from yomifuda.store.documents import all_documents
 
 if TYPE_CHECKING:
-    from yomifuda.knowledge.ease import Nouns
+    from yomifuda.readers.published import Nouns
 
 
 def knowledge_model(
@@ -26,7 +24,7 @@ def knowledge_model(
     if method == "default":
         return BayesianModel(terms, others)
 
-    from yomifuda.knowledge.ease import Frequency, TopicAdaptation  # brings in Numba
+    from yomifuda.readers.published import Frequency, PublishedModel, TopicAdaptation  # brings in Numba
 
     nouns = view.remember("published nouns", lambda: _nouns(view))
     if not nouns.corpus.document_count:
@@ -38,7 +36,7 @@ def knowledge_model(
 
 
 def _nouns(view: View) -> "Nouns":
-    from yomifuda.knowledge.ease import Nouns
+    from yomifuda.readers.published import Nouns
     from yomifuda.text.mentions import count_compounds, in_batches
     from yomifuda.text.tokens import analyse
 

@@ -1,35 +1,16 @@
 """A collection at a glance: its topics on a map, its tags and its columns."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from yomifuda.collection.browsing import ColumnCounts, Count, column_counts, groupable_columns
+from yomifuda.collection.browsing import column_counts, groupable_columns
 from yomifuda.collection.reading import topic_summaries
 from yomifuda.collection.summary import tag_counts
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats
+from yomifuda.core.results import Count, MappedTopic, Overview
 
 _TAGS, _MAP_TERMS = 60, 3000
 _MAP_STEPS = 200
-
-
-class MappedTopic(NamedTuple):
-    number: int
-    label: str
-    size: int
-    terms: list[str]
-    examples: list[str]
-    x: float  # both from 0 to 1; topics whose documents use the same terms lie close
-    y: float
-
-
-class Overview(NamedTuple):
-    documents: int
-    untagged: int
-    topics: list[MappedTopic]
-    tags: list[Count]
-    columns: list[ColumnCounts]
 
 
 def overview(view: View) -> Overview:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from yomifuda.collection.file import CollectionFile
-from yomifuda.collection.readers import Gap, Knowledge, knowledge_of, record, require_reader, team_gaps
+from yomifuda.collection.readers import Knowledge, knowledge_of, record, require_reader, team_gaps
 from yomifuda.collection.terms import listed_terms
+from yomifuda.core.results import Gap
 from yomifuda.store import readers as stored
 
 if TYPE_CHECKING:
-    from yomifuda.collection.glosses import Gloss
-    from yomifuda.knowledge.model import KnowledgeModel
+    from yomifuda.core.results import Gloss
+    from yomifuda.readers.model import KnowledgeModel
 
 
 class WithReaders:

@@ -11,15 +11,16 @@ from yomifuda.collection.terms import technical_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.names import folded
+from yomifuda.core.results import Gap
+from yomifuda.readers.page_fit import RERANKED, fit_factors
 from yomifuda.search.bm25 import best_matches
-from yomifuda.search.reader_fit import RERANKED, fit_factors
-from yomifuda.sources.columns import folded
 from yomifuda.store import readers as stored
 from yomifuda.store.documents import storable
 from yomifuda.text.listed import ListedTerms
 
 if TYPE_CHECKING:
-    from yomifuda.knowledge.model import KnowledgeModel
+    from yomifuda.readers.model import KnowledgeModel
 
 LONGEST_NAME, MOST_ANSWERS = 200, 100_000
 _MOST_UNKNOWN_TERMS = 20
@@ -163,13 +164,6 @@ def unknown_terms(view: View, slot: int, chances: Floats) -> list[str]:
     return [terms.names[place] for place in unknown[:_MOST_UNKNOWN_TERMS]]
 
 
-class Gap(NamedTuple):
-    term: str
-    share_lacking: float  # of the readers, as estimated
-    said_unknown: int
-    documents: int
-
-
 def team_gaps(view: View, limit: int) -> list[Gap]:
     """The terms that the most readers lack and the most documents use."""
     everyone, terms = (
@@ -183,13 +177,13 @@ def team_gaps(view: View, limit: int) -> list[Gap]:
     lacking = 1 - np.mean([model.chances(answers) for answers in sampled], axis=0)
     places = terms.places([term for answers in everyone for term, known in answers.items() if not known])
     said_unknown = np.bincount(places[places >= 0], minlength=len(terms))
-    worth = lacking**2 * np.log1p(terms.spread) * (terms.is_askable | (said_unknown > 0))
+    worth = lacking**2 * np.log1p(terms.document_frequency) * (terms.is_askable | (said_unknown > 0))
     return [
         Gap(
             terms.names[place],
             round(float(lacking[place]), 3),
             int(said_unknown[place]),
-            int(terms.spread[place]),
+            int(terms.document_frequency[place]),
         )
         for place in best_matches(worth, limit).tolist()
     ]

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from yomifuda.collection.results import Entry, TopicSummary
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools
 from yomifuda.core.documents import DocumentTags, why_untagged
-from yomifuda.sources.json_rows import JsonRow
-from yomifuda.sources.rows import Row
+from yomifuda.core.results import Entry, TopicSummary
+from yomifuda.files.rows import JsonRow, Row
 from yomifuda.store.documents import StoredDocument, all_documents
 from yomifuda.tagging.membership import topic_members
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yomifuda.core.documents import Document
-from yomifuda.sources.rows import cell_text
-from yomifuda.sources.table import Table
+from yomifuda.files.rows import cell_text
+from yomifuda.files.tables import Table
 from yomifuda.store.documents import storable
 
 _SHINGLE, _COMPARED = 5, 20_000

@@ -8,12 +8,12 @@ import numpy as np
 
 from yomifuda.collection.filters import matching
 from yomifuda.collection.readers import fitted_scores, knowledge_of, unknown_terms
-from yomifuda.collection.results import Filter, Hit
 from yomifuda.collection.terms import listed_terms
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.results import Filter, Hit
 from yomifuda.search.bm25 import best_matches
 from yomifuda.search.snippets import snippet_of
 from yomifuda.search.words import postings_of, query_weights

@@ -1,7 +1,5 @@
 """Documents per tag, and the tags that set one group of documents apart from the rest."""
 
-from typing import Any, NamedTuple
-
 import numpy as np
 
 from yomifuda.collection.summary_counts import TagIndex, tag_index
@@ -9,63 +7,11 @@ from yomifuda.collection.summary_groups import Grouping, grouping_of
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.core.results import Contrast, Group, Opinion, Summary, TagCount
 
 MOST_REMARKS = 5
 FEWEST_DOCUMENTS = 2
 LOWEST_SCORE = 1.5
-
-
-class Remark(NamedTuple):
-    phrase: str
-    documents: int
-
-
-class TagCount(NamedTuple):
-    tag: str
-    tagged: int  # documents, by yomifuda or by the user
-    mentioned: int
-    tagged_share: float
-    mentioned_share: float
-    remarks: list[Remark]
-
-
-class Contrast(NamedTuple):
-    """A tag within one group."""
-
-    tag: str
-    tagged: int
-    mentioned: int
-    documents: int  # tagged with it or mentioning it; the shares and the score are of these
-    share: float
-    documents_elsewhere: int
-    share_elsewhere: float
-    score: float  # a z-score; below 2, it may well be chance
-    remarks: list[Remark]
-
-
-class Group(NamedTuple):
-    label: str
-    where: dict[str, list[str]]  # selects its documents, together with the summary's other filters
-    size: int
-    tags: list[Contrast]
-
-
-class Summary(NamedTuple):
-    documents: int
-    by: str | None
-    tags: list[TagCount]  # without `by`
-    groups: list[Group]  # with it
-    groups_left_out: int = 0  # the smallest; their documents still count as "elsewhere"
-    documents_left_out: int = 0
-
-    def as_dict(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in self._asdict().items()}
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        return {name: _plain(item) for name, item in value._asdict().items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
 
 
 def summarise(view: View, kept: Bools, by: str | None, limit: int) -> Summary:
@@ -153,5 +99,5 @@ def log_odds_scores(here: Ints, size: int, elsewhere: Ints, rest: int) -> Floats
     return scores
 
 
-def _remarks(view: View, index: TagIndex, tag: int, members: Bools) -> list[Remark]:
-    return [Remark(*said) for said in index.said_of(view, tag, members, MOST_REMARKS)]
+def _remarks(view: View, index: TagIndex, tag: int, members: Bools) -> list[Opinion]:
+    return [Opinion(*said) for said in index.said_of(view, tag, members, MOST_REMARKS)]

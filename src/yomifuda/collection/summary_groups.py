@@ -8,11 +8,11 @@ import numpy as np
 from yomifuda.collection.columns import Column, column_of
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import Bools, Ints
+from yomifuda.core.results import NO_VALUE
 
 MOST_GROUPS = 40
 MOST_NUMBERS = 12
 BINS = 5
-NO_VALUE = "(no value)"
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")

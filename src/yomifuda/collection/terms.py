@@ -4,7 +4,7 @@ import numpy as np
 
 from yomifuda.collection.view import View
 from yomifuda.core.arrays import locate
-from yomifuda.knowledge.terms import TechnicalTerms
+from yomifuda.readers.terms import TechnicalTerms
 from yomifuda.text.listed import ListedTerms
 
 
@@ -42,7 +42,7 @@ def _gather(view: View) -> TechnicalTerms:
         names=[*listed.names, *(vocabulary.spellings[term] for term in found.tolist())],
         keys=np.concatenate([listed.keys, vocabulary.keys[found]]),
         numbers=numbers,
-        spread=spread,
+        document_frequency=spread,
         uses=uses[places].astype(np.int64),
         topic_documents=documents[places, :-1].astype(np.float32),
         is_askable=is_listed if view.settings.only_listed_terms else is_listed | is_fit,

@@ -1,8 +1,19 @@
 """Errors that a user can act on. Each message is one line that names the cause."""
 
+from typing import Any
+
+from yomifuda.messages import Message
+
 
 class YomifudaError(Exception):
-    """The base of every error that yomifuda raises on purpose."""
+    """The base of every error that yomifuda raises on purpose. It takes a message, or the makings of one."""
+
+    def __init__(self, code: str, /, **parameters: Any) -> None:
+        self.message = code if isinstance(code, Message) else Message(code, **parameters)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class InputError(YomifudaError, ValueError):

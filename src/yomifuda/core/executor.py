@@ -1,22 +1,64 @@
-"""Where work runs: on this machine's threads, or on a cluster. The work itself cannot tell."""
+"""Where work runs, on this machine's threads or on a cluster, and how it reports its progress."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from yomifuda.core.threads import thread_map, worker_count
+from yomifuda.core.errors import OptionError
+
+
+class Progress(Protocol):
+    def __call__(self, stage: str, done: int, total: int | None) -> None:
+        """Called from the thread that started the work. `total` is None while it is unknown."""
+
+
+def silent(stage: str, done: int, total: int | None) -> None:
+    """Report nothing."""
+
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def worker_count(workers: int | None) -> int:
+    """The number of threads to use: as given, or one for each core that this process may run on."""
+    if workers is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if workers < 1:
+        raise OptionError(f"workers must be at least 1, not {workers}")
+    return workers
+
+
+def thread_map(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Like `map`. It reads only a little ahead, so a stream of items is never held whole."""
+    if workers == 1:
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(workers)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
 Arguments = Sequence[tuple[Any, ...]]  # one tuple for each member
 
 
-class MemberLost(Exception):
-    """A member of a team is gone, and its object with it. A new team can take over."""
+class WorkerLost(Exception):
+    """A member of a group is gone, and its object with it. A new group can take over."""
 
 
-class Team(Protocol):
+class WorkerGroup(Protocol):
     """Members that each keep one object between calls. It has a `close` method."""
 
     size: int
@@ -36,7 +78,7 @@ class Executor(Protocol):
     ) -> Iterator[Result]:
         """In order, reading only a little ahead. `work` is a pure function at the top level of a module."""
 
-    def team(self, most: int) -> Team: ...
+    def group(self, most: int) -> WorkerGroup: ...
 
 
 class Threads:
@@ -48,7 +90,7 @@ class Threads:
     ) -> Iterator[Result]:
         return thread_map(partial(work, shared), items, self._workers)
 
-    def team(self, most: int) -> Team:
+    def group(self, most: int) -> WorkerGroup:
         return _Alone(self._workers)
 
 

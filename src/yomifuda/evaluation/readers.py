@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.errors import InputError
-from yomifuda.core.progress import Progress, silent
-from yomifuda.knowledge.methods import KNOWLEDGE_METHODS
-from yomifuda.knowledge.model import Answers, KnowledgeModel, keys_of
-from yomifuda.knowledge.terms import TechnicalTerms
+from yomifuda.core.executor import Progress, silent
+from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, keys_of
+from yomifuda.readers.terms import TechnicalTerms
 
 FOLDS = 5
 GROUPS = ("know least", "middle", "know most")

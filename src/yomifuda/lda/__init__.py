@@ -2,8 +2,7 @@
 
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.folding import FixedTopics, fold_in
-from yomifuda.lda.model import TopicModel
-from yomifuda.lda.options import MAX_TOPICS, check_options
+from yomifuda.lda.model import MAX_TOPICS, TopicModel, check_options
 from yomifuda.lda.training import fit, fit_corpus
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""One Gibbs chain, spread over a team of machines, which may be just this one."""
+"""One Gibbs chain, spread over a group of machines, which may be just this one."""
 
 from collections.abc import Callable
 from itertools import chain, pairwise
@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
-from yomifuda.core.executor import Executor, MemberLost, Team
+from yomifuda.core.executor import Executor, WorkerGroup, WorkerLost
 from yomifuda.lda.blocks import split_documents, split_terms
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.model import TopicModel
@@ -41,7 +41,7 @@ class Chain:
         for part in self._parts:
             uses += np.bincount(part.term_ids, minlength=len(uses))
         self._plan = Plan(split_terms(uses, shards), topics, priors, seed)
-        self._team: Team | None = None
+        self._group: WorkerGroup | None = None
         self._saved: list[Assigned | None] = [None] * shards
         self._saved_round = self._round = self._wanted_round = 0
         # float64 counts exactly to 2^53, and unlike int64 it becomes float32 a vector at a time.
@@ -57,13 +57,13 @@ class Chain:
     def sweep(self) -> None:
         self._wanted_round += len(self._parts)
         # A sweep of one shard takes less time than a message to another machine, so those go in batches.
-        is_brief = len(self._parts) == 1 and self._team is not None and self._team.can_be_lost
+        is_brief = len(self._parts) == 1 and self._group is not None and self._group.can_be_lost
         if not is_brief or self._wanted_round % _SWEEPS_BETWEEN_SAVES == 0:
             self._when_caught_up(self._save)
 
     def into_model(self) -> TopicModel:
         """End the chain. Each shard is freed once it is copied, so no table is held twice."""
-        held = self._when_caught_up(lambda team: team.call("finish", [()] * team.size))
+        held = self._when_caught_up(lambda group: group.call("finish", [()] * group.size))
         documents = [counts for by_document, _ in held for counts in by_document]
         terms = [
             counts
@@ -82,48 +82,49 @@ class Chain:
             first += len(counts)
         return TopicModel(by_term, by_document, self._plan.priors.alpha, self._plan.priors.beta)
 
-    def _when_caught_up(self, action: Callable[[Team], Result]) -> Result:
+    def _when_caught_up(self, action: Callable[[WorkerGroup], Result]) -> Result:
         while True:
             try:
-                team = self._team or self._muster()
+                group = self._group or self._muster()
                 while self._round < self._wanted_round:
-                    self._sample(team)
-                return action(team)
-            except MemberLost:
+                    self._sample(group)
+                return action(group)
+            except WorkerLost:
                 self._disband()
 
-    def _muster(self) -> Team:
+    def _muster(self) -> WorkerGroup:
         """Deal out the shards as last saved. That was between sweeps, when shard d meets shard d."""
-        team = self._team = self._executor.team(len(self._parts))
+        group = self._group = self._executor.group(len(self._parts))
         spans = [
-            slice(*span) for span in pairwise(len(self._parts) * i // team.size for i in range(team.size + 1))
+            slice(*span)
+            for span in pairwise(len(self._parts) * i // group.size for i in range(group.size + 1))
         ]
-        team.start(
+        group.start(
             _Member, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
         )
-        tables, *others = team.call("count_terms", [()] * team.size)
+        tables, *others = group.call("count_terms", [()] * group.size)
         for more in others:
             for table, addition in zip(tables, more, strict=True):
                 table += addition
         self.totals[:] = sum(table[:, : self._plan.topics].sum(axis=0) for table in tables)
-        team.call("hold", [(tables[span][:-1],) for span in spans])
+        group.call("hold", [(tables[span][:-1],) for span in spans])
         self._entering, self._round = [tables[span][-1] for span in spans], self._saved_round
-        return team
+        return group
 
-    def _sample(self, team: Team) -> None:
-        rounds = range(self._round, self._wanted_round if team.size == 1 else self._round + 1)
+    def _sample(self, group: WorkerGroup) -> None:
+        rounds = range(self._round, self._wanted_round if group.size == 1 else self._round + 1)
         arguments = [(rounds, self.totals, table) for table in self._entering]
-        changes, leaving = zip(*team.call("sample_rounds", arguments), strict=True)
+        changes, leaving = zip(*group.call("sample_rounds", arguments), strict=True)
         self.totals += sum(changes)
         self._entering = [*leaving[1:], leaving[0]]
         self._round = rounds.stop
 
-    def _save(self, team: Team) -> None:
-        if team.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):
-            self._saved = list(chain.from_iterable(team.call("assigned", [()] * team.size)))
+    def _save(self, group: WorkerGroup) -> None:
+        if group.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):
+            self._saved = list(chain.from_iterable(group.call("assigned", [()] * group.size)))
             self._saved_round = self._round
 
     def _disband(self) -> None:
-        if self._team is not None:
-            self._team.close()
-        self._team = None
+        if self._group is not None:
+            self._group.close()
+        self._group = None

@@ -4,13 +4,10 @@ import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, offsets_of
 from yomifuda.core.errors import InputError
-from yomifuda.core.progress import Progress, silent
-from yomifuda.core.threads import thread_map, worker_count
+from yomifuda.core.executor import Progress, silent, thread_map, worker_count
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.kernels import fold_documents, scratch_for
-from yomifuda.lda.model import term_probabilities
-from yomifuda.lda.options import check_options
-from yomifuda.lda.seeds import key_for
+from yomifuda.lda.model import check_options, key_for, term_probabilities
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
 
 _DRAWS_PER_TASK = 2_000_000

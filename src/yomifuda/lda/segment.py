@@ -11,11 +11,11 @@ from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.jit import kernel
 from yomifuda.lda.blocks import Block, TermShards, blocks_of
 from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.crew import Crew
 from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling_for
-from yomifuda.lda.seeds import key_for
+from yomifuda.lda.model import key_for
 from yomifuda.lda.sparse import TermLists, lists_of, sparse_is_faster, sweep_sparsely
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
+from yomifuda.lda.worker_pool import WorkerPool
 
 Assigned = list[Ints]  # the topic of each token, by block
 
@@ -91,14 +91,14 @@ class Segment:
             :, : plan.topics
         ]
         self._open = ExitStack()
-        self._crew = self._open.enter_context(Crew(min(threads, len(parts))))
+        self._pool = self._open.enter_context(WorkerPool(min(threads, len(parts))))
         built: dict[int, DocumentShard] = {}
 
         def build(place: int) -> None:
             built[place] = DocumentShard(parts[place], plan, first + place, saved[place])
 
         try:
-            self._crew.run(build, len(parts))
+            self._pool.run(build, len(parts))
         except BaseException:
             self.close()
             raise
@@ -115,7 +115,7 @@ class Segment:
             for documents in self._documents:
                 documents.add_term_counts(term_shard, tables[term_shard])
 
-        self._crew.run(count, len(tables))
+        self._pool.run(count, len(tables))
         return tables
 
     def hold(self, tables: Sequence[Ints]) -> None:
@@ -144,7 +144,7 @@ class Segment:
             else:
                 documents.sample(term_shard, table, own_totals, key)
 
-        self._crew.run(sample_block, len(self._documents))
+        self._pool.run(sample_block, len(self._documents))
         shards = len(self._plan.terms.ids)
         if len(self._documents) < shards:  # another segment will change the shard that leaves
             self._lists.pop((self._first + round_number) % shards, None)

@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from yomifuda.core.executor import Executor, Threads
-from yomifuda.core.progress import Progress, silent
+from yomifuda.core.executor import Executor, Progress, Threads, silent
 from yomifuda.lda.blocks import shard_count
 from yomifuda.lda.chain import Chain
 from yomifuda.lda.corpus import Corpus, encode
-from yomifuda.lda.model import TopicModel
-from yomifuda.lda.options import check_options
+from yomifuda.lda.model import TopicModel, check_options
 from yomifuda.lda.segment import Priors
 
 _STAGE = "Finding topics"

@@ -26,8 +26,8 @@ class Bm25:
         saturation = counts / (counts + self._damping[documents])
         return documents, saturation * np.float32((_K1 + 1) * self.rarity(len(documents)))
 
-    def rarity(self, spread: int) -> float:
-        return float(np.log1p((self._size - spread + 0.5) / (spread + 0.5)))
+    def rarity(self, document_frequency: int) -> float:
+        return float(np.log1p((self._size - document_frequency + 0.5) / (document_frequency + 0.5)))
 
     def scores(self, weights: Mapping[int, float]) -> Floats:
         """For every document; 0 where it has none of the keys."""

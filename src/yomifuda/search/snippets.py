@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.core.documents import Document
+from yomifuda.core.results import Snippet
 from yomifuda.search.words import search_words
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import analyse
@@ -18,11 +18,6 @@ _BREAK = re.compile(r"[。!?！？\n]\s*|\.\s+")
 _SPACE = re.compile(r"\s")
 
 Span = tuple[int, int]
-
-
-class Snippet(NamedTuple):
-    text: str
-    highlights: list[Span]  # within `text`
 
 
 def snippet_of(

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from yomifuda.core.errors import StoreError
-from yomifuda.core.leftovers import discard, track
+from yomifuda.core.temp_files import discard, track
 from yomifuda.store.database import Database, fold_log, require_room
 from yomifuda.store.errors import UnreadableError, busy_error, store_error
 

@@ -7,7 +7,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.tagging.context import bit, context_signs
-from yomifuda.tagging.evidence import SIGN_BYTES, WIDTH, Column, Sign
+from yomifuda.tagging.evidence import SIGN_BYTES, WIDTH, Measure, Sign
 from yomifuda.text.compounds import Compounds, find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, Tally, Uses
@@ -123,21 +123,21 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
     uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
     longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))
     columns = {
-        Column.USES: uses,
-        Column.LONGER_USES: tally.reduce(np.maximum, longer_uses),
-        Column.WORD_USES: tally.reduce(np.maximum, word_uses),
-        Column.FIRST_WORD: 16 * np.log2(first.astype(np.float32) + 1),
-        Column.FIRST_PLACE: 256.0 * first / text_lengths,
-        Column.LAST_PLACE: 256.0 * tally.reduce(np.maximum, positions * in_text) / text_lengths,
-        Column.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
-        Column.WORDS: example.lasts - example.firsts + 1,
-        Column.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
+        Measure.USES: uses,
+        Measure.LONGER_USES: tally.reduce(np.maximum, longer_uses),
+        Measure.WORD_USES: tally.reduce(np.maximum, word_uses),
+        Measure.FIRST_WORD: 16 * np.log2(first.astype(np.float32) + 1),
+        Measure.FIRST_PLACE: 256.0 * first / text_lengths,
+        Measure.LAST_PLACE: 256.0 * tally.reduce(np.maximum, positions * in_text) / text_lengths,
+        Measure.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
+        Measure.WORDS: example.lasts - example.firsts + 1,
+        Measure.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
     }
     evidence = np.empty((len(signs), WIDTH), np.uint8)
     for column, values in columns.items():
         evidence[:, column] = np.minimum(values, 255)
     for byte in range(SIGN_BYTES):
-        evidence[:, Column.SIGNS + byte] = signs >> 8 * byte & 255
+        evidence[:, Measure.SIGNS + byte] = signs >> 8 * byte & 255
     return evidence
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from yomifuda.core.arrays import Floats, Ints
 
 
-class Column(IntEnum):
+class Measure(IntEnum):
     """One byte each. Counts stop at 255."""
 
     USES = 0
@@ -52,28 +52,28 @@ class Sign(IntEnum):
 
 
 SIGN_BYTES = 3
-WIDTH = Column.SIGNS + SIGN_BYTES
+WIDTH = Measure.SIGNS + SIGN_BYTES
 
 
 def has_sign(evidence: Ints, sign: Sign) -> Ints:
     """1 or 0 for each entry."""
-    bits: Ints = evidence[:, Column.SIGNS + sign // 8] >> (sign % 8) & 1
+    bits: Ints = evidence[:, Measure.SIGNS + sign // 8] >> (sign % 8) & 1
     return bits
 
 
 def all_signs(evidence: Ints) -> Ints:
     """Entries x signs."""
-    return np.unpackbits(evidence[:, Column.SIGNS :].view(np.uint8), axis=1, bitorder="little")
+    return np.unpackbits(evidence[:, Measure.SIGNS :].view(np.uint8), axis=1, bitorder="little")
 
 
 def extended(evidence: Ints) -> Floats:
     """The share of its uses that lie within one and the same longer candidate, less one for chance."""
-    longer, uses = (evidence[:, column].astype(np.float32) for column in (Column.LONGER_USES, Column.USES))
+    longer, uses = (evidence[:, column].astype(np.float32) for column in (Measure.LONGER_USES, Measure.USES))
     share: Floats = np.clip(longer - np.float32(0.5), 0, uses) / uses
     return share
 
 
 def cohesion(evidence: Ints) -> Floats:
     """The share of its words' uses that lie within it, likewise."""
-    share: Floats = (evidence[:, Column.USES] - np.float32(0.5)) / evidence[:, Column.WORD_USES]
+    share: Floats = (evidence[:, Measure.USES] - np.float32(0.5)) / evidence[:, Measure.WORD_USES]
     return share

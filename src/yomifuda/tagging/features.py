@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row, row_of_each
-from yomifuda.tagging.evidence import Column, Sign, all_signs, cohesion, extended, has_sign
+from yomifuda.tagging.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.kernels import under_mix
 from yomifuda.tagging.profile import SHORTLIST, TERM_FEATURES, Profile, salience
 from yomifuda.text.mentions import Mentions
@@ -54,18 +54,18 @@ def shortlist(mentions: Mentions, mixes: Floats, profile: Profile, least: int) -
         under_mix(table, offsets, terms, mixes, means)
         return means
 
-    uses = np.log(column[Column.USES])
+    uses = np.log(column[Measure.USES])
     rows = {
         "uses": uses,
         "uses against the most": uses - most_in_document(uses),
-        "whole uses": np.minimum(mentions.counts[entries], 255) / column[Column.USES],
+        "whole uses": np.minimum(mentions.counts[entries], 255) / column[Measure.USES],
         "extended": extended(evidence),
         "cohesion": cohesion(evidence),
-        "first word": np.minimum(column[Column.FIRST_WORD], 180),
-        "first place": column[Column.FIRST_PLACE],
-        "reach": np.maximum(column[Column.LAST_PLACE] - column[Column.FIRST_PLACE], 0),
-        "title word": 1 / (1 + column[Column.TITLE_WORD]),
-        "words": np.minimum(column[Column.WORDS], 4),
+        "first word": np.minimum(column[Measure.FIRST_WORD], 180),
+        "first place": column[Measure.FIRST_PLACE],
+        "reach": np.maximum(column[Measure.LAST_PLACE] - column[Measure.FIRST_PLACE], 0),
+        "title word": 1 / (1 + column[Measure.TITLE_WORD]),
+        "words": np.minimum(column[Measure.WORDS], 4),
         "salience rank": np.log1p(np.minimum(np.arange(len(terms)) - offsets[documents], SHORTLIST)),
         "salience gap": saliences - most_in_document(saliences),
         "topic lift": np.log(by_topics(profile.lifts) + 0.1),

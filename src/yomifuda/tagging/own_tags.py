@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of, ranges, row_of_each
-from yomifuda.tagging.evidence import Column, Sign, has_sign
+from yomifuda.tagging.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.kernels import add_weighted_rows
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.reading import Reading
@@ -141,8 +141,8 @@ def _of_documents(reading: Reading, rankings: Sequence[Ranked], documents: Ints)
 def _vectors(mentions: Mentions, rows: Ints, rarity: Floats) -> _Vectors:
     """Each document's TF-IDF vector, of length one, with more weight on the title and the opening."""
     evidence = mentions.evidence
-    uses = evidence[:, Column.USES] + 4.0 * has_sign(evidence, Sign.TITLE)
-    earliness = 1 + np.exp(evidence[:, Column.FIRST_WORD] / -80.0)
+    uses = evidence[:, Measure.USES] + 4.0 * has_sign(evidence, Sign.TITLE)
+    earliness = 1 + np.exp(evidence[:, Measure.FIRST_WORD] / -80.0)
     weights, documents = (1 + np.log(uses)) * earliness * rarity[mentions.terms], mentions.documents
     weights /= np.sqrt(np.bincount(documents, weights**2))[documents]
     kept = rows[mentions.terms] >= 0

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row
-from yomifuda.core.threads import thread_map
-from yomifuda.tagging.evidence import Column, Sign, all_signs, cohesion, extended, has_sign
+from yomifuda.core.executor import thread_map
+from yomifuda.tagging.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.kernels import add_by_topic, add_rows
 from yomifuda.tagging.published import term_scores
 from yomifuda.tagging.reading import Reading
@@ -64,14 +64,14 @@ def mixes_of(topic_counts: Floats) -> Floats:
 def salience(mentions: Mentions, appeal: Floats) -> Floats:
     """A rough score that needs no fitting. It makes the shortlist, and says which term leads a document."""
     evidence = mentions.evidence.astype(np.float32)
-    scores: Floats = np.log(evidence[:, Column.USES]) + appeal[mentions.terms]
-    scores -= np.minimum(evidence[:, Column.FIRST_WORD], 160) * np.float32(0.006)
+    scores: Floats = np.log(evidence[:, Measure.USES]) + appeal[mentions.terms]
+    scores -= np.minimum(evidence[:, Measure.FIRST_WORD], 160) * np.float32(0.006)
     scores += has_sign(mentions.evidence, Sign.TITLE) * np.float32(1.5)
     scores += has_sign(mentions.evidence, Sign.WHOLE) * np.float32(0.3)
     scores += has_sign(mentions.evidence, Sign.DESCRIBED) * np.float32(0.3)
     scores -= has_sign(mentions.evidence, Sign.AS_VERB) * np.float32(0.5)
     scores -= extended(mentions.evidence)
-    scores += (evidence[:, Column.WORDS] > 1) * cohesion(mentions.evidence) * np.float32(0.7)
+    scores += (evidence[:, Measure.WORDS] > 1) * cohesion(mentions.evidence) * np.float32(0.7)
     return scores
 
 
@@ -146,10 +146,10 @@ def _leading(shard: Mentions, appeal: Floats) -> Floats:
 def _habits(evidence: Ints, leading: Floats) -> Floats:
     rows = np.empty((len(evidence), len(_HABITS)), np.float32)
     rows[:, : Sign.LISTED] = all_signs(evidence)[:, : Sign.LISTED]
-    rows[:, Sign.LISTED : -5] = evidence[:, Column.LAST_KIND, None] == np.array(_KINDS, np.uint8)
+    rows[:, Sign.LISTED : -5] = evidence[:, Measure.LAST_KIND, None] == np.array(_KINDS, np.uint8)
     rows[:, -5], rows[:, -4] = extended(evidence), cohesion(evidence)
-    rows[:, -3] = np.log(evidence[:, Column.USES], dtype=np.float32)
-    rows[:, -2] = evidence[:, Column.FIRST_PLACE] / np.float32(255)
+    rows[:, -3] = np.log(evidence[:, Measure.USES], dtype=np.float32)
+    rows[:, -2] = evidence[:, Measure.FIRST_PLACE] / np.float32(255)
     rows[:, -1] = leading
     return rows
 

@@ -11,13 +11,12 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, offsets_of
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Executor
+from yomifuda.core.executor import Executor, Progress
 from yomifuda.core.keys import Keys
-from yomifuda.core.progress import Progress
 from yomifuda.core.settings import Settings
 from yomifuda.core.spool import Spool
 from yomifuda.tagging.candidates import find_candidates
-from yomifuda.tagging.evidence import Column, Sign, has_sign
+from yomifuda.tagging.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.general_words import general_keys, has_general_shape
 from yomifuda.text.listed import ListedTerms, term_keys
 from yomifuda.text.mentions import Mentions, Shard, count_compounds, in_batches
@@ -134,7 +133,7 @@ def _worth_ranking(shards: Sequence[Mentions], size: int) -> Bools:
         evidence = shard.evidence
         is_part = has_sign(evidence, Sign.OPENS_COMPOUND) | has_sign(evidence, Sign.CLOSES_COMPOUND)
         stands_alone[shard.terms[(shard.counts > 0) | (is_part == 0)]] = True
-        weight = evidence[:, Column.USES] + 2.0 * has_sign(evidence, Sign.TITLE)
+        weight = evidence[:, Measure.USES] + 2.0 * has_sign(evidence, Sign.TITLE)
         matters[shard.terms[(shard.counts > 0) & (is_small | (weight > 3))]] = True
     worth: Bools = stands_alone & ((_spread(shards, size) > 1) | matters)
     return worth

@@ -3,7 +3,7 @@
 import math
 
 from yomifuda.core.documents import TagReason
-from yomifuda.tagging.evidence import Column, Sign, has_sign
+from yomifuda.tagging.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.tagger import Tagger
 from yomifuda.text.mentions import Mentions
 
@@ -28,7 +28,7 @@ def explain_tag(
     term, evidence = mentions.terms[entry], mentions.evidence[entry : entry + 1]
     uses, reasons = int(mentions.counts[entry]), []
     if tagger.profile is not None:
-        uses = max(uses, int(evidence[0, Column.USES]))
+        uses = max(uses, int(evidence[0, Measure.USES]))
         reasons += [reason for sign, reason in _SIGNS.items() if has_sign(evidence, sign)[0]]
     reasons.append("mentioned once" if uses == 1 else f"mentioned {uses} times")
     if topic >= 0 and _is_typical(tagger, term, topic):

@@ -8,10 +8,8 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints
-from yomifuda.core.executor import Executor, Threads
-from yomifuda.core.progress import Progress
+from yomifuda.core.executor import Executor, Progress, Threads, worker_count
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import worker_count
 from yomifuda.lda.model import term_probabilities
 from yomifuda.tagging import published
 from yomifuda.tagging.features import shortlist

@@ -7,10 +7,10 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Ints, offsets_of, ranges, row_of_each
+from yomifuda.core.executor import thread_map, worker_count
 from yomifuda.core.settings import Settings
-from yomifuda.core.threads import thread_map, worker_count
 from yomifuda.tagging import published
-from yomifuda.tagging.evidence import Column, Sign, has_sign
+from yomifuda.tagging.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.reading import Reading
 from yomifuda.text.mentions import Mentions
 
@@ -47,7 +47,7 @@ def corpus_of(shards: Sequence[Mentions], topical: Bools, method: str) -> lda.Co
 def _damped_counts(shard: Mentions) -> Ints:
     """A term's tenth use in a document says less than its first, and a use in the title says more."""
     evidence = shard.evidence
-    counts: Ints = np.frexp(evidence[:, Column.USES])[1] + has_sign(evidence, Sign.TITLE)
+    counts: Ints = np.frexp(evidence[:, Measure.USES])[1] + has_sign(evidence, Sign.TITLE)
     return counts * has_sign(evidence, Sign.UNCUT)
 
 

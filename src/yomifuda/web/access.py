@@ -8,7 +8,7 @@ from fastapi import Depends, HTTPException, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from yomifuda.collection import Collection
-from yomifuda.collection.workspace import Workspace
+from yomifuda.web.workspace import Workspace
 
 _bearer = HTTPBearer(auto_error=False, description="The server's access token, or a reader's own.")
 

@@ -14,10 +14,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from yomifuda.collection.workspace import Workspace
 from yomifuda.core.errors import OptionError, StoreError, YomifudaError
 from yomifuda.web import documents_api, readers_api, setup_api
 from yomifuda.web.guard import LOOPBACK_NAMES, Guard
+from yomifuda.web.workspace import Workspace
 
 SHORTEST_TOKEN = 16
 

@@ -9,13 +9,9 @@ from fastapi.responses import FileResponse
 from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
 
-from yomifuda.collection.browsing import Page
-from yomifuda.collection.inspecting import TagEvidence
-from yomifuda.collection.overview import Overview
-from yomifuda.collection.results import Filter, Hit
-from yomifuda.collection.summary import Summary
 from yomifuda.core.errors import OptionError
-from yomifuda.sources.rows import cell_text
+from yomifuda.core.results import Filter, Hit, Overview, Page, Summary, TagEvidence
+from yomifuda.files.rows import cell_text
 from yomifuda.web.access import Anyone, Editable, MaybeReader, Readable, require_open_columns
 from yomifuda.web.replies import route
 

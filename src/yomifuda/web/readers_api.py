@@ -5,9 +5,8 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Body
 
 from yomifuda.collection import Collection
-from yomifuda.collection.glosses import Gloss
-from yomifuda.collection.readers import Gap
-from yomifuda.knowledge.model import TopicKnowledge
+from yomifuda.core.results import Gap, Gloss
+from yomifuda.readers.model import TopicKnowledge
 from yomifuda.web.access import Editable, Readable, Reader
 from yomifuda.web.replies import route
 

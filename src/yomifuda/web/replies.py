@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from fastapi import APIRouter, Response
 from pydantic import create_model
 
-from yomifuda.collection.results import Hit
+from yomifuda.core.results import Hit
 
 
 def plain(value: Any) -> Any:

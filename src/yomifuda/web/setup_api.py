@@ -4,12 +4,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Body, Query, Request
 
-from yomifuda.collection.workspace import Preview, Status
+from yomifuda.files.columns import ColumnChoice
 from yomifuda.samples import sample_path
-from yomifuda.sources.columns import ColumnChoice
 from yomifuda.web.access import Anyone, OwnersWorkspace
 from yomifuda.web.guard import UPLOAD_PATH
 from yomifuda.web.replies import route
+from yomifuda.web.workspace import Preview, Status
 
 router = APIRouter(tags=["set-up"])
 

@@ -1,0 +1,273 @@
+"""What a collection's methods take and return, as plain values."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypedDict
+
+Clash = Literal["stop", "replace", "keep-both"]
+
+
+class Filter(TypedDict, total=False):
+    """A document must meet every condition."""
+
+    tags: str | Sequence[str]  # given by yomifuda or by the user
+    about: str | None  # a tag that the document has or mentions, as `summary` counts them
+    topic: int | str | None  # its number or label
+    where: Mapping[str, Any]  # column -> a value, or a list of values of which any will do
+
+
+class Added(NamedTuple):
+    added: int
+    replaced: int
+    unchanged: int
+    repeated_ids: int  # rows whose id an earlier row of the input had; they were given #2, #3
+    refit_advice: str  # why a refit would help; empty if it would not
+
+
+class TopicSummary(NamedTuple):
+    number: int  # from 1
+    label: str
+    size: int
+    terms: list[str]
+    examples: list[str]  # ids of its most typical documents
+
+
+class Entry(NamedTuple):
+    """A stored document."""
+
+    id: str
+    title: str
+    text: str
+    tags: list[str]
+    own_tags: list[str]
+    topic: str
+    fields: dict[str, Any]  # the row as it came
+
+
+class Snippet(NamedTuple):
+    text: str
+    highlights: list[tuple[int, int]]  # within `text`
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: str
+    title: str
+    score: float
+    tags: list[str]
+    topic: str
+    _make_snippet: Callable[[], Snippet] = field(repr=False, compare=False)
+    unknown_terms: list[str] = field(default_factory=list)
+
+    @cached_property
+    def _snippet(self) -> Snippet:
+        """Made only when asked for, as it takes longer than the search."""
+        return self._make_snippet()
+
+    @property
+    def snippet(self) -> str:
+        return self._snippet.text
+
+    @property
+    def highlights(self) -> list[tuple[int, int]]:
+        """The start and end of each match in the snippet."""
+        return self._snippet.highlights
+
+    def as_dict(self) -> dict[str, Any]:
+        names = ("id", "title", "score", "snippet", "highlights", "tags", "topic", "unknown_terms")
+        return {name: getattr(self, name) for name in names}
+
+
+class Count(NamedTuple):
+    label: str
+    documents: int
+
+
+class TopicCount(NamedTuple):
+    number: int
+    label: str
+    documents: int
+
+
+class ValueCount(NamedTuple):
+    label: str
+    documents: int
+    values: list[str]  # to filter its column by
+
+
+class ColumnCounts(NamedTuple):
+    name: str
+    kind: str  # number, date or text
+    groups: list[ValueCount]
+
+
+class Page(NamedTuple):
+    total: int
+    hits: list[Hit]
+    tags: list[Count]
+    topics: list[TopicCount]
+    columns: list[ColumnCounts]
+
+
+class MappedTopic(NamedTuple):
+    number: int
+    label: str
+    size: int
+    terms: list[str]
+    examples: list[str]
+    x: float  # both from 0 to 1; topics whose documents use the same terms lie close
+    y: float
+
+
+class Overview(NamedTuple):
+    documents: int
+    untagged: int
+    topics: list[MappedTopic]
+    tags: list[Count]
+    columns: list[ColumnCounts]
+
+
+class Opinion(NamedTuple):
+    phrase: str
+    documents: int
+
+
+class TagCount(NamedTuple):
+    tag: str
+    tagged: int  # documents, by yomifuda or by the user
+    mentioned: int
+    tagged_share: float
+    mentioned_share: float
+    remarks: list[Opinion]
+
+
+class Contrast(NamedTuple):
+    """A tag within one group."""
+
+    tag: str
+    tagged: int
+    mentioned: int
+    documents: int  # tagged with it or mentioning it; the shares and the score are of these
+    share: float
+    documents_elsewhere: int
+    share_elsewhere: float
+    score: float  # a z-score; below 2, it may well be chance
+    remarks: list[Opinion]
+
+
+class Group(NamedTuple):
+    label: str
+    where: dict[str, list[str]]  # selects its documents, together with the summary's other filters
+    size: int
+    tags: list[Contrast]
+
+
+class Summary(NamedTuple):
+    documents: int
+    by: str | None
+    tags: list[TagCount]  # without `by`
+    groups: list[Group]  # with it
+    groups_left_out: int = 0  # the smallest; their documents still count as "elsewhere"
+    documents_left_out: int = 0
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: _plain(value) for name, value in self._asdict().items()}
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {name: _plain(item) for name, item in value._asdict().items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value
+
+
+class TagEvidence(NamedTuple):
+    tag: str
+    score: float
+    reasons: list[str]
+    in_title: list[tuple[int, int]]  # the start and end of each mention
+    in_text: list[tuple[int, int]]
+
+
+GlossKind = Literal["glossary", "definition", "example", "none"]
+
+
+_CREDITS = {
+    "glossary": "from the glossary",
+    "definition": "defined in document {}",
+    "example": "only an example, from document {}",
+    "none": "no definition or example was found",
+}
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """One use of a term. `start` and `end` count characters of the text as it was given."""
+
+    term: str
+    start: int
+    end: int
+    definition: str
+    kind: GlossKind
+    source: str
+    chance: float  # that the reader knows the term
+
+    @property
+    def credit(self) -> str:
+        """The kind and source in words."""
+        return _CREDITS[self.kind].format(self.source)
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def first_uses(found: Iterable[Gloss]) -> list[Gloss]:
+    firsts: dict[str, Gloss] = {}
+    for gloss in found:
+        firsts.setdefault(gloss.term, gloss)
+    return list(firsts.values())
+
+
+class Gap(NamedTuple):
+    term: str
+    share_lacking: float  # of the readers, as estimated
+    said_unknown: int
+    documents: int
+
+
+class Example(NamedTuple):
+    title: str
+    text: str
+    tags: list[str]
+    cells: list[tuple[str, str]]
+
+
+class ReportTopic(NamedTuple):
+    label: str
+    size: int
+    terms: list[str]
+    x: float
+    y: float
+    examples: list[Example]
+
+
+class Comparison(NamedTuple):
+    column: str
+    groups: list[tuple[Group, Example | None]]
+    groups_left_out: int
+
+    @property
+    def largest_share(self) -> float:
+        """It fills a bar, so that all the groups share one scale."""
+        return max(max(tag.share, tag.share_elsewhere) for group, _ in self.groups for tag in group.tags)
+
+
+class Report(NamedTuple):
+    documents: int
+    untagged: int
+    topics: list[ReportTopic]
+    tags: list[TagCount]
+    comparisons: list[Comparison]
+
+
+NO_VALUE = "(no value)"

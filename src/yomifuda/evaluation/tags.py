@@ -1,0 +1,169 @@
+"""Compare the tagging methods: against the user's own tags, or by the user's blind judgement."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import sqrt
+from random import Random
+from typing import NamedTuple
+
+from yomifuda.core.documents import Document
+from yomifuda.core.errors import InputError
+from yomifuda.core.executor import Progress
+from yomifuda.core.settings import METHODS, Settings
+from yomifuda.files.tables import Table
+from yomifuda.files.wordlists import fold_tag, merge_targets
+
+Z = 1.96  # for 95%
+
+
+def grouped_interval(groups: Sequence[Sequence[bool]]) -> tuple[float, float, float]:
+    """The share of true values, and the ends of its Wilson interval. No group may be empty.
+
+    Tags of one document tend to be right or wrong together, so they count as fewer independent trials.
+    """
+    total = sum(map(len, groups))
+    share = sum(map(sum, groups)) / total
+    trials: float = len(groups)  # the cautious count, for when the answers show no spread to measure
+    if len(groups) > 1 and 0 < share < 1:
+        spread = sum((sum(group) - share * len(group)) ** 2 for group in groups)
+        variance = spread / total**2 * len(groups) / (len(groups) - 1)
+        trials = min(total, share * (1 - share) / variance) if variance else total
+    centre = share + Z**2 / (2 * trials)
+    margin = Z * sqrt(share * (1 - share) / trials + (Z / (2 * trials)) ** 2)
+    scale = 1 + Z**2 / trials
+    return share, max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
+
+
+def tags_by_method(
+    table: Table, settings: Settings, progress: Progress
+) -> Iterator[tuple[str, list[list[str]]]]:
+    from yomifuda import pipeline  # slow to import, and this module is loaded for every `--help`
+
+    pipeline.check(settings)
+    for method in METHODS:
+        hidden = (document._replace(tags=()) for document in table.documents())
+        results = pipeline.tag_documents(hidden, replace(settings, method=method), _named(method, progress))
+        yield method, [result.tags for result in results]
+
+
+def _named(method: str, progress: Progress) -> Progress:
+    return lambda stage, done, total: progress(f"{method}: {stage}", done, total)
+
+
+class MethodScore(NamedTuple):
+    """The precisions and the recall are over the tagged documents; the other figures are over all."""
+
+    method: str
+    precision: float  # matches over tags given
+    precision_at_n: float  # matches over n for each document, so that giving fewer tags gains nothing
+    recall: float  # matches over the user's tags
+    distinct_tags: int
+    alone: float  # the share of given tags that no other document was given
+    coverage: float  # the share of documents given any tag
+    tagged_documents: int
+    documents: int
+
+
+def score_methods(table: Table, settings: Settings, progress: Progress) -> list[MethodScore]:
+    targets = merge_targets(settings.merge)
+    references = {
+        position: [targets.get(fold_tag(tag), tag) for tag in document.tags]
+        for position, document in enumerate(table.documents())
+        if document.tags
+    }
+    if not references:
+        raise InputError(
+            f'no document in {table.name} has "tags" to compare with; '
+            "judge the tags yourself with yomifuda evaluate tags INPUT --judge 25"
+        )
+    runs = tags_by_method(table, settings, progress)
+    return [score(method, given, references, settings.n) for method, given in runs]
+
+
+def score(
+    method: str, given: Sequence[Sequence[str]], references: Mapping[int, Sequence[str]], n: int
+) -> MethodScore:
+    """`references` holds the user's tags by the position of their document."""
+    pairs = [(_folded(given[position]), _folded(tags)) for position, tags in references.items()]
+    matches = sum(len(ours & theirs) for ours, theirs in pairs)
+    uses = Counter(tag for tags in given for tag in _folded(tags))
+    return MethodScore(
+        method,
+        precision=_share(matches, sum(len(ours) for ours, _ in pairs)),
+        precision_at_n=_share(matches, n * len(pairs)),
+        recall=_share(matches, sum(len(theirs) for _, theirs in pairs)),
+        distinct_tags=len(uses),
+        alone=_share(sum(count == 1 for count in uses.values()), uses.total()),
+        coverage=_share(sum(map(bool, given)), len(given)),
+        tagged_documents=len(pairs),
+        documents=len(given),
+    )
+
+
+def _folded(tags: Iterable[str]) -> set[str]:
+    return set(map(fold_tag, tags))
+
+
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else 0.0
+
+
+class Question(NamedTuple):
+    number: int  # of the document in the sample, from 1
+    document: Document
+    tag: str
+    methods: frozenset[str]  # those that gave the tag
+
+
+class JudgedScore(NamedTuple):
+    """The precision and its 95% interval are None if none of the method's tags was judged."""
+
+    method: str
+    precision: float | None
+    low: float | None
+    high: float | None
+    fitting_tags: int
+    judged_tags: int
+    documents: int
+
+
+def draw_questions(table: Table, settings: Settings, size: int, progress: Progress) -> list[Question]:
+    """The pooled tags of up to `size` random documents. A tag that several methods gave is asked once."""
+    given = dict(tags_by_method(table, settings, progress))
+    tagged = [position for position, tags in enumerate(zip(*given.values(), strict=True)) if any(tags)]
+    if not tagged:
+        raise InputError(f"no method found a tag in {table.name}, so there is nothing to judge")
+    random = Random(settings.seed)
+    sample = random.sample(tagged, min(size, len(tagged)))
+    documents = table.documents_at(set(sample))
+    questions = []
+    for number, position in enumerate(sample, 1):
+        pool = _pooled({method: tags[position] for method, tags in given.items()})
+        random.shuffle(pool)
+        _, document = documents[position]
+        questions += [Question(number, document, tag, methods) for tag, methods in pool]
+    return questions
+
+
+def score_answers(questions: Sequence[Question], answers: Sequence[bool]) -> list[JudgedScore]:
+    """`answers` may stop short of the questions."""
+    scores = []
+    for method in METHODS:
+        by_document: dict[int, list[bool]] = {}
+        for question, fits in zip(questions, answers, strict=False):
+            if method in question.methods:
+                by_document.setdefault(question.number, []).append(fits)
+        groups = list(by_document.values())
+        precision, low, high = grouped_interval(groups) if groups else (None, None, None)
+        fitting, judged = sum(map(sum, groups)), sum(map(len, groups))
+        scores.append(JudgedScore(method, precision, low, high, fitting, judged, len(groups)))
+    return scores
+
+
+def _pooled(given: Mapping[str, Sequence[str]]) -> list[tuple[str, frozenset[str]]]:
+    pool: dict[str, tuple[str, set[str]]] = {}
+    for method, tags in given.items():
+        for tag in tags:
+            pool.setdefault(fold_tag(tag), (tag, set()))[1].add(method)
+    return [(tag, frozenset(methods)) for tag, methods in pool.values()]

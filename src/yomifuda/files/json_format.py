@@ -1,0 +1,71 @@
+"""A JSON array of objects or strings, or objects one after another, read a piece at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from yomifuda.core.errors import InputError
+from yomifuda.files.rows import DECODER, JsonRow, Row
+from yomifuda.files.source import LONGEST_ROW, Source, open_text, too_deep, too_long
+
+CHUNK_CHARACTERS = 1 << 16
+_SPACE = re.compile(r"[ \t\r\n]*")
+_LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")  # never inside a valid string
+
+
+class _Scanner:
+    def __init__(self, file: IO[str]):
+        self._file, self._text, self._at = file, "", 0
+
+    def peek(self) -> str:
+        """The next character after white space; empty at the end."""
+        while True:
+            space = _SPACE.match(self._text, self._at)
+            assert space
+            self._at = space.end()
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def take(self, character: str) -> bool:
+        found = self.peek() == character
+        self._at += found
+        return found
+
+    def value(self, place: str) -> str:
+        """The next value as it is spelled."""
+        self.peek()
+        while True:
+            try:
+                start, (_, self._at) = self._at, DECODER.raw_decode(self._text, self._at)
+                return self._text[start : self._at]
+            except RecursionError:
+                raise too_deep(place) from None
+            except json.JSONDecodeError as error:
+                if len(self._text) - self._at > LONGEST_ROW:
+                    raise InputError(f"{too_long(place)}, or mend its JSON ({error.msg})") from None
+                if not self._read_more():
+                    raise InputError(f"{place}: not valid JSON ({error.msg})") from None
+
+    def _read_more(self) -> bool:
+        rest = self._text[self._at :]
+        more = self._file.read(max(CHUNK_CHARACTERS, len(rest)))
+        self._text, self._at = rest + more, 0
+        return bool(more)
+
+
+def read(source: Source) -> Iterator[Row]:
+    with open_text(source) as file:
+        scanner = _Scanner(file)
+        is_array = scanner.take("[")
+        number = 0
+        while scanner.peek() not in ("]", ""):
+            number += 1
+            place = f"{source.name}, item {number}"
+            if is_array and number > 1 and not scanner.take(","):
+                raise InputError(f"{place}: not valid JSON (no comma before it)")
+            value = _LINE_BREAK.sub("", scanner.value(place))
+            is_text = value.startswith('"') or value == "null"
+            yield JsonRow(place, (f'{{"text": {value}}}' if is_text else value).encode())
+        if scanner.take("]") != is_array or scanner.peek():
+            raise InputError(f"{source.name}: not valid JSON (it is cut short, or goes on after its end)")

@@ -1,0 +1,90 @@
+"""The title and the running text of Markdown and HTML, without markup or code."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from selectolax.lexbor import LexborHTMLParser
+
+from yomifuda.files.notes.fields import NoteError
+
+MOST_HTML_TAGS = 100_000  # parsing time grows with the square of their nesting
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# Syntax of Obsidian, Zenn, Hugo and Jekyll that CommonMark would take for text.
+_BLOCK_EXTRAS = re.compile(
+    r"\{%-?\s*highlight\b(?:(?!\{%-?\s*highlight\b).)*?endhighlight\s*-?%\}"
+    r"|\{\{<\s*highlight\b(?:(?!\{\{<\s*highlight\b).)*?/highlight\s*>\}\}"
+    r"|\{\{[^{}]*+\}\}|\{%[^{}]*%\}|^\$\$(?:(?!\$\$|```).)*+\$\$"
+    r"|^:{3,}[a-z]*+(?: alert)?|^@\[\w+\]\([^()\n]*+\)",
+    re.DOTALL | re.MULTILINE,
+)
+_INLINE_EXTRAS = re.compile(
+    r"!\[\[[^\[\]\n]*+\]\]|\[![\w-]++\][+-]?|\[\^[^\[\]\s]++\]:?|^\[[ xX]\] |%%[^%]*+%%|==(?=\S)|(?<=\S)=="
+    r"|\*\*|(?<!\S)\^[\w-]++$|\$(?=[^\s\d])[ -#%-~]*+(?<=\S)\$|\{#[\w-]++\}",
+    re.MULTILINE,
+)
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
+_NOT_PROSE = "script style pre code kbd samp template noscript svg math nav iframe select rt rp".split()
+_BLOCKS = (
+    "p,div,br,hr,li,dt,dd,td,th,h1,h2,h3,h4,h5,h6,blockquote,section,article,header,footer,aside,"
+    "caption,figcaption,summary,address,button"
+)
+_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|rt|rp|script|style)\b", re.IGNORECASE)
+
+
+class Prose(NamedTuple):
+    title: str
+    text: str
+
+
+def html_prose(source: str) -> Prose:
+    if source.count("<") > MOST_HTML_TAGS:
+        raise NoteError(f"it has more than {MOST_HTML_TAGS:,} HTML tags")
+    page = LexborHTMLParser(source)
+    page.strip_tags(_NOT_PROSE)
+    titles = (node.text() for name in ("title", "h1") for node in page.css(name))
+    title = next(filter(None, (" ".join(title.split()) for title in titles)), "")
+    for node in page.css(_BLOCKS):
+        node.insert_before("\n")
+        node.insert_after("\n")
+    return Prose(title, _tidy((page.body.text() if page.body else "").splitlines()))
+
+
+def markdown_prose(source: str, title: str) -> Prose:
+    """Without a title, a heading that opens the note or is of the first level becomes it."""
+    blocks: list[str] = []
+    heading = ""
+    for token in _MARKDOWN.parse(_BLOCK_EXTRAS.sub("", source)):
+        if token.type == "html_block":
+            blocks.append(html_prose(token.content).text)
+        elif token.type == "inline":
+            text = _inline_text(token.children or ())
+            if not title and (heading == "h1" or (heading and not any(blocks))):
+                title = text.strip()
+            else:
+                blocks.append(text)
+        heading = token.tag if token.type == "heading_open" else ""
+    return Prose(title, _tidy("\n".join(blocks).splitlines()))
+
+
+def _inline_text(tokens: Iterable[Token]) -> str:
+    parts, in_code = [], False
+    for token in tokens:
+        if token.type == "html_inline":
+            if code := _CODE_TAG.match(token.content):
+                in_code = not code[1]
+            elif token.content.lower().startswith("<br"):
+                parts.append("\n")
+        elif token.type == "text" and not in_code:
+            parts.append(token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            parts.append("\n")
+        elif token.type in ("code_inline", "image"):
+            parts.append(" ")
+    return _WIKI_LINK.sub(r"\1", _INLINE_EXTRAS.sub("", "".join(parts)))
+
+
+def _tidy(lines: Iterable[str]) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))

@@ -1,0 +1,105 @@
+"""Parquet. From Parquet to Parquet the columns keep their types; from other formats they are text."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from yomifuda.core.errors import InputError
+from yomifuda.files.columns import distinct_names
+from yomifuda.files.rows import RESULT_COLUMNS, Layout, Row, TaggedRows
+from yomifuda.files.source import LARGEST_ROW_GROUP, Source, unreadable
+
+READ_ROWS = 256
+WRITTEN_ROWS = 8192
+
+
+def read(source: Source) -> Iterator[Row]:
+    number = 0
+    for batch in _batches(source, READ_ROWS):
+        names = distinct_names(batch.schema.names)
+        try:
+            columns = [_python_values(column) for column in batch.columns]
+        except (ValueError, OverflowError) as error:
+            raise unreadable(source.name, error) from None
+        for values in zip(*columns, strict=True):
+            number += 1
+            yield Row(source.place(number), dict(zip(names, values, strict=True)))
+
+
+def _batches(source: Source, size: int) -> Iterator[Any]:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    with source.open() as file:
+        try:
+            reader = parquet.ParquetFile(file)
+            for group in map(reader.metadata.row_group, range(reader.num_row_groups)):
+                if group.total_byte_size > LARGEST_ROW_GROUP:
+                    limit = f"{LARGEST_ROW_GROUP >> 30} GiB"
+                    raise InputError(f"{source.name}: a row group is larger than the limit of {limit}")
+            yield from reader.iter_batches(size, use_threads=False)
+        except pa.ArrowException as error:
+            raise unreadable(source.name, error) from None
+
+
+def _python_values(column: Any) -> Any:
+    # Python's times stop at microseconds, and its floats would spell a 32-bit 0.1 as 0.10000000149.
+    if getattr(column.type, "unit", None) == "ns" and "duration" not in str(column.type):
+        column = column.cast("string")
+    elif column.type == "float32":
+        column = column.cast("string").cast("float64")
+    return column.to_pylist()
+
+
+def write(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    texts = pa.list_(pa.string())
+    reason = pa.struct([("tag", pa.string()), ("score", pa.float64()), ("reasons", texts)])
+    result_schema = pa.schema(
+        zip(layout.result_columns, (texts, pa.string(), pa.list_(reason)), strict=False)
+    )
+
+    def tables() -> Iterator[Any]:
+        remaining = iter(rows)
+        originals = layout.origin and _batches(layout.origin, WRITTEN_ROWS)
+        while True:
+            original = next(originals, None) if originals else None
+            chunk = list(islice(remaining, WRITTEN_ROWS if original is None else len(original)))
+            if not chunk:
+                return
+            kept = (
+                _as_text(layout, [row for row, _ in chunk]) if original is None else _less_results(original)
+            )
+            results = pa.Table.from_pylist([layout.result_values(r) for _, r in chunk], result_schema)
+            schema = pa.schema([*kept.schema, *result_schema], kept.schema.metadata)
+            yield pa.Table.from_arrays([*kept.columns, *results.columns], schema=schema)
+
+    remaining = tables()
+    first = next(remaining, None)
+    schema = pa.schema([*_as_text(layout, []).schema, *result_schema]) if first is None else first.schema
+    with parquet.ParquetWriter(file, schema) as writer:
+        if first is not None:
+            writer.write_table(first)
+        for table in remaining:
+            writer.write_table(table)
+
+
+def _less_results(batch: Any) -> Any:
+    return batch.select(
+        [place for place, name in enumerate(batch.schema.names) if name not in RESULT_COLUMNS]
+    )
+
+
+def _as_text(layout: Layout, rows: list[Row]) -> Any:
+    import pyarrow as pa
+
+    cells = [row.as_cells() for row in rows]
+    return pa.table(
+        {name: pa.array([_utf8(row.get(name)) for row in cells], pa.string()) for name in layout.headings}
+    )
+
+
+def _utf8(cell: str | None) -> bytes | None:
+    return None if cell is None else cell.encode("utf-8", "backslashreplace")

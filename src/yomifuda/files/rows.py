@@ -1,0 +1,253 @@
+"""One row of a table: its cells as text, values or JSON, and the columns that results add to it."""
+
+import base64
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from numbers import Number
+from typing import Any, NamedTuple
+
+from yomifuda.core.documents import DocumentTags, TagReason
+from yomifuda.core.errors import InputError
+from yomifuda.files.source import DEEPEST_JSON, Source, too_deep
+
+_TAG_SEPARATORS = re.compile(r"[,，、;|\n]|\s+(?=#)")
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN, or a missing value of pandas, which is named so as not to import it."""
+    is_nan = isinstance(value, Number) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+
+
+def text_of(value: object) -> str:
+    """Raises TypeError for a value that holds no text. A list counts as paragraphs."""
+    if isinstance(value, str):
+        return value
+    if is_missing(value):
+        return ""
+    if isinstance(value, Number):
+        return str(value)
+    if isinstance(value, datetime) and value.tzinfo is None and value.time() == time():
+        return str(value.date())  # a spreadsheet's dates are midnights
+    if isinstance(value, date | time | timedelta):
+        return str(value)
+    if hasattr(value, "tolist"):  # an array in a data frame's cell
+        return text_of(value.tolist())
+    if isinstance(value, list | tuple):
+        return "\n".join(map(text_of, value))
+    raise TypeError(f"expected text, not {type(value).__name__}")
+
+
+def tags_of(value: object) -> list[str]:
+    """Tags from a list, or from one string such as "料理, 旅行". Other shapes are skipped."""
+    if isinstance(value, str):
+        parts = [part.strip(" []\"'") for part in _TAG_SEPARATORS.split(value)]
+    elif isinstance(value, Iterable) and not isinstance(value, Mapping):
+        parts = [part for part in value if isinstance(part, str)]
+    elif isinstance(value, int):  # a spreadsheet stores the tag 2024 as a number
+        parts = [str(value)]
+    else:
+        return []
+    return [tag for part in parts if (tag := part.strip().removeprefix("#"))]
+
+
+TAGS_COLUMN = "auto_tags"
+TOPIC_COLUMN = "auto_topic"
+WHY_COLUMN = "auto_why"
+RESULT_COLUMNS = (TAGS_COLUMN, TOPIC_COLUMN, WHY_COLUMN)
+
+_encode_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def to_json(value: object) -> bytes:
+    """UTF-8 JSON. A lone surrogate, which UTF-8 cannot hold, becomes its JSON escape."""
+    return _encode_json(value).encode("utf-8", "backslashreplace")
+
+
+def _plain(value: object) -> object:
+    """The nearest value that JSON can hold."""
+    if isinstance(value, str | int):
+        return value
+    if is_missing(value):
+        return None
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if isinstance(value, Mapping):
+        return {str(name): _plain(member) for name, member in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_plain, value))
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    try:
+        return text_of(value)
+    except TypeError:
+        return str(value)
+
+
+def cell_text(value: object) -> str:
+    """A value of any type as the text of one cell."""
+    plain = _plain(value)
+    if plain is None or isinstance(plain, str):
+        return plain or ""
+    return str(plain) if type(plain) in (int, float) else _encode_json(plain)
+
+
+def reason_text(detail: TagReason) -> str:
+    """Such as `battery (0.82): in the title; mentioned 3 times`."""
+    scored = f"{detail.tag} ({detail.score:.3g})"
+    return f"{scored}: {'; '.join(detail.reasons)}" if detail.reasons else scored
+
+
+class Row:
+    """A format that spells values in its own way overrides the `as_` methods to keep them as they came."""
+
+    def __init__(self, place: str, fields: Mapping[str, Any], headings: Mapping[str, str] | None = None):
+        self.place = place  # for messages, such as "reviews.csv, line 7"
+        self._fields = fields
+        self.headings = headings or {}  # column -> heading in the file, where the two differ
+
+    def fields(self) -> Mapping[str, Any]:
+        """The values by column, to make a document from."""
+        return self._fields
+
+    def as_cells(self) -> Mapping[str, str]:
+        """The values by column, as text."""
+        return {name: cell_text(value) for name, value in self.fields().items()}
+
+    def as_values(self) -> Mapping[str, object]:
+        """The values by column, with numbers and dates as such."""
+        return self.fields()
+
+    def as_json(self) -> bytes:
+        """One JSON object, less the results of an earlier run."""
+        fields = self.fields().items()
+        return to_json({name: _plain(value) for name, value in fields if name not in RESULT_COLUMNS})
+
+
+TaggedRows = Iterable[tuple[Row, DocumentTags]]
+
+
+# Numbers stay text: no float holds 1e400, and Python refuses very long integers.
+DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
+_BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
+_BEFORE_VALUE = re.compile(r"\s*:\s*")
+_RESULT_NAME_START = b'"auto_'
+_SHORT_NUMBER = re.compile(r"-?[0-9.]{1,15}")  # a spreadsheet keeps 15 digits
+
+
+class _Member(NamedTuple):
+    name: str
+    value: Any
+    value_source: str
+    source: str
+
+
+class JsonRow(Row):
+    """Rebuilds any row from its `as_json()`. Parsed only on demand: most are written back without it."""
+
+    def __init__(self, place: str, line: bytes, headings: Mapping[str, str] | None = None):
+        super().__init__(place, {}, headings)
+        self._line = line
+
+    def fields(self) -> Mapping[str, Any]:
+        try:
+            fields = DECODER.decode(self._line.decode())
+        except json.JSONDecodeError as error:
+            raise InputError(f"{self.place}: not valid JSON ({error.msg}: column {error.colno})") from None
+        except RecursionError:
+            raise too_deep(self.place) from None
+        if not isinstance(fields, dict):
+            raise InputError(f'{self.place}: each row must be a JSON object, such as {{"text": "..."}}')
+        if self._line.count(b"[") + self._line.count(b"{") > DEEPEST_JSON and _depth(fields) > DEEPEST_JSON:
+            raise too_deep(self.place)
+        return fields
+
+    def as_cells(self) -> Mapping[str, str]:
+        return {
+            member.name: member.value if isinstance(member.value, str) else member.value_source
+            for member in self._members()
+            if member.value_source != "null"
+        }
+
+    def as_values(self) -> Mapping[str, object]:
+        return {member.name: _typed(member) for member in self._members()}
+
+    def as_json(self) -> bytes:
+        if _RESULT_NAME_START not in self._line:
+            return self._line
+        kept = (member.source for member in self._members() if member.name not in RESULT_COLUMNS)
+        return b"{%b}" % ", ".join(kept).encode()
+
+    def _members(self) -> Iterator[_Member]:
+        self.fields()  # the scan below trusts the line to be a valid object
+        text, end = self._line.decode(), 0
+        while before_name := _BEFORE_NAME.match(text, end):
+            name, end = DECODER.raw_decode(text, before_name.end())
+            before_value = _BEFORE_VALUE.match(text, end)
+            assert before_value
+            value, end = DECODER.raw_decode(text, before_value.end())
+            yield _Member(name, value, text[before_value.end() : end], text[before_name.end() : end])
+
+
+def _typed(member: _Member) -> object:
+    """A number stays text unless it would be spelled the same again."""
+    source = member.value_source
+    if _SHORT_NUMBER.fullmatch(source) and str(number := json.loads(source)) == source:
+        return number
+    return source if isinstance(member.value, list | dict) else member.value
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while containers := [item for item in level if isinstance(item, list | dict)]:
+        depth += 1
+        level = [
+            inner for item in containers for inner in (item.values() if isinstance(item, dict) else item)
+        ]
+    return depth
+
+
+TAG_SEPARATOR = ", "
+REASON_SEPARATOR = " | "
+
+
+@dataclass
+class Layout:
+    headings: Mapping[str, str]  # column -> heading
+    why: bool = False
+    origin: Source | None = None  # a file of the output's format that holds exactly these rows
+    losses: list[str] = field(default_factory=list)  # the writer adds what it could not keep
+
+    @property
+    def result_columns(self) -> tuple[str, ...]:
+        return RESULT_COLUMNS if self.why else RESULT_COLUMNS[:-1]
+
+    @property
+    def header(self) -> list[str]:
+        return [*self.headings.values(), *self.result_columns]
+
+    def result_cells(self, result: DocumentTags) -> list[str]:
+        reasons = [REASON_SEPARATOR.join(map(reason_text, result.details))] if self.why else []
+        return [TAG_SEPARATOR.join(result.tags), result.topic, *reasons]
+
+    def result_values(self, result: DocumentTags) -> dict[str, object]:
+        """For formats that hold lists."""
+        reasons = [
+            {"tag": tag, "score": float(f"{score:.4g}"), "reasons": reasons}
+            for tag, score, reasons in result.details
+        ]
+        return dict(zip(self.result_columns, (result.tags, result.topic, reasons), strict=False))
+
+
+def one_row_per_tag(rows: TaggedRows) -> Iterator[tuple[Row, DocumentTags]]:
+    """A row with no tags stays, once."""
+    for row, result in rows:
+        for place in range(max(1, len(result.tags))):
+            one = slice(place, place + 1)
+            yield row, result._replace(tags=result.tags[one], details=result.details[one])

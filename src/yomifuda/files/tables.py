@@ -1,0 +1,333 @@
+"""Tables of documents from files, folders, pipes and Python values. Rows can be read again and again."""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, tee
+from pathlib import Path
+from typing import IO, Any
+
+from yomifuda.core.documents import Document, DocumentTags
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.names import folded
+from yomifuda.files.columns import (
+    CHARACTERS_JUDGED,
+    TEXT_NAMES,
+    ColumnChoice,
+    assign_roles,
+    column_error,
+    distinct_names,
+    evident_text_column,
+    find,
+)
+from yomifuda.files.formats import UNKNOWN_FORMAT, XLSX, format_of
+from yomifuda.files.rows import RESULT_COLUMNS, Row, TaggedRows, tags_of, text_of
+from yomifuda.files.source import (
+    LOG,
+    LONGEST_ROW,
+    MOST_COLUMNS,
+    WORD_ENCODINGS,
+    Source,
+    open_text,
+    too_long,
+    too_wide,
+    unreadable,
+)
+
+SAMPLE_ROWS = 200
+
+
+class Part:
+    """One input, with columns of its own. Holds no rows: `read_rows` starts a new pass at each call."""
+
+    def __init__(
+        self,
+        name: str,
+        read_rows: Callable[[], Iterator[Row]],
+        choice: ColumnChoice,
+        source: Source | None = None,
+        is_slow_to_start: bool = False,
+    ):
+        self.name = name
+        self.source = source
+        self.headings: dict[str, str] = {}
+        self.guessed_text_column: str | None = None
+        self.has_own_tags = False  # among the documents read so far
+        self._read_rows = read_rows
+        self._begun: Iterator[Row] | None = None
+        self._choice = choice
+        self.roles = assign_roles(choice, ())
+        self._seen_columns = set(RESULT_COLUMNS)
+
+        rows = read_rows()
+        if is_slow_to_start:  # then the first pass goes on from the sample's
+            rows, self._begun = tee(rows)
+        sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
+        if not sample:
+            if source and source.path.is_dir():
+                raise InputError(f"{name} has no .md, .txt or .html notes; for a table, name its file")
+            raise InputError(f"{name} is empty: it has no rows to tag")
+        for chosen in choice.names():
+            self._require_column(chosen)
+        if not self.roles.text:
+            self._guess_text_column(sample)
+
+    def read_rows(self) -> Iterator[Row]:
+        begun, self._begun = self._begun, None
+        return begun or self._read_rows()
+
+    def documents(self) -> Iterator[Document]:
+        return (self._document(row, self._fields(row)) for row in self.read_rows())
+
+    def record(self, row: Row) -> tuple[str, Row, Document]:
+        fields = self._fields(row)
+        return self._text(row, fields, self.roles.id), row, self._document(row, fields)
+
+    def _fields(self, row: Row) -> Mapping[str, Any]:
+        """Any row may bring new columns, since JSON objects need not be alike."""
+        fields = row.fields()
+        if not self._seen_columns.issuperset(fields):
+            new = [column for column in fields if column not in self._seen_columns]
+            self._seen_columns.update(new)
+            if len(self.headings) + len(new) > MOST_COLUMNS:
+                raise too_wide(row.place)
+            self.headings.update({column: row.headings.get(column, column) for column in new})
+            self.roles = assign_roles(self._choice, self.headings)
+        return fields
+
+    def _require_column(self, name: str) -> None:
+        rows = self._read_rows()
+        while not find(name, self.headings):
+            if (row := next(rows, None)) is None:
+                raise column_error(f'{self.name} has no column "{name}"', self.headings)
+            self._fields(row)
+
+    def _guess_text_column(self, sample: Sequence[Mapping[str, Any]]) -> None:
+        column = evident_text_column(self.roles, self.headings, sample)
+        if column is None:
+            problem = f"name the text column of {self.name} with --text-column (text_column= in Python)"
+            raise column_error(problem, self.headings)
+        self.guessed_text_column = column
+        self._choice = self._choice._replace(text=(column,))
+        self.roles = assign_roles(self._choice, self.headings)
+
+    def _document(self, row: Row, fields: Mapping[str, Any]) -> Document:
+        roles = self.roles
+        tags = tuple(tag for column in roles.tags for tag in tags_of(fields.get(column)))
+        self.has_own_tags |= bool(tags)
+        text, title = self._text(row, fields, roles.text), self._text(row, fields, roles.title)
+        if len(text) + len(title) > LONGEST_ROW:
+            raise too_long(row.place)
+        return Document(text, title, tags)
+
+    @staticmethod
+    def _text(row: Row, fields: Mapping[str, Any], columns: list[str]) -> str:
+        parts = []
+        for column in columns:
+            try:
+                parts.append(text_of(fields.get(column)))
+            except TypeError as error:
+                raise InputError(f'{row.place}, column "{column}": {error}') from None
+        return "\n".join(filter(None, parts))
+
+
+def _start_of(fields: Mapping[str, Any]) -> dict[str, str]:
+    """Enough to judge the columns by, so that a sample of long rows takes little memory."""
+    return {name: value[:CHARACTERS_JUDGED] for name, value in fields.items() if isinstance(value, str)}
+
+
+class Table:
+    """One or more inputs, end to end."""
+
+    def __init__(self, parts: Sequence[Part]):
+        self.parts = parts
+        self.name = ", ".join(part.name for part in parts)
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """Column -> heading; complete once the documents have been read."""
+        return {column: heading for part in self.parts for column, heading in part.headings.items()}
+
+    @property
+    def origin(self) -> Source | None:
+        """The file or folder that holds every row, if there is just one."""
+        return self.parts[0].source if len(self.parts) == 1 else None
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the user should know about how the inputs were read."""
+        return [remark for part in self.parts if part.source for remark in part.source.remarks]
+
+    def log_remarks(self) -> None:
+        """For Python callers. The command shows them itself."""
+        for remark in self.remarks:
+            LOG.warning(remark)
+
+    def documents(self) -> Iterator[Document]:
+        return (document for part in self.parts for document in part.documents())
+
+    def records(self) -> Iterator[tuple[str, Row, Document]]:
+        """Each row's id, which may be empty, the row and its document."""
+        return (part.record(row) for part, row in self._rows())
+
+    def documents_at(self, positions: Collection[int]) -> dict[int, tuple[str, Document]]:
+        """The id and the document at each position."""
+        rows = enumerate(self._rows())
+        return {position: part.record(row)[::2] for position, (part, row) in rows if position in positions}
+
+    def rows_with(self, results: Iterable[DocumentTags]) -> TaggedRows:
+        rows = (row for _, row in self._rows())
+        for result in results:
+            if (row := next(rows, None)) is None:
+                raise changed_error(self.name)
+            yield row, result
+        if next(rows, None):
+            raise changed_error(self.name)
+
+    def _rows(self) -> Iterator[tuple[Part, Row]]:
+        return ((part, row) for part in self.parts for row in part.read_rows())
+
+
+def changed_error(name: str) -> InputError:
+    return InputError(f"{name} changed while it was being tagged; run again")
+
+
+def file_table(
+    path: Path, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    return files_table([path], choice, encoding, sheet)
+
+
+def files_table(
+    paths: Sequence[Path],
+    choice: ColumnChoice,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    shown_as: Mapping[Path, str] | None = None,
+) -> Table:
+    """The rows of each file or folder in turn. `shown_as` gives some of them another name in messages."""
+    if sheet is not None and XLSX not in map(format_of, paths):
+        raise OptionError("a sheet was named, but no input is an .xlsx workbook")
+    names = _folded_all((*TEXT_NAMES, *choice.names()))
+    sources = (Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names) for path in paths)
+    return Table([_part(source, choice, len(paths) == 1) for source in sources])
+
+
+def open_source(
+    path: Path,
+    encoding: str | None = None,
+    names: Iterable[str] = (),
+    likely: tuple[str, ...] = WORD_ENCODINGS,
+) -> Source:
+    """A list or table that goes with the documents."""
+    _version(path)
+    return Source(
+        path, str(path), encoding, names=_folded_all(names), likely_encodings=likely, is_logged=True
+    )
+
+
+def read_file(source: Source) -> Iterator[Row]:
+    if (file_format := format_of(source.path)) is None:
+        raise InputError(f"cannot read {source.name}: {UNKNOWN_FORMAT}")
+    return file_format.read(source)
+
+
+def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(folded, names)))
+
+
+def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> Part:
+    if source.path.is_dir():
+        from yomifuda.files.notes import read_folder
+
+        return Part(
+            source.name, lambda: read_folder(source.path, source.encoding, source.remark), choice, source
+        )
+    version = _version(source.path)
+
+    def require_unchanged() -> None:
+        if _version(source.path) != version:
+            raise changed_error(source.name)
+
+    def read_rows() -> Iterator[Row]:
+        require_unchanged()
+        yield from read_file(source)
+        require_unchanged()
+
+    # A sheet is loaded whole, so several are not kept waiting in memory.
+    return Part(source.name, read_rows, choice, source, is_alone and format_of(source.path) is XLSX)
+
+
+def _version(path: Path) -> tuple[int, int, int]:
+    """A value that differs once the file has been edited or replaced."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"cannot read {path}: it is a folder or a pipe, not a file")
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+Texts = Iterable[str | Mapping[str, Any] | os.PathLike[str] | float | None] | str | os.PathLike[str]
+
+
+def object_table(
+    texts: Texts, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    if isinstance(texts, str) and not _names_input(texts):
+        raise InputError(f"pass a list of texts, not one string; for a file, {UNKNOWN_FORMAT}")
+    if isinstance(texts, str | os.PathLike):
+        return files_table([Path(texts)], choice, encoding, sheet)
+    if hasattr(texts, "iter_rows") or hasattr(texts, "itertuples"):
+        return Table([Part("the data frame", lambda: _frame_rows(texts), choice)])
+    # Iterating over these would give keys, bytes or column names in place of documents.
+    is_columnar = hasattr(type(texts), "columns")
+    if isinstance(texts, Mapping | bytes) or is_columnar or not isinstance(texts, Iterable):
+        kind = type(texts).__name__
+        raise InputError(f"pass a list of strings or mappings, a data frame or a path, not a {kind}")
+    items = list(texts)
+    paths = [Path(item) for item in items if isinstance(item, os.PathLike)]
+    if paths and len(paths) == len(items):
+        return files_table(paths, choice, encoding, sheet)
+
+    def read_rows() -> Iterator[Row]:
+        for position, item in enumerate(items):
+            yield Row(f"texts[{position}]", item if isinstance(item, Mapping) else {"text": item})
+
+    return Table([Part("the list of texts", read_rows, choice)])
+
+
+def _names_input(text: str) -> bool:
+    # Unlike Path.is_dir, this is false for an empty or overlong name.
+    return format_of(Path(text)) is not None or os.path.isdir(text)  # noqa: PTH112
+
+
+def _frame_rows(frame: Any) -> Iterator[Row]:
+    """From Polars or pandas, by position, with neither imported."""
+    columns = distinct_names([str(column) for column in frame.columns])
+    is_polars = hasattr(type(frame), "iter_rows")
+    for position, values in enumerate(frame.iter_rows() if is_polars else frame.itertuples(False, None)):
+        yield Row(f"texts[{position}]", dict(zip(columns, values, strict=True)))
+
+
+PIPED_NAME = "standard input"
+_SIGNATURES = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
+_GZIP = b"\x1f\x8b"
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
+
+
+def save_piped(stream: IO[bytes], folder: Path, encoding: str | None) -> Path:
+    """A copy in `folder`, with the extension that its content calls for."""
+    start = stream.read(4)
+    packing = ".gz" if start.startswith(_GZIP) else ""
+    path = folder / f"input{packing}"
+    with path.open("wb") as file:
+        file.write(start)
+        shutil.copyfileobj(stream, file)
+    if (extension := _SIGNATURES.get(start)) is None:
+        with open_text(Source(path, PIPED_NAME, encoding)) as text:
+            extension = ".json" if _JSON.match(text.read(1000)) else ".txt"
+    return path.rename(folder / f"input{extension}{packing}")

@@ -1,0 +1,224 @@
+"""What goes with the documents: lists of words, terms and merges, glossaries, and readers' answers."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.names import folded
+from yomifuda.core.settings import Settings
+from yomifuda.files.columns import column_error
+from yomifuda.files.formats import TEXT, format_of
+from yomifuda.files.grid import find_header
+from yomifuda.files.rows import cell_text, text_of
+from yomifuda.files.source import PROSE_ENCODINGS, Source, text_lines
+from yomifuda.files.tables import open_source, read_file
+
+Names = Sequence[str]  # the headings that one column may have
+
+TERM_NAMES = ("term", "用語")
+DEFINITION_NAMES = ("definition", "定義", "説明")
+KNOWN_NAMES = ("known", "既知")
+PERSON_NAMES = ("person", "回答者")
+
+_YES = ("1", "1.0", "yes", "y", "true", "はい", "○", "〇", "◯")
+_NO = ("0", "0.0", "no", "n", "false", "いいえ", "×", "✕", "x")
+
+Glossary = Mapping[str, str] | str | os.PathLike[str]
+
+
+def load_glossary(given: Glossary | None, encoding: str | None = None) -> dict[str, str]:
+    """Each term's definition, from a mapping or a table. Several for one term become its lines."""
+    if given is None or isinstance(given, Mapping):
+        entries = dict(given or {})
+        if not all(isinstance(text, str) for entry in entries.items() for text in entry):
+            raise InputError("a glossary maps each term to its definition, both as strings")
+        return entries
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"a glossary is a mapping or a path, not a {type(given).__name__}")
+    path = Path(given)
+    definitions: dict[str, dict[str, None]] = {}
+    source = open_source(path, encoding, TERM_NAMES, PROSE_ENCODINGS)
+    for _, (term, definition) in named_cells(source, [TERM_NAMES, DEFINITION_NAMES]):
+        if term and definition:
+            definitions.setdefault(term, {})[definition] = None
+    if not definitions:
+        raise InputError(f"{path} has no definitions under a header of term,definition")
+    return {term: "\n".join(texts) for term, texts in definitions.items()}
+
+
+def load_answers(path: Path, encoding: str | None = None) -> dict[str, bool]:
+    """One reader's answers, from a table of term,known."""
+    people = load_answers_by_person(path, encoding)
+    if len(people) > 1:
+        raise InputError(f"{path} has the answers of {len(people):,} people; give those of one")
+    return next(iter(people.values()))
+
+
+def load_answers_by_person(path: Path, encoding: str | None = None) -> dict[str, dict[str, bool]]:
+    """From a table of person,term,known. With no such column, the one person's name is empty."""
+    people: dict[str, dict[str, bool]] = {}
+    source = open_source(path, encoding, TERM_NAMES)
+    for place, (term, answer, person) in named_cells(source, [TERM_NAMES, KNOWN_NAMES], [PERSON_NAMES]):
+        if not answer:
+            continue
+        if not term:
+            raise InputError(f"{place}: an answer with no term")
+        if folded(answer) not in (*_YES, *_NO):
+            raise InputError(
+                f'{place}: known must be 1 or 0, yes or no, はい or いいえ, ○ or ×, not "{answer}"'
+            )
+        known = folded(answer) in _YES
+        if people.setdefault(person, {}).setdefault(term, known) != known:
+            raise InputError(f'{place}: "{term}" is both known and unknown; keep one answer')
+    if not people:
+        raise InputError(f"{path} has no answers under a header of term,known")
+    if "" in people and len(people) > 1:
+        raise InputError(f"{path}: some answers name no person; fill in that column")
+    return people
+
+
+def named_cells(
+    source: Source, required: Sequence[Names], optional: Sequence[Names] = ()
+) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place, and its text in each of these columns."""
+    for row in read_file(source):
+        fields = {folded(column): value for column, value in row.fields().items()}
+        for names in required:
+            if fields.keys().isdisjoint(names):
+                raise column_error(f'{row.place}: there is no column "{names[0]}"', row.fields())
+        values = (
+            next((fields[name] for name in names if name in fields), "") for names in (*required, *optional)
+        )
+        try:
+            yield row.place, [text_of(value).strip() for value in values]
+        except TypeError as error:
+            raise InputError(f"{row.place}: {error}") from None
+
+
+Words = Iterable[str] | str | os.PathLike[str]
+Terms = Mapping[str, Iterable[str] | None] | Words
+
+ALIAS_SEPARATOR = "|"
+_ALIAS_NAMES = ("aliases", "別名")
+_HEADER = re.compile(r'"?term"?\s*[,;\t]\s*"?aliases"?')
+
+
+def load_words(given: Words | None, option: str) -> list[str]:
+    if isinstance(given, str | os.PathLike):
+        return list(load_terms(given))
+    return _words(given, option)
+
+
+def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str]]:
+    """Each term with its other spellings."""
+    entries: Iterable[tuple[str, Iterable[str] | None]]
+    if isinstance(given, str | os.PathLike):
+        entries = _file_entries(Path(given))
+    elif isinstance(given, Mapping):
+        entries = given.items()
+    else:
+        entries = ((term, None) for term in _words(given, option))
+    terms: dict[str, list[str]] = {}
+    for spelling, aliases in entries:
+        if not (found := _words([spelling], option)) and aliases:
+            raise InputError(f"{option}: the spellings {aliases!r} belong to no term; fill in that column")
+        for term in found:
+            others = aliases.split(ALIAS_SEPARATOR) if isinstance(aliases, str) else aliases
+            terms.setdefault(term, []).extend(_words(others, option))
+    return terms
+
+
+def is_table(path: Path) -> bool:
+    """Whether a list is a table of term,aliases rather than one entry a line."""
+    if format_of(path) not in (TEXT, None):
+        return True
+    return bool(_HEADER.fullmatch(folded(next(text_lines(Source(path, str(path))), ""))))
+
+
+def _words(values: Iterable[str] | None, option: str) -> list[str]:
+    words = list(() if values is None else values)
+    for word in words:
+        if not isinstance(word, str):
+            raise OptionError(f"{option} must hold strings, not {word!r}")
+    return [word.strip() for word in words if word.strip()]
+
+
+def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
+    source = open_source(path, names=TERM_NAMES)
+    return _table_entries(source) if is_table(path) else ((line, "") for line in text_lines(source))
+
+
+def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
+    """Under a header, the columns go by name. With none, they are the term and its aliases."""
+    read_grid = (format_of(source.path) or TEXT).grid
+    records = list(read_grid(source)) if read_grid else []
+    header = records[find_header(records, source)][1] if records else []
+    if read_grid is None or (source.is_named_in(header) and any(folded(c) in _ALIAS_NAMES for c in header)):
+        for _, (term, aliases) in named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
+            yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
+        return
+    if source.is_named_in(header):
+        del records[: find_header(records, source) + 1]
+    for number, values in records:
+        cells = list(map(cell_text, values))
+        if any(cells[2:]):
+            raise InputError(
+                f"{source.place(number)}: expected term,aliases with {ALIAS_SEPARATOR} between the aliases"
+            )
+        if cells:
+            yield cells[0], "".join(cells[1:])
+
+
+_SEPARATORS = re.compile(r"[\s\-‐_.・]")
+_EQUALS = re.compile("[=＝]")  # a Japanese keyboard gives the full-width signs
+
+
+def fold_tag(tag: str) -> str:
+    """Equal for spellings that differ only in width, case or separators."""
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", tag).casefold())
+
+
+def load_merges(*given: Terms | None) -> dict[str, list[str]]:
+    """Each tag with those that it stands in for, from mappings, files or lists of TAG=OTHER|OTHER."""
+    merges: dict[str, list[str]] = {}
+    for rules in given:
+        for tag, others in _merge_entries(rules):
+            merges.setdefault(tag, []).extend(others)
+    return merges
+
+
+def merge_targets(merges: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The tag that is given in place of each folded spelling."""
+    targets: dict[str, str] = {}
+    for tag, others in merges.items():
+        for spelling in (tag, *others):
+            if (target := targets.setdefault(fold_tag(spelling), tag)) != tag:
+                raise OptionError(f'merge turns "{spelling}" into both "{target}" and "{tag}"; keep one')
+    return targets
+
+
+def check_rules(settings: Settings) -> None:
+    """Refuse rules that contradict each other."""
+    merge_targets(settings.merge)
+    banned = set(map(fold_tag, settings.ban))
+    for role, tags in (("wanted", settings.want), ("the result of a merge", settings.merge)):
+        for tag in tags:
+            if fold_tag(tag) in banned:
+                raise OptionError(f'"{tag}" is both banned and {role}; keep one')
+
+
+def _merge_entries(given: Terms | None) -> Iterator[tuple[str, list[str]]]:
+    is_file = isinstance(given, str | os.PathLike)
+    if isinstance(given, Mapping) or (isinstance(given, str | os.PathLike) and is_table(Path(given))):
+        yield from load_terms(given, "merge").items()
+        return
+    for rule in load_words(given, "merge"):
+        tag, *rest = _EQUALS.split(rule, maxsplit=1)
+        others = load_words("".join(rest).replace("｜", ALIAS_SEPARATOR).split(ALIAS_SEPARATOR), "merge")
+        if not (tag and others):
+            place = f"{given}: " if is_file else ""
+            raise OptionError(f'{place}write a merge as TAG=OTHER|OTHER, not "{rule}"')
+        yield tag.strip(), others

@@ -1,0 +1,1 @@
+"""What texts say of their subjects."""

@@ -1,0 +1,48 @@
+import pytest
+
+from yomifuda import pipeline
+from yomifuda.core.documents import Document
+from yomifuda.core.executor import Threads, silent
+from yomifuda.core.settings import Settings
+from yomifuda.readers.technical import technical_scores
+from yomifuda.tagging.tagger import learn_topics
+
+JAPANESE = """kubeletは会社の設定を読みます。kubeletが止まる可能性があります。
+東京の会社で持ち直しが見られます。
+間質性肺炎を疑います。間質性肺炎の治療は時間がかかります。可能性の高い本例を調べます。config.jsonを開きます。"""
+ENGLISH = """The webhook sends a letter to the company. A webhook is slow,
+and the webhook of the company uses TLS.
+People like the simplest letter about TLS. The people wrote to Orla Quennell about the TLS."""
+
+
+def scores_of(texts, method="default"):
+    settings = Settings(method=method, topics=2, iterations=2, workers=1)
+    reading = pipeline.read([Document(text) for text in texts], settings, silent, Threads(1))
+    tagger, _ = learn_topics(reading, settings, silent, Threads(1))
+    return dict(zip(tagger.vocabulary.spellings, technical_scores(tagger, reading), strict=True))
+
+
+@pytest.mark.parametrize("method", ["default", "term-score"])
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [(JAPANESE, {"kubelet", "間質性肺炎"}), (ENGLISH, {"webhook", "TLS"})],
+    ids=["ja", "en"],
+)
+def test_only_technical_terms_are_fit_to_ask_about(text, asked, method):
+    scores = scores_of([text] * 6, method)
+    assert {term for term, score in scores.items() if score >= 1} == asked
+
+
+def test_general_words_and_fragments_score_nothing():
+    scores = scores_of([JAPANESE] * 6)
+    assert [
+        term for term in ("会社", "可能性", "東京", "持ち直し", "本例", "間質性") if scores.get(term)
+    ] == []
+
+
+def test_a_term_of_one_document_is_explained_but_not_asked_about():
+    assert 0 < scores_of([JAPANESE] * 3 + ["etcdを止めます。etcdが戻ります。"])["etcd"] < 1
+
+
+def test_a_collection_may_have_no_technical_term():
+    assert not any(scores_of(["猫と犬。", "犬と猫。"]).values())
