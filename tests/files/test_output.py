@@ -4,7 +4,7 @@ import pytest
 
 from yomifuda import InputError, OutputError
 from yomifuda.core.documents import DocumentTags
-from yomifuda.files.output import OutputFile
+from yomifuda.files.output import OutputFile, PageFile
 from yomifuda.files.rows import Row
 
 ROW = (Row("", {"text": "a"}), DocumentTags([], "", "empty"))
@@ -55,3 +55,22 @@ def test_replacing_keeps_a_link_and_the_permissions(reviews_file, tmp_path):
     assert link.is_symlink()
     assert reviews_file.stat().st_mode == mode
     assert reviews_file.read_bytes().endswith(b"a,,\r\n")
+
+
+@pytest.mark.parametrize(("kind", "name"), [(OutputFile, "a.csv"), (PageFile, "a.html")])
+def test_the_source_of_a_collection_is_refused_even_through_a_link(tmp_path, kind, name):
+    source, link = tmp_path / name, tmp_path / f"link-{name}"
+    source.write_text("mine")
+    link.symlink_to(source)
+    with pytest.raises(OutputError, match="the collection was read from this file"):
+        kind(link, is_protected={source.resolve()}.__contains__)
+    with pytest.raises(OutputError, match="same file as the input"):
+        kind(link, [tmp_path / "missing", source])
+    assert source.read_text() == "mine"
+
+
+def test_a_page_is_written_whole_under_a_name_for_html(tmp_path):
+    with pytest.raises(OutputError, match=r"must end in \.html"):
+        PageFile(tmp_path / "a.csv")
+    PageFile(tmp_path / "a.HTM").write("<p>札</p>")
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["<p>札</p>"]

@@ -9,6 +9,7 @@ from yomifuda.files import csv_format, json_format, jsonl_format, parquet_format
 from yomifuda.files.grid import Record
 from yomifuda.files.rows import Layout, Row, TaggedRows
 from yomifuda.files.source import Source, is_gzipped
+from yomifuda.messages import Message
 
 
 class Format(NamedTuple):
@@ -35,9 +36,8 @@ FORMATS = {
     ".parquet": Format(parquet_format.read, parquet_format.write, is_text=False),
     ".txt": TEXT,
 }
-_ENDINGS = "the name must end in one of {}; a text format may add .gz"
-UNKNOWN_FORMAT = _ENDINGS.format(", ".join(FORMATS))
-UNWRITABLE_FORMAT = _ENDINGS.format(", ".join(ending for ending, kind in FORMATS.items() if kind.write))
+UNKNOWN_FORMAT = Message("files.endings", endings=list(FORMATS))
+UNWRITABLE_FORMAT = Message("files.endings", endings=[name for name, kind in FORMATS.items() if kind.write])
 
 
 def format_of(path: Path) -> Format | None:

@@ -3,8 +3,7 @@
 import gzip
 import os
 import shutil
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -14,15 +13,22 @@ from yomifuda.core.temp_files import temporary
 from yomifuda.files import csv_format
 from yomifuda.files.formats import UNWRITABLE_FORMAT, format_of
 from yomifuda.files.rows import Layout, TaggedRows
-from yomifuda.files.source import Source, is_gzipped
+from yomifuda.files.source import Source, is_gzipped, os_cause
+from yomifuda.messages import Message
 
 BUFFER_BYTES = 1 << 20
+GZIP_LEVEL = 1  # the default level can take longer than the tagging
+
+
+def _partial_beside(target: Path) -> Path:
+    """Not from `tempfile`, which on Windows takes a denied folder for a name in use and keeps trying."""
+    return target.with_name(f".yomifuda-{os.urandom(6).hex()}.partial")
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[IO[bytes]]:
     """A new file that takes the target's place, and its permissions, if the block ends without an error."""
-    with temporary(target.with_name(f".yomifuda-{os.urandom(6).hex()}.partial")) as partial:
+    with temporary(_partial_beside(target)) as partial:
         with partial.open("xb", BUFFER_BYTES) as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, partial)
@@ -32,23 +38,74 @@ def replacing(target: Path) -> Iterator[IO[bytes]]:
         partial.replace(target)
 
 
-GZIP_LEVEL = 1  # the default level can take longer than the tagging
+class _Destination:
+    """Made before the work starts, so that a bad path is refused at once.
 
+    `is_protected` says whether an existing, resolved path is a file that a collection was read from.
+    """
 
-class OutputFile:
-    """Made before the work starts, so that a bad path is refused at once."""
-
-    def __init__(self, path: Path, inputs: Iterable[Path] = ()):
+    def __init__(
+        self, path: Path, inputs: Iterable[Path] = (), is_protected: Callable[[Path], bool] | None = None
+    ):
         self.path = path
         self._target = Path(os.path.realpath(path))  # a symbolic link stays, and its target is replaced
         with self._naming_os_errors():
             if self._target.exists():
-                self._require_replaceable(inputs)
-            if (file_format := format_of(path)) is None or file_format.write is None:
-                raise self._error(UNWRITABLE_FORMAT)
+                self._check_replaceable(inputs, is_protected)
+            self._check_name()
             if not self._target.parent.is_dir():
-                raise self._error(f"there is no folder {path.parent}")
-            tempfile.TemporaryFile(dir=self._target.parent).close()
+                raise self._error(Message("files.no_folder", folder=path.parent))
+            with temporary(_partial_beside(self._target)) as probe:
+                probe.touch(exist_ok=False)
+
+    def _check_name(self) -> None:
+        raise NotImplementedError
+
+    def _check_replaceable(self, inputs: Iterable[Path], is_protected: Callable[[Path], bool] | None) -> None:
+        for source in inputs:
+            if source.exists() and self._target.samefile(source):
+                raise self._error(Message("files.is_input", input=source))
+        if not self._target.is_file():
+            raise self._error(Message("files.folder_or_device"))
+        if is_protected and is_protected(self._target):
+            raise self._error(Message("files.is_collection_source"))
+        if not os.access(self._target, os.W_OK):
+            raise self._error(Message("files.read_only"))
+
+    @contextmanager
+    def _open(self) -> Iterator[IO[bytes]]:
+        with self._naming_os_errors(), replacing(self._target) as file:
+            yield file
+
+    @contextmanager
+    def _naming_os_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self._error(os_cause(error)) from None
+
+    def _error(self, cause: str) -> OutputError:
+        return OutputError("files.cannot_write", path=self.path, cause=cause)
+
+
+class PageFile(_Destination):
+    """One HTML page."""
+
+    def _check_name(self) -> None:
+        if self.path.suffix.lower() not in (".html", ".htm"):
+            raise self._error(Message("files.must_end_in", ending=".html"))
+
+    def write(self, html: str) -> None:
+        with self._open() as file:
+            file.write(html.encode(errors="replace"))
+
+
+class OutputFile(_Destination):
+    """A table, in the format that its name stands for."""
+
+    def _check_name(self) -> None:
+        if (file_format := format_of(self.path)) is None or file_format.write is None:
+            raise self._error(UNWRITABLE_FORMAT)
         self._format, self._write = file_format, file_format.write
 
     def write(
@@ -58,8 +115,7 @@ class OutputFile:
         if origin and format_of(origin.path) is not self._format:
             origin = None
         layout = Layout(headings, why, origin)
-        with self._naming_os_errors(), ExitStack() as stack:
-            file = stack.enter_context(replacing(self._target))
+        with self._open() as file, ExitStack() as stack:
             if is_gzipped(self.path):
                 compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)
                 file = cast(IO[bytes], stack.enter_context(compressed))
@@ -69,25 +125,6 @@ class OutputFile:
     def write_cells(self, rows: Iterable[Iterable[str]]) -> None:
         """A plain table, with no results added."""
         if self.path.suffix.lower() != ".csv":
-            raise self._error("its name must end in .csv")
-        with self._naming_os_errors(), replacing(self._target) as file:
+            raise self._error(Message("files.must_end_in", ending=".csv"))
+        with self._open() as file:
             csv_format.write_cells(file, rows)
-
-    def _require_replaceable(self, inputs: Iterable[Path]) -> None:
-        for source in inputs:
-            if self._target.samefile(source):
-                raise self._error(f"it is the same file as the input {source}; choose another name")
-        if not self._target.is_file():
-            raise self._error("it is a folder or a device, not a file")
-        if not os.access(self._target, os.W_OK):
-            raise self._error("it is read-only")
-
-    @contextmanager
-    def _naming_os_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise self._error(error.strerror or str(error)) from None
-
-    def _error(self, cause: str) -> OutputError:
-        return OutputError(f"cannot write {self.path}: {cause}")

@@ -1,5 +1,6 @@
 """A file to read: its text in any encoding, the limits on its size, and what to tell the user about it."""
 
+import errno
 import gzip
 import io
 import logging
@@ -13,6 +14,7 @@ from typing import IO, cast
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import folded
+from yomifuda.messages import Message
 
 LONGEST_ROW = 10_000_000  # characters, in a row of a text format or in a document
 MOST_COLUMNS = 16_384  # as in Excel
@@ -110,8 +112,24 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+_OS_CAUSES = {
+    errno.ENOENT: "files.no_such_file",
+    errno.EACCES: "files.permission_denied",
+    errno.ENOSPC: "files.disk_full",
+    errno.EROFS: "files.read_only_disk",
+    errno.EISDIR: "files.is_a_folder",
+}
+
+
+def os_cause(error: Exception) -> str:
+    """The system's own words, or a message for the common causes."""
+    if code := _OS_CAUSES.get(getattr(error, "errno", 0)):
+        return Message(code)
+    return getattr(error, "strerror", None) or str(error)
+
+
 def unreadable(name: object, error: Exception) -> InputError:
-    return InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}")
+    return InputError("files.cannot_read", name=name, cause=os_cause(error))
 
 
 SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
