@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import yomifuda
-from yomifuda.cli.explain import explain
+from yomifuda.cli.readers import explain
 from yomifuda.collection.glosses import LONGEST_TEXT
 from yomifuda.core.errors import InputError, OutputError
 

@@ -43,5 +43,5 @@ def test_an_unknown_column_names_the_others(run):
 
 
 def test_help_needs_no_numpy():
-    code = "import sys, yomifuda.cli.summary; print('numpy' in sys.modules)"
+    code = "import sys, yomifuda.cli.search; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

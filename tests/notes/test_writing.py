@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from yomifuda.cli.notes import change_notes, undo_notes
+from yomifuda.cli.tag import change_notes, undo_notes
 
 BODY = "本文\n\n---\ntags: [body]\n---\nend"
 STYLES = [

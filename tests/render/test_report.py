@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import yomifuda
-from yomifuda.cli.report import report
+from yomifuda.cli.search import report
 from yomifuda.core.errors import OptionError, OutputError
 
 MARKUP = '<script>alert("x")</script>'

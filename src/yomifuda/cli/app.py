@@ -5,17 +5,13 @@ from typing import Any, NoReturn
 
 import click
 
-from yomifuda.cli.build import add, build, export, refit, remove
+from yomifuda.cli.collections import add, build, export, refit, remove
+from yomifuda.cli.console import say
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
-from yomifuda.cli.explain import explain
-from yomifuda.cli.messages import say
-from yomifuda.cli.quiz import quiz
-from yomifuda.cli.readers import readers, terms
-from yomifuda.cli.report import report
-from yomifuda.cli.search import search, similar
+from yomifuda.cli.readers import explain, quiz, readers, terms
+from yomifuda.cli.search import report, search, similar, summary
 from yomifuda.cli.serve import serve
-from yomifuda.cli.summary import summary
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
 

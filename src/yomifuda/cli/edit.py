@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from yomifuda.cli.messages import documents, say
-from yomifuda.cli.options import TEXT, json_option
-from yomifuda.cli.stores import filter_from, filter_options, open_store, print_json, store_argument
+from yomifuda.cli.console import documents, print_json, say
+from yomifuda.cli.inputs import open_store
+from yomifuda.cli.options import TEXT, filter_from, filter_options, json_option, store_argument
 
 
 @click.command(short_help="List a collection's topics.")

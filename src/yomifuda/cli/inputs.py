@@ -4,14 +4,18 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from yomifuda.cli.console import say
 from yomifuda.cli.options import FILE, name_option, together
 from yomifuda.core.temp_files import new_folder, temporary
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import PIPED_NAME, Table, files_table, save_piped
+
+if TYPE_CHECKING:
+    from yomifuda.collection import Collection
 
 STANDARD_INPUT = Path("-")
 
@@ -65,3 +69,31 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
         paths[paths.index(STANDARD_INPUT)] = copy
         shown_as[copy] = PIPED_NAME
     return lambda choice: files_table(paths, choice, inputs.encoding, inputs.sheet, shown_as)
+
+
+def say_reading(table: Table) -> None:
+    """How each input was read. Complete once its documents have been."""
+    for remark in table.remarks:
+        say(remark)
+    for part in table.parts:
+        found = part.roles if part.has_own_tags else part.roles._replace(tags=[])
+        roles = zip(("text", "title", "id", "your tags"), found, strict=True)
+        used = "; ".join(f"{role} from {_quoted(columns)}" for role, columns in roles if columns)
+        hint = "" if part.guessed_text_column is None else " --text-column chooses another."
+        say(f"Columns of {part.name}: {used}.{hint}")
+
+
+def _quoted(columns: list[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
+
+
+def open_store(path: Path) -> "Collection":
+    """It stays open until the command ends."""
+    from yomifuda.collection import Collection
+
+    return click.get_current_context().with_resource(Collection.load(path))
+
+
+def open_new_table(collection: "Collection", inputs: Inputs) -> Table:
+    """New documents, read by the collection's own columns where they have them."""
+    return collection.table(table_opener(inputs), inputs.choice)

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from yomifuda.cli.messages import printable
+from yomifuda.cli.console import printable
 
 if TYPE_CHECKING:
     from yomifuda.core.results import Hit

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.core import ParameterSource
 
 from yomifuda.core.settings import METHODS, Settings
 from yomifuda.files.wordlists import check_rules, load_glossary, load_merges, load_terms, load_words
+
+if TYPE_CHECKING:
+    from yomifuda.core.results import Filter
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -112,3 +115,35 @@ def given_options(names: Iterable[str]) -> set[str]:
     """Those that the user typed, with a -file form counted as its plain one."""
     source_of = click.get_current_context().get_parameter_source
     return {name.removesuffix("_file") for name in names if source_of(name) != ParameterSource.DEFAULT}
+
+
+reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=True, help="The reader's name.")
+
+
+store_argument = click.argument("store", type=FILE)
+
+filter_options = together(
+    click.option(
+        "--tag", "tags", type=TEXT, metavar="TAG", multiple=True, help="Only documents with it. Repeatable."
+    ),
+    click.option(
+        "--topic", type=TEXT, metavar="TOPIC", help="Only documents of this topic, by number or label."
+    ),
+    click.option(
+        "--where",
+        type=TEXT,
+        metavar="COLUMN=VALUE",
+        multiple=True,
+        help="Only documents with this value. Repeat a column to allow several.",
+    ),
+)
+
+
+def filter_from(tags: tuple[str, ...], topic: str | None, where: tuple[str, ...]) -> "Filter":
+    values: dict[str, list[str]] = {}
+    for condition in where:
+        column, equals, value = condition.replace("＝", "=", "=" not in condition).partition("=")
+        if not equals:
+            raise click.UsageError(f'--where takes COLUMN=VALUE, not "{condition}"')
+        values.setdefault(column, []).append(value)
+    return {"tags": tags, "topic": topic, "where": values}

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from yomifuda.cli.messages import say, say_summary
+from yomifuda.cli.console import documents, progress_bar, reporting, say
 from yomifuda.cli.options import FILE, json_option, together
-from yomifuda.cli.progress import progress_bar, reporting
 from yomifuda.core.documents import DocumentTags
 from yomifuda.files import jsonl_format
 from yomifuda.files.output import OutputFile
@@ -88,3 +87,12 @@ def _paths(values: Iterable[object]) -> Iterator[Path]:
             yield from _paths(value)
         elif isinstance(value, Path) and value.exists():
             yield value
+
+
+def say_summary(outcomes: Counter[str]) -> None:
+    """`outcomes` counts documents by why they have no tags; the empty reason counts the tagged ones."""
+    sys.stdout.flush()  # a closed pipe or a full disk must surface before success is claimed
+    say(f"Tagged {outcomes['']:,} of {documents(outcomes.total())}.")
+    for reason, count in outcomes.most_common():
+        if reason:
+            say(f"No tags for {documents(count)}: {reason}")

@@ -1,18 +1,183 @@
-"""`yomifuda terms` and `yomifuda readers`: what readers know, and looking after their answers."""
+"""`yomifuda quiz`, `explain`, `terms` and `readers`: what readers know."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from yomifuda.cli.messages import say
-from yomifuda.cli.options import FILE, TEXT, json_option
-from yomifuda.cli.stores import open_store, print_json, store_argument
-from yomifuda.core.errors import InputError
-from yomifuda.files.output import OutputFile
+from yomifuda.cli.console import print_json, printable, read_key, say
+from yomifuda.cli.inputs import open_store
+from yomifuda.cli.options import FILE, TEXT, json_option, name_option, reader_option, store_argument
+from yomifuda.core.errors import InputError, OutputError
+from yomifuda.files.output import OutputFile, replacing
+from yomifuda.files.source import decode_text
+from yomifuda.files.wordlists import load_answers
+
+if TYPE_CHECKING:
+    from yomifuda.collection import Collection
+
+
+ROUND, TO_LEARN = 10, 10
+_BAR = 10
+_KEYS = {"y": "yes", "1": "yes", "n": "no", "0": "no", "u": "undo", "q": "stop"}
+
+
+@click.command(short_help="Find out which technical terms a reader knows.")
+@store_argument
+@reader_option
+@click.option("--answers", type=FILE, metavar="FILE", help="Take the answers from a table of term,known.")
+@click.option("--questions", type=click.IntRange(0), help="How many to ask.  [default: to the next ten]")
+@json_option
+def quiz(store: Path, reader: str, answers: Path | None, questions: int | None, as_json: bool) -> None:
+    """Ask about ten terms, one key an answer, then show the reader's profile and the terms to learn next.
+
+    Each answer is saved at once. Run it again to go on, or for ten more questions.
+    """
+    if answers and questions is not None:
+        raise click.UsageError("--answers asks no questions; leave out --questions")
+    collection = open_store(store)
+    if answers:
+        given = load_answers(answers)
+        collection.answer(reader, given)
+        say(f"Recorded {len(given):,} answers of {reader}.")
+    elif not _ask(collection, reader, questions):
+        say("No answers were given.")
+        return
+    _show_profile(collection, reader, as_json)
+
+
+def _ask(collection: "Collection", reader: str, count: int | None) -> bool:
+    """Returns whether the reader has any answers by now."""
+    model, answers = collection.knowledge(reader, may_be_new=True)
+    if not answers and model.next_question({}) is None:
+        raise InputError(
+            "this collection has no technical terms to ask about; list some with `refit --terms FILE`"
+        )
+    goal = len(answers) + (ROUND - len(answers) % ROUND if count is None else count)
+    if len(answers) < goal:
+        say("Could you give at least a rough meaning of each term?  y: yes  n: no  u: undo  q: stop for now")
+    while len(answers) < goal and (term := model.next_question(answers)) is not None:
+        say(f"{len(answers) + 1}/{goal}  {term}")
+        action = _read_action()
+        if action == "stop":
+            break
+        if action != "undo":
+            answers[term] = action == "yes"
+            collection.answer(reader, {term: answers[term]})
+        elif answers:
+            collection.answer(reader, {answers.popitem()[0]: None})
+        else:
+            action = "nothing to undo"
+        say(f"      {action}")
+    if model.next_question(answers) is None:
+        say("Every term has been answered.")
+    return bool(answers)
+
+
+def _read_action() -> str:
+    while (key := read_key()) is not None and key not in _KEYS:
+        pass
+    return _KEYS[key or "q"]
+
+
+def _show_profile(collection: "Collection", reader: str, as_json: bool) -> None:
+    model, answers = collection.knowledge(reader)
+    profile, to_learn = model.profile(answers), model.to_learn(answers, TO_LEARN)
+    if as_json:
+        topics = [topic._asdict() for topic in profile]
+        print_json([{"reader": reader, "answers": len(answers), "topics": topics, "to_learn": to_learn}])
+        return
+    from yomifuda.cli.listing import show_table
+
+    rows = [
+        (
+            label,
+            "█" * round(_BAR * share) + "░" * (_BAR - round(_BAR * share)),
+            f"{share:.0%}",
+            f"{low:.0%} to {high:.0%}",
+        )
+        for label, share, low, high, *_ in profile
+    ]
+    if rows:
+        show_table(("Topic", "Terms known", "", "Likely range"), rows)
+    if to_learn:
+        click.echo(printable(f"Learn next: {', '.join(to_learn)}"))
+    say(f"From {len(answers):,} answers. Run the quiz again for more questions, or try `search --reader`.")
+
+
+@click.command(short_help="Explain the terms in a text that a reader may not know.")
+@store_argument
+@click.argument("file", type=FILE)
+@reader_option
+@json_option
+@click.option("-o", "--output", type=FILE, metavar="FILE.html", help="Write one self-contained page.")
+@name_option("--encoding", "The encoding of FILE.  [default: detected]")
+def explain(
+    store: Path, file: Path, reader: str, as_json: bool, output: Path | None, encoding: str | None
+) -> None:
+    """Mark the terms in FILE that this reader probably does not know. FILE is plain text, or - for standard
+    input.
+
+    Each is explained from the glossary, else by a defining sentence in the collection, else by an example.
+    """
+    if output is not None:
+        _check_output(output, store, file)
+    name = "standard input" if str(file) == "-" else str(file)
+    text = _read(file, name, encoding)
+    glosses = open_store(store).explain(text, reader=reader)
+    if output is not None:
+        from yomifuda.cli.explain_page import page_of
+
+        _write(output, page_of(Path(name).name, text, glosses))
+        say(f"Wrote {output}.")
+    if as_json:
+        print_json(gloss.as_dict() for gloss in glosses)
+    elif output is None:
+        from yomifuda.cli.explain_terminal import show_glosses
+
+        show_glosses(text, glosses)
+    if not glosses:
+        say(f"No term here is likely to be new to {reader}.")
+
+
+def _check_output(output: Path, *inputs: Path) -> None:
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f'-o takes a name that ends in .html, not "{output}"; --json prints JSON')
+    if output.exists() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise OutputError(f"{output} is an input; give -o another name")
+
+
+def _read(file: Path, name: str, encoding: str | None) -> str:
+    """As bytes, so that CRLF stays two characters."""
+    from yomifuda.collection.glosses import LONGEST_TEXT
+
+    most = 4 * (LONGEST_TEXT + 1)
+    try:
+        if str(file) == "-":
+            data = sys.stdin.buffer.read(most + 1)
+        else:
+            with file.open("rb") as opened:
+                data = opened.read(most + 1)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+    if len(data) > most:
+        raise InputError(f"{name}: a text to explain holds at most {LONGEST_TEXT:,} characters")
+    text = decode_text(data, name, encoding)
+    if "\0" in text:
+        raise InputError(f"{name}: not plain text; if it is UTF-16, give --encoding utf-16-le")
+    return text
+
+
+def _write(output: Path, page: str) -> None:
+    try:
+        with replacing(output) as written:
+            written.write(page.encode(errors="replace"))
+    except OSError as error:
+        raise OutputError(f"{output}: {error.strerror}") from None
+
 
 ANSWER_COLUMNS = ("person", "term", "known")
-
-reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=True, help="The reader's name.")
 
 
 @click.command(short_help="List the technical terms, with the chance that a reader knows each.")

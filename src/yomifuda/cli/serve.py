@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from yomifuda.cli.messages import say
-from yomifuda.cli.stores import store_argument
+from yomifuda.cli.console import say
+from yomifuda.cli.options import store_argument
 
 
 @click.command(short_help="Open a collection in the browser, or build one there.")

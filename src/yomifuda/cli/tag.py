@@ -1,20 +1,19 @@
-"""`yomifuda tag`"""
+"""`yomifuda tag`, on files or on a folder of notes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from yomifuda.cli.inputs import Inputs, input_options, open_table
-from yomifuda.cli.messages import say, say_reading, say_summary
+from yomifuda.cli.console import printable, reporting, say, working
+from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import FILE, given_options, method_option, settings_from, settings_options
-from yomifuda.cli.outputs import Outputs, output_options, write_tagged
-from yomifuda.cli.progress import progress_bar, reporting
-from yomifuda.cli.stores import open_new_table, open_store
+from yomifuda.cli.outputs import Outputs, output_options, say_summary, write_tagged
 from yomifuda.core.documents import Document, DocumentTags
+from yomifuda.files.notes.changes import Plan
 from yomifuda.samples import sample_path
 
 SAMPLE = sample_path("reviews")
@@ -58,8 +57,6 @@ def tag(
     if write or undo:
         _check_note_options(folder, outputs, write, undo)
     if folder and undo:
-        from yomifuda.cli.notes import undo_notes
-
         undo_notes(folder)
         return
     if collection and (given := given_options(options) - {"why", "workers"}):
@@ -71,7 +68,6 @@ def tag(
     table = open_table(inputs) if saved is None else open_new_table(saved, inputs)
 
     from yomifuda import pipeline
-    from yomifuda.cli.compiling import compile_notice
 
     pipeline.check(settings)
     note_ids: list[str] = []
@@ -82,7 +78,7 @@ def tag(
             note_ids.append(row.fields()["id"])
             yield document
 
-    with compile_notice(), progress_bar() as progress:
+    with working() as progress:
         documents = notes() if folder else table.documents()
         tagging: pipeline.Tagging | list[DocumentTags]
         if saved is None:
@@ -97,8 +93,6 @@ def tag(
         write_tagged(outputs, table.headings, rows, len(tagging), settings.why, table.origin)
         return
     if folder:
-        from yomifuda.cli.notes import change_notes
-
         change_notes(folder, inputs.encoding, zip(note_ids, (r.tags for r in tagging), strict=True), write)
     else:
         from yomifuda.cli.topic_table import show_topics
@@ -117,3 +111,42 @@ def _check_note_options(folder: Path | None, outputs: Outputs, write: bool, undo
         raise click.UsageError(f"{flag} needs one folder of notes as INPUT; for a file, use -o")
     if outputs.are_wanted:
         raise click.UsageError(f"{flag} changes the notes themselves; leave out -o and --json")
+
+
+def change_notes(
+    folder: Path, encoding: str | None, results: Iterable[tuple[str, list[str]]], write: bool
+) -> None:
+    plan = Plan(folder, say)
+    plan.tag(results, encoding)
+    if write:
+        plan.write()
+    else:
+        for note, added, removed in plan.changes:
+            marked = [f"+{tag}" for tag in added] + [f"-{tag}" for tag in removed]
+            click.echo(printable(f"{note}: {', '.join(marked)}"))
+    if not plan.changes:
+        say("No note changed." if write else "No note would change.")
+    elif write:
+        say(f"Changed the tags of {_notes(len(plan.changes))}. --undo takes them back.")
+    else:
+        say(f"{_notes(len(plan.changes))} would change. Add --write to change them.")
+    if plan.not_markdown:
+        say(
+            f"Only Markdown holds tags; use -o FILE for those of {_notes(plan.not_markdown)} in text or HTML."
+        )
+
+
+def undo_notes(folder: Path) -> None:
+    plan = Plan(folder, say)
+    plan.undo()
+    plan.write()
+    if plan.changes:
+        say(f"Took back the tags of {_notes(len(plan.changes))}.")
+    elif not plan.left_alone:
+        say("There are no written tags to take back.")
+    if plan.left_alone:
+        say(f"Tags remain in {_notes(plan.left_alone)}; put that right and use --undo again.")
+
+
+def _notes(count: int) -> str:
+    return f"{count:,} note{'' if count == 1 else 's'}"

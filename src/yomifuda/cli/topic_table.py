@@ -8,8 +8,8 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
+from yomifuda.cli.console import documents
 from yomifuda.cli.listing import plain
-from yomifuda.cli.messages import documents
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.files.rows import reason_text
 from yomifuda.files.tables import Table

@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from yomifuda.cli.inputs import Inputs, input_options, open_table
-from yomifuda.cli.messages import documents, say, say_reading
+from yomifuda.cli.console import documents, say, working
+from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import (
     TEXT,
+    filter_from,
+    filter_options,
     given_options,
     method_option,
     settings_from,
     settings_options,
+    store_argument,
     workers_option,
 )
 from yomifuda.cli.outputs import Outputs, output_options, write_tagged
-from yomifuda.cli.progress import progress_bar
-from yomifuda.cli.stores import filter_from, filter_options, open_new_table, open_store, store_argument
 from yomifuda.cli.tag import SAMPLE
 from yomifuda.files.formats import format_of
 
@@ -45,10 +46,9 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
     require_room(store, force)
     settings, table = settings_from(**options), open_table(inputs._replace(paths=inputs.paths or [SAMPLE]))
 
-    from yomifuda.cli.compiling import compile_notice
     from yomifuda.collection import Collection
 
-    with compile_notice(), progress_bar() as progress:
+    with working() as progress:
         collection = click.get_current_context().with_resource(Collection.build(table, settings, progress))
         collection.save(store, overwrite=force)
     say_reading(table)
@@ -69,11 +69,10 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
 @input_options
 def add(store: Path, inputs: Inputs, on_clash: Any, workers: int | None) -> None:
     """Add the documents in INPUT. One with a known id replaces the old one. Other tags and topics stay."""
-    from yomifuda.cli.compiling import compile_notice
 
     collection = open_store(store)
     table = open_new_table(collection, inputs)
-    with compile_notice(), progress_bar() as progress:
+    with working() as progress:
         result = collection.add(table, on_clash=on_clash, workers=workers, progress=progress)
     say_reading(table)
     say(f"Added {documents(result.added)}, replaced {result.replaced:,}, unchanged {result.unchanged:,}.")
@@ -99,7 +98,6 @@ def refit(store: Path, only_listed_terms: bool, **options: Any) -> None:
 
     Bans and merges are kept, and --ban and --merge add to them. The topics are new, and so are their labels.
     """
-    from yomifuda.cli.compiling import compile_notice
     from yomifuda.collection.edits import with_ban, with_merge
 
     collection, typed = open_store(store), settings_from(**options)
@@ -111,7 +109,7 @@ def refit(store: Path, only_listed_terms: bool, **options: Any) -> None:
         for tag, others in typed.merge.items():
             rules = with_merge(rules, tag, tuple(others))
         changed = {"want": rules.want} | changed | {"ban": rules.ban, "merge": rules.merge}
-    with compile_notice(), progress_bar() as progress:
+    with working() as progress:
         collection.refit(progress=progress, **changed)
     say(f"Refitted {_size(collection)}.")
 
