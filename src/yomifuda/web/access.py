@@ -8,6 +8,7 @@ from fastapi import Depends, HTTPException, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from yomifuda.collection import Collection
+from yomifuda.messages import Message
 from yomifuda.web.workspace import Workspace
 
 _bearer = HTTPBearer(auto_error=False, description="The server's access token, or a reader's own.")
@@ -31,7 +32,7 @@ def _visitor(
     collection = _workspace(request).collection
     if given and collection is not None and (reader := collection.reader_with_token(given)):
         return Visitor(reader)
-    raise HTTPException(401, "this link is not valid; ask for a new one", {"WWW-Authenticate": "Bearer"})
+    raise HTTPException(401, Message("web.bad_link"), {"WWW-Authenticate": "Bearer"})
 
 
 Anyone = Annotated[Visitor, Depends(_visitor)]
@@ -39,13 +40,13 @@ Anyone = Annotated[Visitor, Depends(_visitor)]
 
 def _owners_workspace(request: Request, visitor: Anyone) -> Workspace:
     if visitor.reader is not None:
-        raise HTTPException(403, "only the owner of the collection may do this")
+        raise HTTPException(403, Message("web.owner_only"))
     return _workspace(request)
 
 
 def _collection(request: Request, visitor: Anyone) -> Collection:
     if (collection := _workspace(request).collection) is None:
-        raise HTTPException(409, "there is no collection yet; upload a file to build one")
+        raise HTTPException(409, Message("web.no_collection"))
     return collection
 
 
@@ -60,7 +61,7 @@ def _editable(workspace: OwnersWorkspace, collection: Readable) -> Collection:
 def require_open_columns(visitor: Visitor, collection: Collection, names: Iterable[str]) -> None:
     """A reader sees the columns that sort documents into groups; the others may hold names and addresses."""
     if visitor.reader is not None and set(names) - {column.name for column in collection.overview().columns}:
-        raise HTTPException(403, "only the owner of the collection may use that column")
+        raise HTTPException(403, Message("web.owners_column"))
 
 
 def _reader(
@@ -68,7 +69,7 @@ def _reader(
     reader: Annotated[str | None, Query(description="Implied by a reader's own token.")] = None,
 ) -> str | None:
     if visitor.reader is not None and reader not in (None, visitor.reader):
-        raise HTTPException(403, "a reader's link shows only their own answers")
+        raise HTTPException(403, Message("web.own_answers_only"))
     return visitor.reader or reader
 
 
@@ -77,7 +78,7 @@ MaybeReader = Annotated[str | None, Depends(_reader)]
 
 def _named_reader(reader: MaybeReader) -> str:
     if reader is None:
-        raise HTTPException(400, "name the reader")
+        raise HTTPException(400, Message("web.no_reader"))
     return reader
 
 

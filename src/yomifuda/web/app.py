@@ -1,6 +1,6 @@
 """The application, and the server that runs it."""
 
-import json
+import mimetypes
 import socket
 import threading
 from collections.abc import Callable, Sequence
@@ -9,17 +9,22 @@ from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from yomifuda.core.errors import OptionError, StoreError, YomifudaError
+from yomifuda.core.errors import OptionError, YomifudaError
+from yomifuda.messages import section
 from yomifuda.web import documents_api, readers_api, setup_api
 from yomifuda.web.guard import LOOPBACK_NAMES, Guard
+from yomifuda.web.replies import Reply, error_reply
 from yomifuda.web.workspace import Workspace
 
 SHORTEST_TOKEN = 16
+# On Windows, Python takes these from the registry, where they may be wrong. Browsers then refuse the files.
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(workspace: Workspace, token: str | None = None, host_names: Sequence[str] = ()) -> FastAPI:
@@ -27,21 +32,15 @@ def create_app(workspace: Workspace, token: str | None = None, host_names: Seque
     app = FastAPI(title="yomifuda", version=version("yomifuda"), docs_url=None, redoc_url=None)
     app.state.workspace, app.state.token = workspace, token
     app.add_middleware(Guard, host_names=[*LOOPBACK_NAMES, *host_names], any_address=token is not None)
-    for kind in (YomifudaError, RequestValidationError, OSError, ClientDisconnect):
-        app.add_exception_handler(kind, _refuse)
+    for kind in (YomifudaError, HTTPException, RequestValidationError, OSError, ClientDisconnect):
+        app.add_exception_handler(kind, lambda _, error: error_reply(error))
     for module in (setup_api, documents_api, readers_api):
         app.include_router(module.router)
+    app.add_route("/messages.json", lambda _: Reply(section("web")))
+    for extension, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
-
-
-def _refuse(request: Request, error: Exception) -> Response:
-    status, message = 409 if isinstance(error, StoreError) else 400, str(error)
-    if isinstance(error, RequestValidationError):
-        status, message = 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()[:5])
-    elif isinstance(error, OSError):
-        status, message = 507, error.strerror or message
-    return Response(json.dumps({"detail": message}), status, media_type="application/json")
 
 
 def serve(
@@ -54,13 +53,11 @@ def serve(
 ) -> None:
     """Runs until interrupted. `announce` is given the address to open."""
     if token is None and (host not in LOOPBACK_NAMES or host_names):
-        raise OptionError(
-            "to be reached from other computers, the server needs an access token: set YOMIFUDA_TOKEN"
-        )
+        raise OptionError("web.needs_token")
     if token is not None and not (
         len(token) >= SHORTEST_TOKEN and token.isascii() and token.isprintable() and " " not in token
     ):
-        raise OptionError(f"the access token needs at least {SHORTEST_TOKEN} ASCII characters, and no spaces")
+        raise OptionError("web.bad_token", shortest=SHORTEST_TOKEN)
     with closing(Workspace(store)) as workspace, _listen(host, port) as listener:
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
         app = create_app(workspace, token, [name, *host_names])
@@ -75,9 +72,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        raise OptionError(
-            f"cannot listen on {host}, port {port}: {error.strerror}; --port chooses another"
-        ) from None
+        raise OptionError("web.cannot_listen", host=host, port=port, reason=error.strerror) from None
     # asyncio does not set this on a socket made so, and each reply would wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

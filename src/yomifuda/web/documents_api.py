@@ -41,7 +41,7 @@ def _filter(
         try:
             column, value = _PAIR.validate_json(pair)
         except ValidationError:
-            raise OptionError('where takes a JSON pair of strings, such as ["rating","5"]') from None
+            raise OptionError("web.bad_where") from None
         values.setdefault(column, []).append(value)
     require_open_columns(visitor, collection, values)
     return {"tags": tag, "about": about, "topic": topic, "where": values}
@@ -50,7 +50,7 @@ def _filter(
 Only = Annotated[Filter, Depends(_filter)]
 
 
-class Document(NamedTuple):
+class Details(NamedTuple):
     id: str
     title: str
     text: str
@@ -95,12 +95,12 @@ def search(
 
 
 @route(router, "GET", "/document")
-def document(collection: Readable, id: str) -> Document:
+def document(collection: Readable, id: str) -> Details:
     """One document, the reasons for its tags, and documents like it."""
     entry, groupable = collection.get(id), [column.name for column in collection.overview().columns]
     cells = {name: cell_text(entry.fields[name]) for name in groupable if name in entry.fields}
     evidence, similar = collection.why(id), collection.similar(id, 5)
-    return Document(entry.id, entry.title, entry.text, entry.topic, entry.own_tags, cells, evidence, similar)
+    return Details(entry.id, entry.title, entry.text, entry.topic, entry.own_tags, cells, evidence, similar)
 
 
 @router.get("/export", response_class=FileResponse)

@@ -6,8 +6,11 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
+
+from yomifuda.messages import Message
+from yomifuda.web.replies import error_reply
 
 UPLOAD_PATH = "/api/upload"
 LARGEST_UPLOAD, LARGEST_BODY = 1 << 30, 2 << 20
@@ -41,9 +44,9 @@ class Guard:
             await self._app(scope, receive, send)
             return
         most, received = LARGEST_UPLOAD if scope["path"] == UPLOAD_PATH else LARGEST_BODY, 0
-        too_large = HTTPException(413, f"this request is larger than the limit of {most >> 20:,} MB")
+        too_large = HTTPException(413, Message("web.too_large", megabytes=most >> 20))
 
-        async def receive_capped() -> Message:
+        async def receive_capped() -> Event:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
@@ -51,7 +54,7 @@ class Guard:
                 raise too_large
             return message
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 caching = "no-store" if scope["path"].startswith("/api/") else "no-cache"
                 MutableHeaders(scope=message).update(_HEADERS | {"Cache-Control": caching})
@@ -62,7 +65,7 @@ class Guard:
         refusal = self._refusal(scope["method"], scope["path"], headers) or (
             length.isdecimal() and int(length) > most and too_large
         )
-        app = JSONResponse({"detail": refusal.detail}, refusal.status_code) if refusal else self._app
+        app = error_reply(refusal) if refusal else self._app
         await app(scope, receive_capped, send_with_headers)
 
     def _refusal(self, method: str, path: str, headers: Headers) -> HTTPException | None:
@@ -75,12 +78,12 @@ class Guard:
         except ValueError:
             name = origin = ""
         if name not in self._host_names and not (self._any_address and is_address(name)):
-            return HTTPException(400, "this server does not answer to that host name; --allow-host adds one")
+            return HTTPException(400, Message("web.unknown_host"))
         is_cross_site = origin.lower() != host or headers.get("sec-fetch-site", "none") not in (
             "none",
             "same-origin",
         )
         # A link from another site may open the page, but not start an export or any other work.
         if is_cross_site and (method not in ("GET", "HEAD") or path.startswith("/api/")):
-            return HTTPException(403, "another site may not use this collection")
+            return HTTPException(403, Message("web.cross_site"))
         return None

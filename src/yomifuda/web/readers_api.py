@@ -25,7 +25,7 @@ class Quiz(NamedTuple):
     answers: list[Answer]  # oldest first
 
 
-class Profile(NamedTuple):
+class ReaderProfile(NamedTuple):
     answers: int
     topics: list[TopicKnowledge]
     to_learn: list[str]
@@ -38,7 +38,7 @@ class Member(NamedTuple):
     token: str  # their link is /#token=...
 
 
-class Team(NamedTuple):
+class Readership(NamedTuple):
     readers: list[Member]
     gaps: list[Gap]
 
@@ -67,10 +67,10 @@ def answer(
 
 
 @route(router, "GET", "/profile")
-def profile(collection: Readable, reader: Reader) -> Profile:
+def profile(collection: Readable, reader: Reader) -> ReaderProfile:
     """What the reader knows of each topic, and the terms to learn next."""
     model, answers = collection.knowledge(reader)
-    return Profile(len(answers), model.profile(answers), model.to_learn(answers, _TO_LEARN))
+    return ReaderProfile(len(answers), model.profile(answers), model.to_learn(answers, _TO_LEARN))
 
 
 @route(router, "POST", "/explain")
@@ -82,12 +82,12 @@ def explain(
 
 
 @route(router, "GET", "/team")
-def team(collection: Editable) -> Team:
+def team(collection: Editable) -> Readership:
     """Every reader with their own token, and the terms that most of them lack."""
     tokens = collection.reader_tokens()
     everyone = ((name, answers) for name, answers in collection.readers().items() if name in tokens)
     members = [Member(name, len(answers), sum(answers.values()), tokens[name]) for name, answers in everyone]
-    return Team(members, collection.team_gaps())
+    return Readership(members, collection.team_gaps())
 
 
 @router.post("/readers/add", status_code=204)

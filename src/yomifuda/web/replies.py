@@ -1,15 +1,69 @@
-"""A collection's plain values as JSON, described in the OpenAPI document by their own type annotations."""
+"""Results and errors as JSON, in the visitor's language. Type annotations describe them for OpenAPI."""
 
 import json
-from collections.abc import Callable
+import math
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, is_dataclass
 from functools import cache, wraps
 from typing import Any, get_args, get_origin, get_type_hints
 
 from fastapi import APIRouter, Response
+from fastapi.exceptions import RequestValidationError
 from pydantic import create_model
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
 
+from yomifuda.core.errors import StoreError, YomifudaError
 from yomifuda.core.results import Hit
+from yomifuda.messages import LANGUAGES, Message, translated
+
+# Browsers list languages in order of preference.
+_LANGUAGE = re.compile(rf"(?:^|,)\s*({'|'.join(LANGUAGES)})\b")
+
+
+class Reply(Response):
+    """JSON whose messages are worded as it is sent, in the language that the request accepts."""
+
+    def __init__(self, content: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(status_code=status)
+        self._content, self._extra_headers = content, headers
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        accepted = _LANGUAGE.search(Headers(scope=scope).get("accept-language", "").lower())
+        body = json.dumps(_worded(self._content, accepted[1] if accepted else "en"), default=str)
+        await Response(body, self.status_code, self._extra_headers, "application/json")(scope, receive, send)
+
+
+def _worded(value: Any, language: str) -> Any:
+    if isinstance(value, Message):
+        return translated(value, language)
+    if isinstance(value, dict):
+        return {name: _worded(member, language) for name, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_worded(member, language) for member in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value  # JSON has no NaN
+
+
+def error_reply(error: Exception) -> Reply:
+    """`detail` is for people; `code` and `parameters` are for programs."""
+    headers = None
+    if isinstance(error, YomifudaError):
+        status, message = 409 if isinstance(error, StoreError) else 400, error.message
+    elif isinstance(error, HTTPException):
+        status, headers, detail = error.status_code, error.headers, error.detail
+        message = detail if isinstance(detail, Message) else Message("web.not_served", reason=detail)
+    elif isinstance(error, RequestValidationError):
+        faults = [
+            Message("web.bad_parameter", name=each["loc"][-1], reason=each["msg"]) for each in error.errors()
+        ]
+        status, message = 422, Message("web.bad_request", faults=faults[:5])
+    elif isinstance(error, OSError):
+        status, message = 507, Message("web.system_error", reason=error.strerror or str(error))
+    else:
+        status, message = 400, Message("web.not_served", reason=type(error).__name__)
+    return Reply({"detail": message, "code": message.code, "parameters": message.parameters}, status, headers)
 
 
 def plain(value: Any) -> Any:
@@ -42,8 +96,7 @@ def route(router: APIRouter, method: str, path: str) -> Callable[[Callable[..., 
     def register(function: Callable[..., Any]) -> None:
         @wraps(function)
         def endpoint(**arguments: Any) -> Response:
-            body = json.dumps(plain(function(**arguments)), default=str, allow_nan=False)
-            return Response(body, media_type="application/json")
+            return Reply(plain(function(**arguments)))
 
         model = _described(get_type_hints(function)["return"])
         router.add_api_route(path, endpoint, methods=[method], response_model=model)

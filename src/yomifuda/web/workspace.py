@@ -7,16 +7,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import IO, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
-from yomifuda.collection.glosses import glosses
-from yomifuda.collection.handle import Collection
+from yomifuda.collection import Collection
 from yomifuda.core.errors import InputError, StoreError, YomifudaError
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import TEXT_NAMES, ColumnChoice
 from yomifuda.files.formats import UNKNOWN_FORMAT, format_of
 from yomifuda.files.source import LOG
 from yomifuda.files.tables import Table, files_table, open_source, read_file
+from yomifuda.messages import Message
 from yomifuda.store.database import require_room
 
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS = 5, 200
@@ -36,6 +36,17 @@ class Status(NamedTuple):
     done: int = 0
     total: int | None = None
     error: str = ""
+
+
+def _renamed(value: Any, path: str, name: str) -> Any:
+    """A message, or one of its parameters, with `name` wherever it had `path`."""
+    if isinstance(value, Message) and value.parameters:
+        return Message(
+            value.code, **{key: _renamed(each, path, name) for key, each in value.parameters.items()}
+        )
+    if isinstance(value, list | tuple):
+        return [_renamed(each, path, name) for each in value]
+    return str(value).replace(path, name) if path in str(value) else value
 
 
 class Workspace:
@@ -66,12 +77,12 @@ class Workspace:
                     _ = [found.snippet for found in collection.search(f"{hit.snippet} 本 books", 1)]
                 model, _answers = collection.knowledge("anyone", may_be_new=True)
                 if (term := model.next_question({})) is not None:
-                    with collection.file.reading() as view:
-                        glosses(view, term, model.chances({term: False}))
+                    for reader in islice(collection.readers(), 1):
+                        collection.explain(term, reader)
 
     def _require_empty(self) -> None:
         if self.status.state in ("building", "ready"):
-            raise StoreError("there is a collection here already; `yomifuda add` adds documents to it")
+            raise StoreError("web.already_built")
 
     @contextmanager
     def receiving(self, name: str) -> Iterator[IO[bytes]]:
@@ -79,7 +90,7 @@ class Workspace:
         self._require_empty()
         extension = "".join(Path(name).suffixes[-2:] if name.lower().endswith(".gz") else [Path(name).suffix])
         if format_of(Path(f"upload{extension}")) is None:
-            raise InputError(f"cannot read {name}: {UNKNOWN_FORMAT}")
+            raise InputError("web.unreadable_upload", name=name, reason=UNKNOWN_FORMAT)
         with tempfile.NamedTemporaryFile(suffix=extension, dir=self._uploads.name, delete=False) as file:
             try:
                 yield file
@@ -96,7 +107,7 @@ class Workspace:
 
     def _uploaded(self) -> tuple[Path, str]:
         if self._upload is None:
-            raise InputError("no file has been uploaded")
+            raise InputError("web.no_upload")
         return self._upload
 
     @contextmanager
@@ -106,7 +117,7 @@ class Workspace:
         try:
             yield
         except InputError as error:
-            raise InputError(str(error).replace(str(path), name)) from None
+            raise InputError(_renamed(error.message, str(path), name)) from None
 
     def _table(self, choice: ColumnChoice, encoding: str | None, sheet: str | None) -> Table:
         path, name = self._uploaded()
@@ -126,7 +137,7 @@ class Workspace:
         with self._naming_the_upload():
             rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]
         if not rows:
-            raise InputError(f"{name} is empty: it has no rows to tag")
+            raise InputError("web.empty_upload", name=name)
         columns = list(dict.fromkeys(column for row in rows for column in row))
         cells = [[row.get(column, "")[:_PREVIEW_CHARACTERS] for column in columns] for row in rows]
         return Preview(columns, cells, text, next(iter(title), None), remarks)
