@@ -46,7 +46,7 @@ def evaluate_tags(
     """Score every method against the documents' own `tags`, hidden from it. Options are as in `tag`."""
     table, settings = _prepare(texts, options)
     scores = score_methods(table, settings, progress)
-    table.log_remarks()
+    table.log_notices()
     return scores
 
 
@@ -62,7 +62,7 @@ def build(
 
     table, settings = _prepare(documents, options)
     collection = Collection.build(table, replace(settings, method=method), progress)
-    table.log_remarks()
+    table.log_notices()
     return collection
 
 
@@ -84,5 +84,5 @@ def _results(table: Table, settings: Settings, progress: Progress) -> Iterable[D
 
     pipeline.check(settings)
     results = pipeline.tag_documents(table.documents(), settings, progress)
-    table.log_remarks()
+    table.log_notices()
     return results

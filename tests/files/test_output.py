@@ -37,7 +37,7 @@ def test_a_read_only_folder_is_refused(tmp_path):
 def test_a_failure_midway_leaves_the_old_file(reviews_file, tmp_path):
     def rows():
         yield ROW
-        raise InputError("broken")
+        raise InputError("files.disk_full")
 
     before = reviews_file.read_bytes()
     with pytest.raises(InputError):

@@ -82,12 +82,12 @@ def test_a_workbook_with_titles_and_typed_cells(table_of):
     first, second = (row for _, row, _ in table.records())
     assert json.loads(first.as_json()).items() >= {"番号": 7, "評価": "2024-01-02"}.items()
     assert list(second.as_cells().values()) == ["8", ROWS[2][1], "4.5", "memo"]
-    assert "row 4" in table.remarks[0]
+    assert "row 4" in table.notices[0]
 
 
 def test_the_other_sheets_are_named(table_of):
-    (remark,) = table_of("a.xlsx", workbook([["表紙"], ["四月分"]], "回答")).remarks
-    assert remark.endswith('--sheet chooses another: "回答".')
+    (notice,) = table_of("a.xlsx", workbook([["表紙"], ["四月分"]], "回答")).notices
+    assert notice.endswith('--sheet chooses another: "回答".')
 
 
 def test_a_stray_note_does_not_make_the_header_a_title(table_of):
@@ -106,7 +106,7 @@ def test_a_lone_column_is_not_cut_at_semicolons(table_of):
 def test_short_rows_are_filled_and_reported(table_of):
     table = table_of("a.csv", "id,text,note\n1,a\n2,b,c,\n")
     assert texts(table) == ["a", "b"]
-    assert "line 2" in table.remarks[0]
+    assert "line 2" in table.notices[0]
 
 
 def test_prose_is_one_document_a_line(table_of):
@@ -133,7 +133,7 @@ def test_the_encoding_is_judged_from_where_plain_ascii_ends(tmp_path, encoding):
     assert list(files_table([path], ColumnChoice()).documents())[-1].text == last
 
 
-def test_plain_ascii_draws_no_remark(tmp_path):
+def test_plain_ascii_draws_no_notice(tmp_path):
     path = tmp_path / "plain.csv"
     path.write_text("id,text\n1,the battery is fine\n")
-    assert not list(files_table([path], ColumnChoice()).remarks)
+    assert not list(files_table([path], ColumnChoice()).notices)

@@ -11,7 +11,10 @@ import xlsxwriter
 from PIL import Image
 
 from yomifuda.core.errors import InputError, OutputError
-from yomifuda.files.xlsx import read_sheet, sheet_xml, write_into_copy, write_workbook, writing
+from yomifuda.files.xlsx import writing
+from yomifuda.files.xlsx.copying import write_into_copy
+from yomifuda.files.xlsx.sheets import read_sheet
+from yomifuda.files.xlsx.writing import write_workbook
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 ROWS = [["id", "text"], [1, "納期"], [2, "朝食"]]
@@ -130,12 +133,12 @@ def endless_row(path):
 
 
 CAPPED = """
-import os, resource, sys
+import os, pathlib, resource, sys
 from yomifuda.core.errors import InputError
-from yomifuda.files.xlsx import read_sheet
+from yomifuda.files.xlsx.sheets import read_sheet
 used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
 resource.setrlimit(resource.RLIMIT_AS, (used + (256 << 20),) * 2)
-for path in sys.argv[1:]:
+for path in map(pathlib.Path, sys.argv[1:]):
     try:
         print(len(list(read_sheet(path, None))), "rows", flush=True)
     except InputError as error:
@@ -268,7 +271,7 @@ def test_macros_are_named_and_left_out(path):
     ],
 )
 def test_sheets_as_other_programs_spell_them(path, monkeypatch, edits, read_bytes):
-    monkeypatch.setattr(sheet_xml, "_READ_BYTES", read_bytes)
+    monkeypatch.setattr("yomifuda.files.xlsx.package._READ_BYTES", read_bytes)
     save(path)
     for pattern, replacement in edits:
         edit(path, SHEET, pattern, replacement)

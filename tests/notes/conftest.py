@@ -1,7 +1,7 @@
 import pytest
 
-from yomifuda.files.notes import read_folder
 from yomifuda.files.notes.changes import Plan
+from yomifuda.files.notes.folder import read_folder
 
 
 class Notes:

@@ -1,7 +1,7 @@
 import pytest
 
 from yomifuda.core.errors import InputError
-from yomifuda.files.notes import note_row
+from yomifuda.files.notes.folder import note_row
 
 MARKDOWN = """# 旅の*記録*
 

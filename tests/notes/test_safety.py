@@ -2,7 +2,7 @@ import pytest
 
 from yomifuda.core.errors import InputError, OutputError
 from yomifuda.files.notes import changes
-from yomifuda.files.notes.record import RECORD_NAME
+from yomifuda.files.notes.ledger import LEDGER_NAME
 
 NOTE = "---\ntags: [own]\n---\ntext"
 
@@ -121,7 +121,7 @@ def test_modes_and_links_are_respected(notes):
 )
 def test_an_unreadable_record_stops_the_run(notes, record, message):
     notes.put(NOTE)
-    notes.put(record, RECORD_NAME)
+    notes.put(record, LEDGER_NAME)
     for action in (notes.rows, notes.undo):
         with pytest.raises(InputError, match=message):
             action()
@@ -129,6 +129,6 @@ def test_an_unreadable_record_stops_the_run(notes, record, message):
 
 def test_the_first_format_of_the_record_is_read(notes):
     notes.put(NOTE.replace("own", "own, a"))
-    notes.put('{"format": 1, "notes": {"a.md": {"written": ["a"], "declined": ["b"]}}}', RECORD_NAME)
+    notes.put('{"format": 1, "notes": {"a.md": {"written": ["a"], "declined": ["b"]}}}', LEDGER_NAME)
     notes.write("b", "c")
     assert "[own, c]" in notes.get()

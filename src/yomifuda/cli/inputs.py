@@ -73,8 +73,8 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
 
 def say_reading(table: Table) -> None:
     """How each input was read. Complete once its documents have been."""
-    for remark in table.remarks:
-        say(remark)
+    for notice in table.notices:
+        say(notice)
     for part in table.parts:
         found = part.roles if part.has_own_tags else part.roles._replace(tags=[])
         roles = zip(("text", "title", "id", "your tags"), found, strict=True)

@@ -12,7 +12,7 @@ import click
 from yomifuda.cli.console import documents, progress_bar, reporting, say
 from yomifuda.cli.options import FILE, json_option, together
 from yomifuda.core.documents import DocumentTags
-from yomifuda.files import jsonl_format
+from yomifuda.files import json_format
 from yomifuda.files.output import OutputFile
 from yomifuda.files.rows import Layout, Row, TaggedRows, one_row_per_tag
 from yomifuda.files.source import Source
@@ -77,7 +77,7 @@ def write_tagged(
         for loss in losses:
             say(f"Not kept in {outputs.file.path}: {loss}")
     if outputs.as_json:
-        jsonl_format.write(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
+        json_format.write_lines(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
     say_summary(outcomes)
 
 

@@ -30,7 +30,7 @@ class ColumnChoice(NamedTuple):
         return [name for name in (*self.text, self.title, self.id) if name is not None]
 
 
-class Roles(NamedTuple):
+class ColumnRoles(NamedTuple):
     text: list[str]
     title: list[str]
     id: list[str]
@@ -42,11 +42,11 @@ def find(name: str, columns: Collection[str]) -> list[str]:
     return [name] if name in columns else _recognised([folded(name)], columns)
 
 
-def assign_roles(choice: ColumnChoice, columns: Collection[str]) -> Roles:
+def assign_roles(choice: ColumnChoice, columns: Collection[str]) -> ColumnRoles:
     chosen = {name: find(name, columns) for name in choice.names()}
     free = [column for column in columns if not any(column in found for found in chosen.values())]
     chosen_text = list(dict.fromkeys(column for name in choice.text for column in chosen[name]))
-    return Roles(
+    return ColumnRoles(
         text=chosen_text or _recognised(TEXT_NAMES, free),
         title=_recognised(TITLE_NAMES, free) if choice.title is None else chosen[choice.title],
         id=_recognised(ID_NAMES, free) if choice.id is None else chosen[choice.id],
@@ -55,7 +55,7 @@ def assign_roles(choice: ColumnChoice, columns: Collection[str]) -> Roles:
 
 
 def evident_text_column(
-    roles: Roles, columns: Collection[str], sample: Sequence[Mapping[str, Any]]
+    roles: ColumnRoles, columns: Collection[str], sample: Sequence[Mapping[str, Any]]
 ) -> str | None:
     """The column that holds far more prose than any other, if there is one."""
     if len(columns) == 1 and not roles.id and not roles.tags:

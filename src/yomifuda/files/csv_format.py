@@ -1,4 +1,4 @@
-"""CSV and TSV with a header row. Every cell is text, so 007 stays 007."""
+"""CSV, TSV and plain text. Every cell is text, so 007 stays 007."""
 
 import codecs
 import csv
@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import IO
 
 from yomifuda.core.errors import InputError
-from yomifuda.files.grid import Record, grid_rows
+from yomifuda.files.grid import NumberedCells, grid_rows
 from yomifuda.files.rows import Layout, Row, TaggedRows
 from yomifuda.files.source import LONGEST_ROW, MOST_COLUMNS, Source, text_lines, too_long, too_wide
 
@@ -22,18 +22,18 @@ _FORMULA = re.compile(r"[\t\r\n]*[=+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-][$¥€£]?[\d.,]+(?:[eE][+-]?\d+)?%?")
 
 
-def records(source: Source, separator: str | None = None) -> Iterator[Record]:
+def read_grid(source: Source, separator: str | None = None) -> Iterator[NumberedCells]:
     """Each record's first line and its cells. A blank line has no cells."""
     declared = _DECLARATION.fullmatch(next(text_lines(source), ""))
-    separator = declared[1] if declared else separator or find_separator(source) or ","
+    separator = declared[1] if declared else separator or _find_separator(source) or ","
     return islice(_split(source, separator), 1 if declared else 0, None)
 
 
-def find_separator(source: Source) -> str | None:
+def _find_separator(source: Source) -> str | None:
     """The one that cuts most rows alike, if any cuts most of them. `csv.Sniffer` is misled by prose."""
     scores = {}
     for separator in SEPARATORS:
-        rows = first_rows(source, separator)
+        rows = _first_rows(source, separator)
         if rows and source.is_named_in(rows[0]):
             if len(rows[0]) > 1:
                 return separator
@@ -45,7 +45,7 @@ def find_separator(source: Source) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def first_rows(source: Source, separator: str) -> list[list[str]]:
+def _first_rows(source: Source, separator: str) -> list[list[str]]:
     """Up to the first error, which a wrong separator may cause."""
     rows: list[list[str]] = []
     with suppress(InputError):
@@ -80,7 +80,7 @@ def _split(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def read(source: Source, separator: str | None = None) -> Iterator[Row]:
-    return grid_rows(source, records(source, separator), delimited=True)
+    return grid_rows(source, read_grid(source, separator), delimited=True)
 
 
 def write(file: IO[bytes], layout: Layout, rows: TaggedRows, separator: str = ",") -> None:
@@ -99,3 +99,26 @@ def write_cells(file: IO[bytes], rows: Iterable[Iterable[str | None]], separator
 def _inert(cell: str | None) -> str | None:
     """An apostrophe stops a spreadsheet from running text as a formula."""
     return f"'{cell}" if cell and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def read_text(source: Source) -> Iterator[Row]:
+    """One document a line, unless the text is plainly a table, as Excel's "Unicode Text" is."""
+    separator = _find_separator(source)
+    if separator and _is_table(source, separator):
+        source.add_notice(f"Read {source.name} as a table with a header.")
+        yield from read(source, separator)
+        return
+    for number, line in enumerate(text_lines(source), 1):
+        if line.strip():
+            yield Row(source.place(number), {"text": line.rstrip("\r\n")})
+
+
+def _is_table(source: Source, separator: str) -> bool:
+    rows = _first_rows(source, separator)
+    if any(len(cells) > 1 and source.is_named_in(cells) for cells in rows[:1]):
+        return True
+    if separator == "\t":
+        return any(cells[0] for cells in rows if len(cells) > 1)  # or else the lines are only indented
+    # Prose has a space after its commas, and not as many of them in every line.
+    is_even = len(rows) > 2 and len(set(map(len, rows))) == 1
+    return is_even and not any(cell.startswith(" ") or cell.endswith(("。", ".")) for cell in rows[0])

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from yomifuda.files import csv_format, json_format, jsonl_format, parquet_format, text_format, xlsx_format
-from yomifuda.files.grid import Record
+from yomifuda.files import csv_format, json_format, parquet_format
+from yomifuda.files.grid import NumberedCells, grid_rows
 from yomifuda.files.rows import Layout, Row, TaggedRows
 from yomifuda.files.source import Source, is_gzipped
 from yomifuda.messages import Message
@@ -15,19 +15,42 @@ from yomifuda.messages import Message
 class Format(NamedTuple):
     read: Callable[[Source], Iterator[Row]]
     write: Callable[[IO[bytes], Layout, TaggedRows], None] | None = None
-    grid: Callable[[Source], Iterator[Record]] | None = None  # the bare cells, for lists with no header
+    grid: Callable[[Source], Iterator[NumberedCells]] | None = (
+        None  # the bare cells, for lists with no header
+    )
     is_text: bool = True
 
 
-TEXT = Format(text_format.read, grid=csv_format.records)
-XLSX = Format(xlsx_format.read, xlsx_format.write, xlsx_format.records, is_text=False)
-_JSON_LINES = Format(jsonl_format.read, jsonl_format.write)
+def _workbook_grid(source: Source) -> Iterator[NumberedCells]:
+    from yomifuda.files.xlsx.sheets import read_grid  # imported late, to keep `--help` quick
+
+    return read_grid(source)
+
+
+def _read_workbook(source: Source) -> Iterator[Row]:
+    return grid_rows(source, _workbook_grid(source), delimited=False)
+
+
+def _write_workbook(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
+    from yomifuda.files.xlsx.copying import write_tagged_copy
+    from yomifuda.files.xlsx.writing import write_workbook
+
+    if layout.origin:
+        write_tagged_copy(file, layout, layout.origin, rows)
+    else:
+        values = ([*map(row.as_values().get, layout.headings), *layout.result_cells(r)] for row, r in rows)
+        write_workbook(file, layout.header, values)
+
+
+TEXT = Format(csv_format.read_text, grid=csv_format.read_grid)
+XLSX = Format(_read_workbook, _write_workbook, _workbook_grid, is_text=False)
+_JSON_LINES = Format(json_format.read_lines, json_format.write_lines)
 FORMATS = {
-    ".csv": Format(csv_format.read, csv_format.write, csv_format.records),
+    ".csv": Format(csv_format.read, csv_format.write, csv_format.read_grid),
     ".tsv": Format(
         partial(csv_format.read, separator="\t"),
         partial(csv_format.write, separator="\t"),
-        partial(csv_format.records, separator="\t"),
+        partial(csv_format.read_grid, separator="\t"),
     ),
     ".xlsx": XLSX,
     ".jsonl": _JSON_LINES,

@@ -10,9 +10,9 @@ from yomifuda.files.columns import distinct_names
 from yomifuda.files.rows import Row, cell_text
 from yomifuda.files.source import MOST_COLUMNS, Source, too_wide
 
-Record = tuple[int, Sequence[object]]  # a line or row number, and its cells
+NumberedCells = tuple[int, Sequence[object]]  # a line or row number, and its cells
 
-RECORDS_JUDGED = 40
+ROWS_JUDGED = 40
 MOST_TITLE_ROWS = 10
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -26,16 +26,16 @@ class GridRow(Row):
         self.header_number = header
 
 
-def grid_rows(source: Source, records: Iterator[Record], delimited: bool) -> Iterator[GridRow]:
+def grid_rows(source: Source, grid: Iterator[NumberedCells], delimited: bool) -> Iterator[GridRow]:
     """In `delimited` text, a row's length shows whether a stray separator or line break has shifted it."""
-    first = next((record for record in records if _filled(record[1])), None)
+    first = next((record for record in grid if _filled(record[1])), None)
     if first is None:
         return
-    start = [first, *islice(records, RECORDS_JUDGED)]
+    start = [first, *islice(grid, ROWS_JUDGED)]
     position = find_header(start, source)
     header_number, header_cells = start[position]
     if position:
-        source.remark(f"Took {source.place(header_number)} as the header; the rows above are not tagged.")
+        source.add_notice(f"Took {source.place(header_number)} as the header; the rows above are not tagged.")
     header = list(map(cell_text, header_cells))
     columns, headings = _columns(header, source.place(header_number))
     blank: list[int] = []
@@ -45,7 +45,7 @@ def grid_rows(source: Source, records: Iterator[Record], delimited: bool) -> Ite
         fields = dict(zip(columns, chain(cells, repeat("" if delimited else None)), strict=False))
         return GridRow(source.place(number), fields, headings, number, header_number)
 
-    for number, cells in chain(start[position + 1 :], records):
+    for number, cells in chain(start[position + 1 :], grid):
         if not any(map(_is_filled, cells)):
             if len(columns) == 1:  # in a lone column, a blank between rows is an empty document
                 blank.append(number)
@@ -59,16 +59,16 @@ def grid_rows(source: Source, records: Iterator[Record], delimited: bool) -> Ite
                 columns, headings = _columns(header, source.place(number))
             elif delimited and len(cells) < len(columns) and not is_ragged:
                 is_ragged = True
-                source.remark(f"{source.place(number)}: {counts}. Missing last cells are taken as empty.")
+                source.add_notice(f"{source.place(number)}: {counts}. Missing last cells are taken as empty.")
         if blank:
             yield from (row(empty, ()) for empty in blank)
             blank.clear()
         yield row(number, cells)
 
 
-def find_header(records: Sequence[Record], source: Source) -> int:
+def find_header(grid: Sequence[NumberedCells], source: Source) -> int:
     """The position of the first row that is neither blank nor a title."""
-    rows = [(position, cells) for position, (_, cells) in enumerate(records[: RECORDS_JUDGED + 1])]
+    rows = [(position, cells) for position, (_, cells) in enumerate(grid[: ROWS_JUDGED + 1])]
     rows = [(position, cells) for position, cells in rows if _filled(cells)]
     filled = [_filled(cells) for _, cells in rows]
     header = 0

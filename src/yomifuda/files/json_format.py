@@ -1,4 +1,4 @@
-"""A JSON array of objects or strings, or objects one after another, read a piece at a time."""
+"""JSON and JSON Lines, read a piece at a time."""
 
 import json
 import re
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from yomifuda.core.errors import InputError
-from yomifuda.files.rows import DECODER, JsonRow, Row
-from yomifuda.files.source import LONGEST_ROW, Source, open_text, too_deep, too_long
+from yomifuda.files.rows import DECODER, JsonRow, Layout, Row, TaggedRows, to_json
+from yomifuda.files.source import LONGEST_ROW, Source, open_text, text_lines, too_deep, too_long
 
 CHUNK_CHARACTERS = 1 << 16
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -15,6 +15,8 @@ _LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")  # never inside a valid string
 
 
 class _Scanner:
+    """Cuts a stream into values as they are written. ijson would respell 1e3 and -0, and refuse NaN."""
+
     def __init__(self, file: IO[str]):
         self._file, self._text, self._at = file, "", 0
 
@@ -55,6 +57,7 @@ class _Scanner:
 
 
 def read(source: Source) -> Iterator[Row]:
+    """An array of objects or strings, or objects one after another."""
     with open_text(source) as file:
         scanner = _Scanner(file)
         is_array = scanner.take("[")
@@ -69,3 +72,23 @@ def read(source: Source) -> Iterator[Row]:
             yield JsonRow(place, (f'{{"text": {value}}}' if is_text else value).encode())
         if scanner.take("]") != is_array or scanner.peek():
             raise InputError(f"{source.name}: not valid JSON (it is cut short, or goes on after its end)")
+
+
+_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
+
+
+def read_lines(source: Source) -> Iterator[Row]:
+    if _ARRAY.match(next(text_lines(source), "")):  # JSON, saved under this name
+        yield from read(source)
+        return
+    for number, line in enumerate(text_lines(source), 1):
+        if content := line.strip().removeprefix("\ufeff"):  # joined files each bring their mark
+            yield JsonRow(source.place(number), content.encode())
+
+
+def write_lines(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
+    """Results are spliced into the original line."""
+    for row, result in rows:
+        unclosed = row.as_json()[:-1].rstrip()
+        added = to_json(layout.result_values(result))[1:]
+        file.write(b"".join((unclosed, b"" if unclosed == b"{" else b", ", added, b"\n")))

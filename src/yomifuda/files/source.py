@@ -82,12 +82,12 @@ class Source:
     names: tuple[str, ...] = ()  # folded column names that mark a row as the header
     likely_encodings: tuple[str, ...] = PROSE_ENCODINGS
     is_logged: bool = False  # for a file that no summary covers
-    remarks: dict[str, None] = field(default_factory=dict)  # each once, however many passes there are
+    notices: dict[str, None] = field(default_factory=dict)  # each once, however many passes there are
 
-    def remark(self, message: str) -> None:
-        if self.is_logged and message not in self.remarks:
+    def add_notice(self, message: str) -> None:
+        if self.is_logged and message not in self.notices:
             LOG.warning(message)
-        self.remarks[message] = None
+        self.notices[message] = None
 
     def place(self, number: int) -> str:
         return f"{self.name}, {self._unit} {number}"
@@ -151,7 +151,7 @@ def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
             b"" if source.encoding else _sample(file), source.encoding, source.likely_encodings
         )
         if source.encoding is None and not encoding.startswith("utf"):
-            source.remark(f"Read {source.name} as {encoding}. If that is wrong, {REMEDY}.")
+            source.add_notice(f"Read {source.name} as {encoding}. If that is wrong, {REMEDY}.")
         file.seek(0)
         with io.TextIOWrapper(file, encoding, newline="") as text:
             try:

@@ -39,7 +39,7 @@ from yomifuda.files.source import (
 SAMPLE_ROWS = 200
 
 
-class Part:
+class TablePart:
     """One input, with columns of its own. Holds no rows: `read_rows` starts a new pass at each call."""
 
     def __init__(
@@ -141,7 +141,7 @@ def _start_of(fields: Mapping[str, Any]) -> dict[str, str]:
 class Table:
     """One or more inputs, end to end."""
 
-    def __init__(self, parts: Sequence[Part]):
+    def __init__(self, parts: Sequence[TablePart]):
         self.parts = parts
         self.name = ", ".join(part.name for part in parts)
 
@@ -156,14 +156,14 @@ class Table:
         return self.parts[0].source if len(self.parts) == 1 else None
 
     @property
-    def remarks(self) -> list[str]:
+    def notices(self) -> list[str]:
         """What the user should know about how the inputs were read."""
-        return [remark for part in self.parts if part.source for remark in part.source.remarks]
+        return [notice for part in self.parts if part.source for notice in part.source.notices]
 
-    def log_remarks(self) -> None:
+    def log_notices(self) -> None:
         """For Python callers. The command shows them itself."""
-        for remark in self.remarks:
-            LOG.warning(remark)
+        for notice in self.notices:
+            LOG.warning(notice)
 
     def documents(self) -> Iterator[Document]:
         return (document for part in self.parts for document in part.documents())
@@ -186,7 +186,7 @@ class Table:
         if next(rows, None):
             raise changed_error(self.name)
 
-    def _rows(self) -> Iterator[tuple[Part, Row]]:
+    def _rows(self) -> Iterator[tuple[TablePart, Row]]:
         return ((part, row) for part in self.parts for row in part.read_rows())
 
 
@@ -238,12 +238,12 @@ def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(folded, names)))
 
 
-def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> Part:
+def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> TablePart:
     if source.path.is_dir():
-        from yomifuda.files.notes import read_folder
+        from yomifuda.files.notes.folder import read_folder
 
-        return Part(
-            source.name, lambda: read_folder(source.path, source.encoding, source.remark), choice, source
+        return TablePart(
+            source.name, lambda: read_folder(source.path, source.encoding, source.add_notice), choice, source
         )
     version = _version(source.path)
 
@@ -257,7 +257,7 @@ def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> Part:
         require_unchanged()
 
     # A sheet is loaded whole, so several are not kept waiting in memory.
-    return Part(source.name, read_rows, choice, source, is_alone and format_of(source.path) is XLSX)
+    return TablePart(source.name, read_rows, choice, source, is_alone and format_of(source.path) is XLSX)
 
 
 def _version(path: Path) -> tuple[int, int, int]:
@@ -282,7 +282,7 @@ def object_table(
     if isinstance(texts, str | os.PathLike):
         return files_table([Path(texts)], choice, encoding, sheet)
     if hasattr(texts, "iter_rows") or hasattr(texts, "itertuples"):
-        return Table([Part("the data frame", lambda: _frame_rows(texts), choice)])
+        return Table([TablePart("the data frame", lambda: _frame_rows(texts), choice)])
     # Iterating over these would give keys, bytes or column names in place of documents.
     is_columnar = hasattr(type(texts), "columns")
     if isinstance(texts, Mapping | bytes) or is_columnar or not isinstance(texts, Iterable):
@@ -297,7 +297,7 @@ def object_table(
         for position, item in enumerate(items):
             yield Row(f"texts[{position}]", item if isinstance(item, Mapping) else {"text": item})
 
-    return Table([Part("the list of texts", read_rows, choice)])
+    return Table([TablePart("the list of texts", read_rows, choice)])
 
 
 def _names_input(text: str) -> bool:

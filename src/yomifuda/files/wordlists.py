@@ -154,15 +154,15 @@ def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
 def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
     """Under a header, the columns go by name. With none, they are the term and its aliases."""
     read_grid = (format_of(source.path) or TEXT).grid
-    records = list(read_grid(source)) if read_grid else []
-    header = records[find_header(records, source)][1] if records else []
+    grid = list(read_grid(source)) if read_grid else []
+    header = grid[find_header(grid, source)][1] if grid else []
     if read_grid is None or (source.is_named_in(header) and any(folded(c) in _ALIAS_NAMES for c in header)):
         for _, (term, aliases) in named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
             yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
         return
     if source.is_named_in(header):
-        del records[: find_header(records, source) + 1]
-    for number, values in records:
+        del grid[: find_header(grid, source) + 1]
+    for number, values in grid:
         cells = list(map(cell_text, values))
         if any(cells[2:]):
             raise InputError(

@@ -132,7 +132,7 @@ class Workspace:
         text, title, remarks = list[str](), list[str](), list[str]()
         with suppress(InputError):  # no column may be evident; any other fault is met again just below
             table = self._table(ColumnChoice(), encoding, sheet)
-            (text, title, *_), remarks = table.parts[0].roles, list(table.remarks)
+            (text, title, *_), remarks = table.parts[0].roles, list(table.notices)
             source = table.parts[0].source or source
         with self._naming_the_upload():
             rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]

@@ -1,18 +1,111 @@
-"""Work out what changes in a folder of notes, then write it."""
+"""Work out what changes in a folder of notes, then write only those bytes."""
 
+import codecs
+import hashlib
+import os
+import shutil
+import stat
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from yomifuda.files.notes.fields import NoteError
-from yomifuda.files.notes.folder import Warn, find_notes, is_markdown
-from yomifuda.files.notes.front_matter import parse_note
-from yomifuda.files.notes.ledger import Ledger
-from yomifuda.files.notes.record import Entry
-from yomifuda.files.notes.renewal import renewed
-from yomifuda.files.notes.spelling import home_of
-from yomifuda.files.notes.storing import Patch, Stored, check_writable, store
+from yomifuda.files.notes.editing import program_of, renewed
+from yomifuda.files.notes.folder import Notify, decoded, find_notes, is_markdown, load_bytes
+from yomifuda.files.notes.front_matter import Note, NoteError, parse_note
+from yomifuda.files.notes.ledger import Ledger, NoteState
+from yomifuda.files.output import replacing
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_UNMARKED = ("utf-8", "cp932", "euc_jp", "euc_jis_2004", "cp1252", "utf-16-le", "utf-16-be", "iso2022_jp")
+
+
+class Patch(NamedTuple):
+    start: int
+    end: int
+    new: bytes
+    digest: bytes  # of the file that it was made for
+
+    def applied(self, data: bytes) -> bytes:
+        return data[: self.start] + self.new + data[self.end :]
+
+
+class _NoteFile:
+    """A note's bytes, with the encoding that they turn out to be in."""
+
+    def __init__(self, path: Path, encoding: str | None):
+        self._path, self._encoding = path, encoding
+        self._data = load_bytes(path)
+        self.text = decoded(self._data, path, encoding)
+        self._mark, self._codec = self._find_codec()
+
+    def can_hold(self, tag: str) -> bool:
+        return tag.encode(self._codec, "replace").decode(self._codec) == tag
+
+    def patch(self, old: Note, new: Note) -> Patch:
+        """Only what differs is encoded: Shift_JIS has characters that do not come back as the same bytes."""
+        was, now = (note.opening + note.source + note.closing for note in (old, new))
+        start = _common_length(was, now)
+        kept = _common_length(was[start:][::-1], now[start:][::-1])
+        with suppress(UnicodeError, NoteError):
+            first, last = (len(self._mark + was[:i].encode(self._codec)) for i in (start, len(was) - kept))
+            middle = now[start : len(now) - kept].encode(self._codec)
+            patch = Patch(first, last, middle, hashlib.sha256(self._data).digest())
+            if decoded(patch.applied(self._data), self._path, self._encoding) == new.text:
+                return patch
+        raise NoteError("it would not read back the same in its encoding; save it as UTF-8")
+
+    def _find_codec(self) -> tuple[bytes, str]:
+        marked = [(mark, codec) for mark, codec in _MARKS if self._data.startswith(mark)]
+        for mark, codec in marked + [(b"", codec) for codec in (self._encoding, *_UNMARKED) if codec]:
+            with suppress(UnicodeError, LookupError):
+                if not "".encode(codec) and self._data[len(mark) :].decode(codec) == self.text:
+                    return mark, codec
+        raise NoteError("its encoding cannot be written; save it as UTF-8")
+
+
+def check_writable(path: Path) -> None:
+    """Replacing a file would get round its being read-only, and would cut its hard links."""
+    try:
+        status = path.lstat()
+    except OSError as error:
+        raise NoteError(error.strerror) from None
+    if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
+        raise NoteError("it is linked to another file")
+    if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise NoteError("it is read-only")
+
+
+def store(path: Path, patch: Patch) -> None:
+    check_writable(path)
+    data = load_bytes(path)
+    try:
+        status = path.stat()
+        with replacing(path) as file:
+            if hasattr(os, "fchown"):
+                with suppress(OSError):
+                    os.fchown(file.fileno(), status.st_uid, status.st_gid)
+            with suppress(OSError):
+                shutil.copystat(path, file.name)  # for extended attributes; the write renews the time
+            file.write(patch.applied(data))
+            file.flush()
+            os.fsync(file.fileno())  # the slow step goes before the last look at the note
+            if hashlib.sha256(data).digest() != patch.digest or load_bytes(path) != data:
+                raise NoteError("it was edited during the run")
+    except OSError as error:
+        raise NoteError(error.strerror) from None
+
+
+def _common_length(one: str, other: str) -> int:
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 class Change(NamedTuple):
@@ -25,19 +118,19 @@ class _Edit(NamedTuple):
     change: Change
     path: Path
     patch: Patch
-    old: Entry
-    new: Entry
+    old: NoteState
+    new: NoteState
 
 
 class Plan:
     """Nothing on disk changes until `write`."""
 
-    def __init__(self, folder: Path, warn: Warn):
+    def __init__(self, folder: Path, notify: Notify):
         root = folder.resolve()
-        self._warn = warn
+        self._notify = notify
         self._paths = dict(find_notes(root, lambda _: None))  # reading has warned already
         self._ledger = Ledger(root, self._paths.values())
-        self._home_of = cache(home_of)
+        self._program_of = cache(program_of)
         self._edits: dict[str, _Edit] = {}
         self.not_markdown = 0
         self.left_alone = 0
@@ -90,12 +183,12 @@ class Plan:
     def _consider(self, name: str, tags: Sequence[str] | None, encoding: str | None) -> None:
         """No list of tags, as opposed to an empty one, also forgets which tags the user deleted."""
         path = self._paths[name]
-        stored = Stored(path, encoding)
+        stored = _NoteFile(path, encoding)
         note = parse_note(stored.text)
         old, origin = self._ledger.find(path, note)
         usable = list(filter(stored.can_hold, tags or ()))
-        edited, new = renewed(note, old, usable, self._home_of(path.parent))
-        new = Entry() if tags is None else new._replace(encoding=encoding or "")
+        edited, new = renewed(note, old, usable, self._program_of(path.parent))
+        new = NoteState() if tags is None else new._replace(encoding=encoding or "")
         if edited.text == note.text:
             self._ledger.put(path, new, origin)
             return
@@ -107,4 +200,4 @@ class Plan:
 
     def _leave(self, name: str, error: NoteError) -> None:
         self.left_alone += 1
-        self._warn(f"Left {name} alone: {error}")
+        self._notify(f"Left {name} alone: {error}")

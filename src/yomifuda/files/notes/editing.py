@@ -1,12 +1,84 @@
-"""Add and remove tags in the style of the list at hand. Every edit is parsed again and checked."""
+"""Change a note's tags, in the style of its list and its program. Every edit is parsed again and checked."""
 
 import json
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
 
-from yomifuda.files.notes.fields import Item, NoteError, Shape, line_end, line_start
-from yomifuda.files.notes.front_matter import Note
-from yomifuda.files.notes.yaml_matter import is_plain
+from yomifuda.files.notes.front_matter import (
+    Item,
+    Note,
+    NoteError,
+    Shape,
+    is_plain,
+    line_end,
+    line_start,
+    parse_note,
+)
+from yomifuda.files.notes.ledger import NoteState, body_digest
+from yomifuda.files.wordlists import fold_tag
+
+_ZENN_TOPICS, _ZENN_CHARACTERS = 5, 18
+_SITE_FILES = "hugo.toml hugo.yaml hugo.json config/_default archetypes _config.yml _config.yaml".split()
+# Dropping these signs would turn C++ and C# into C.
+_SIGNS = ((re.compile(r"(?<=[A-Za-z])\+\+"), "pp"), (re.compile(r"(?<=[A-Za-z])#"), "sharp"))
+_NOT_IN_WORDS = re.compile(r"[^\w/-]+")
+_NOT_IN_ZENN = re.compile(r"[\s!-/:-@\[-`{-~]+")
+
+
+class Program(Enum):
+    VAULT = auto()  # Obsidian
+    SITE = auto()  # Hugo or Jekyll
+    UNKNOWN = auto()
+
+
+def program_of(directory: Path) -> Program:
+    places = (directory, *directory.parents)
+    try:
+        if any((place / ".obsidian").is_dir() for place in places):
+            return Program.VAULT
+        if any((place / name).exists() for place in places for name in _SITE_FILES):
+            return Program.SITE
+    except OSError:
+        pass
+    return Program.UNKNOWN
+
+
+def identity(tag: str) -> str:
+    """Equal for a tag and for each way in which it is spelled here."""
+    return fold_tag(_NOT_IN_WORDS.sub("", _named_signs(unicodedata.normalize("NFKC", tag))).replace("/", ""))
+
+
+def fitting_tags(note: Note, program: Program, tags: Iterable[str], declined: Sequence[str]) -> list[str]:
+    """Those of `tags` that can be added to a note that holds only the user's own."""
+    field, own, zenn = note.matter.field, note.tags, note.matter.is_zenn
+    is_free = (note.is_toml or program is Program.SITE) and field.shape is not Shape.STRING
+    mark = "#" if own and not zenn and all(tag.startswith("#") for tag in own) else ""
+    seen, fitting = {"", *map(identity, (*own, *declined))}, []
+    for given in tags:
+        tag = " ".join("".join(c if c.isprintable() else " " for c in given).split())
+        if zenn:
+            tag = _NOT_IN_ZENN.sub("", _named_signs(tag))
+            is_valid = len(tag) <= _ZENN_CHARACTERS
+        elif is_free:
+            is_valid = True
+        else:
+            tag = _NOT_IN_WORDS.sub("-", _named_signs(tag)).strip("-/")
+            is_valid = not tag.isdigit()
+        if is_valid and identity(tag) not in seen:
+            seen.add(identity(tag))
+            fitting.append(mark + tag)
+    return fitting[: max(_ZENN_TOPICS - len(own), 0)] if zenn else fitting
+
+
+def _named_signs(tag: str) -> str:
+    for sign, name in _SIGNS:
+        tag = sign.sub(name, tag)
+    return tag
+
 
 UNSAFE = "its tags cannot be changed without touching the rest"
 _COMMA = re.compile(r"[ \t]*,[ \t]*")
@@ -109,3 +181,33 @@ def _removal(note: Note, index: int) -> tuple[int, int, str]:
     if previous and _COMMA.fullmatch(source, previous.end, item.start):
         return previous.end, item.end, ""
     return item.start, stop, ""
+
+
+def renewed(note: Note, entry: NoteState, tags: Sequence[str], program: Program) -> tuple[Note, NoteState]:
+    if note.matter.field.obstacle and (tags or entry.written):
+        raise NoteError(note.matter.field.obstacle)
+    base = _taken_back(note, entry)
+    wanted = fitting_tags(base, program, tags, entry.declined)
+    if set(wanted) == set(entry.written):
+        new, wanted = note, list(entry.written)
+    else:
+        new = add_tags(base, wanted, prefers_block=program is Program.VAULT)
+    made_matter = not base.opening or (entry.made_matter and bool(wanted))
+    return new, NoteState(
+        tuple(wanted), entry.declined, base.field_text, new.field_text, made_matter, body_digest(note)
+    )
+
+
+def _taken_back(note: Note, entry: NoteState) -> Note:
+    """The note with the user's tags only, as it was written if they have not touched the list since."""
+    if not entry.written:
+        return note
+    own = without(note.tags, entry.written)
+    has_nothing_else = not own and not entry.before and "#" not in note.field_text
+    if note.field_text == entry.after or has_nothing_else:
+        with suppress(NoteError):
+            base = note.spliced(*note.field_span, entry.before)
+            if entry.made_matter and not base.source:
+                base = parse_note(base.body)
+            return checked(note, base, own)
+    return remove_tags(note, entry.written)

@@ -1,12 +1,17 @@
-"""Find the notes in a folder, and load one."""
+"""Find the notes in a folder, and read them as rows of id, title, text and the user's own tags."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from yomifuda.core.errors import InputError
-from yomifuda.files.notes.fields import NoteError
+from yomifuda.files.notes.editing import without
+from yomifuda.files.notes.front_matter import NoteError, parse_note
+from yomifuda.files.notes.ledger import Ledger
+from yomifuda.files.notes.prose import Prose, html_prose, markdown_prose
+from yomifuda.files.rows import Row
 from yomifuda.files.source import decode_text
 
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm")
@@ -14,14 +19,14 @@ MOST_NOTE_BYTES = 20_000_000
 _SUFFIXES = (*MARKDOWN, *HTML, ".txt")
 _NOT_NOTES = ("node_modules", "_site", "__MACOSX")
 
-Warn = Callable[[str], None]
+Notify = Callable[[str], None]
 
 
 def is_markdown(path: Path) -> bool:
     return path.suffix.lower() in MARKDOWN
 
 
-def find_notes(folder: Path, warn: Warn, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple[str, Path]]:
     """Each note's id and path, sorted by name. Links are not followed, as they may lead anywhere."""
     try:
         with os.scandir(folder) as listing:
@@ -29,7 +34,7 @@ def find_notes(folder: Path, warn: Warn, prefix: str = "") -> Iterator[tuple[str
     except OSError as error:
         if not prefix:
             raise InputError(f"{folder}: {error.strerror}") from None
-        warn(f"Skipped {prefix}: {error.strerror}")
+        notify(f"Skipped {prefix}: {error.strerror}")
         return
     for entry in entries:
         name, lower = entry.name, entry.name.lower()
@@ -37,9 +42,9 @@ def find_notes(folder: Path, warn: Warn, prefix: str = "") -> Iterator[tuple[str
             continue
         if entry.is_symlink():
             if lower.endswith(_SUFFIXES) or not Path(name).suffix:
-                warn(f"Skipped {prefix}{name}: it is a symbolic link")
+                notify(f"Skipped {prefix}{name}: it is a symbolic link")
         elif entry.is_dir():
-            yield from find_notes(folder / name, warn, f"{prefix}{name}/")
+            yield from find_notes(folder / name, notify, f"{prefix}{name}/")
         elif lower.endswith(_SUFFIXES) and entry.is_file():
             yield prefix + name, folder / name
 
@@ -61,3 +66,63 @@ def decoded(data: bytes, path: Path, encoding: str | None) -> str:
         return decode_text(data, path.name, encoding)
     except InputError as error:
         raise NoteError(str(error).removeprefix(path.name).lstrip(":, ")) from None
+
+
+_DRAWING = re.compile(r"^excalidraw-plugin:", re.MULTILINE)
+_SERIAL = re.compile(r"^[\d\s._年月日-]+(?:[\s._-]|$)|\b(?=[a-f]*\d)[\da-f]{12,}$")
+_SAYS_NOTHING = re.compile(
+    r"(?:index|readme|untitled|notes?|memo|doc(?:ument)?|file|page|post|text|無題(?:のファイル)?|メモ|[a-z])?[\W\d]*",
+    re.IGNORECASE,
+)
+
+
+class NoteRow(Row):
+    def as_cells(self) -> dict[str, str]:
+        return {**self._fields, "tags": ", ".join(self._fields["tags"])}
+
+
+def read_folder(path: Path, encoding: str | None, notify: Notify) -> Iterator[Row]:
+    """A note that cannot be read is named through `notify`, and the rest go on."""
+    root = path.resolve()
+    notes = list(find_notes(root, notify))
+    ledger = Ledger(root, (file for _, file in notes))
+    for name, file in notes:
+        try:
+            fields = _fields(file, encoding, ledger)
+        except NoteError as error:
+            notify(f"Skipped {name}: {error}")
+            continue
+        if fields:
+            yield NoteRow(str(path / name), {"id": name, **fields})
+
+
+def note_row(path: Path, encoding: str | None) -> Row:
+    file = path.resolve()
+    try:
+        fields = _fields(file, encoding, Ledger(file.parent, [file]))
+    except NoteError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not fields:
+        raise InputError(f"{path}: it is a drawing, not a note")
+    return NoteRow(str(path), {"id": path.name, **fields})
+
+
+def _fields(path: Path, encoding: str | None, ledger: Ledger) -> dict[str, object] | None:
+    text = decoded(load_bytes(path), path, encoding)
+    own: list[str] = []
+    if is_markdown(path):
+        note = parse_note(text)
+        if _DRAWING.search(note.source):
+            return None
+        prose = markdown_prose(note.body, note.matter.title)
+        own = without(note.tags, ledger.find(path, note)[0].written)
+    else:
+        prose = html_prose(text) if path.suffix.lower() in HTML else Prose("", text)
+    tags = [bare for tag in own if (bare := tag.strip().removeprefix("#"))]
+    return {"title": prose.title or _title_in_name(path), "text": prose.text, "tags": tags}
+
+
+def _title_in_name(path: Path) -> str:
+    title = _SERIAL.sub("", path.stem).replace("_", " ")
+    title = (title if " " in title else title.replace("-", " ")).strip()
+    return "" if _SAYS_NOTHING.fullmatch(title) else title

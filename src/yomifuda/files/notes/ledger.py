@@ -1,11 +1,95 @@
-"""Match notes to their entries, across the records above and below a folder and across renames."""
+"""The hidden files that say which tags yomifuda wrote, so that they can be renewed and taken back."""
 
 import hashlib
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from yomifuda.core.errors import InputError, OutputError
 from yomifuda.files.notes.front_matter import Note
-from yomifuda.files.notes.record import Entry, Record
+from yomifuda.files.output import replacing
+from yomifuda.files.rows import to_json
+
+LEDGER_NAME = ".yomifuda-tags.json"
+FORMAT = 1
+
+
+class NoteState(NamedTuple):
+    written: tuple[str, ...] = ()
+    declined: tuple[str, ...] = ()  # written once, and deleted by the user
+    before: str = ""  # the lines of the tag field without our tags
+    after: str = ""  # and with them
+    made_matter: bool = False
+    body: str = ""  # a digest, to know the note under another name
+    encoding: str = ""  # if the user named one, since an undo is not told
+    # What holds once the note is written. It is saved first, so a kill at any point loses nothing.
+    pending: "NoteState | None" = None
+
+
+class LedgerFile:
+    def __init__(self, directory: Path):
+        self.path = directory / LEDGER_NAME
+        self._data = self._read()
+        self.entries = {} if self._data is None else self._parse(self._data)  # by path below the directory
+
+    def save(self) -> None:
+        if not self.entries and self._data is None:
+            return
+        data = _serialise(self.entries) if self.entries else None
+        if data == self._data:
+            return
+        if self._read() != self._data:
+            raise OutputError(f"{self.path} was changed by another run; try again when that has ended")
+        try:
+            if data is None:
+                self.path.unlink()
+            else:
+                with replacing(self.path) as file:
+                    file.write(data)
+        except OSError as error:
+            raise OutputError(f"cannot write {self.path}: {error.strerror}") from None
+        self._data = data
+
+    def _read(self) -> bytes | None:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise InputError(f"cannot read {self.path}: {error.strerror}") from None
+
+    def _parse(self, data: bytes) -> dict[str, NoteState]:
+        try:
+            content = json.loads(data)
+            if content["format"] <= FORMAT:
+                return {name: _from_fields(fields) for name, fields in content["notes"].items()}
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise InputError(
+                f"{self.path} is damaged; restore it, or delete it to keep every tag in the notes as your own"
+            ) from None
+        raise InputError(f"{self.path} was written by a later yomifuda; upgrade to use this folder")
+
+
+def _from_fields(fields: Mapping[str, Any]) -> NoteState:
+    entry = NoteState(**fields)
+    lists = [fields.get("written", []), fields.get("declined", [])]
+    texts = (entry.before, entry.after, entry.body, entry.encoding, *entry.written, *entry.declined)
+    if not all(isinstance(tags, list) for tags in lists) or not all(isinstance(text, str) for text in texts):
+        raise TypeError
+    pending = _from_fields(fields["pending"]) if "pending" in fields else None
+    return entry._replace(written=tuple(entry.written), declined=tuple(entry.declined), pending=pending)
+
+
+def _to_fields(entry: NoteState) -> dict[str, object]:
+    fields = {name: value for name, value in entry._asdict().items() if value}
+    return fields | {"pending": _to_fields(entry.pending)} if entry.pending else fields
+
+
+def _serialise(entries: Mapping[str, NoteState]) -> bytes:
+    """A line to a note, so that version control can merge it."""
+    lines = (to_json(name) + b": " + to_json(_to_fields(entries[name])) for name in sorted(entries))
+    return b'{"format": %d, "notes": {\n%b\n}}\n' % (FORMAT, b",\n".join(lines))
 
 
 def body_digest(note: Note) -> str:
@@ -22,7 +106,7 @@ class Ledger:
         paths = set(notes)
         directories = {path.parent for path in paths} | {folder}
         directories |= {parent for directory in directories for parent in directory.parents}
-        self._records = {directory: Record(directory) for directory in sorted(directories)}
+        self._records = {directory: LedgerFile(directory) for directory in sorted(directories)}
         self._entries = {
             directory / name: entry
             for directory, record in self._records.items()
@@ -47,19 +131,19 @@ class Ledger:
         return path in self._entries
 
     def encoding_of(self, path: Path) -> str | None:
-        entry = self._entries.get(path, Entry())
+        entry = self._entries.get(path, NoteState())
         return entry.encoding or (entry.pending or entry).encoding or None
 
-    def find(self, path: Path, note: Note) -> tuple[Entry, Path]:
+    def find(self, path: Path, note: Note) -> tuple[NoteState, Path]:
         """What holds for the note as it is now, and the path under which that was recorded."""
         origin = self._origin(path, note) if self._entries else path
-        entry = _settled(self._entries.get(origin, Entry()), note)
+        entry = _settled(self._entries.get(origin, NoteState()), note)
         present = note.tags
         deleted = tuple(tag for tag in entry.written if tag not in present)
         written = tuple(tag for tag in entry.written if tag in present)
         return entry._replace(written=written, declined=entry.declined + deleted), origin
 
-    def put(self, path: Path, entry: Entry, origin: Path) -> None:
+    def put(self, path: Path, entry: NoteState, origin: Path) -> None:
         if origin in self._gone:
             self._drop(origin)
         self._drop(path)
@@ -104,7 +188,7 @@ def _exists(path: Path) -> bool:
         return True
 
 
-def _settled(entry: Entry, note: Note) -> Entry:
+def _settled(entry: NoteState, note: Note) -> NoteState:
     """After a run that was cut short, the note shows whether it was written."""
     if not entry.pending:
         return entry

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser
 
-from yomifuda.files.notes.fields import NoteError
+from yomifuda.files.notes.front_matter import NoteError
 
 MOST_HTML_TAGS = 100_000  # parsing time grows with the square of their nesting
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
