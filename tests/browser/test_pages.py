@@ -125,7 +125,7 @@ def test_markup_stays_text_and_highlights_count_code_points(shop, visit):
     page.locator(".hit .open", has_text=MARKUP).click()
     expect(page.locator(".sheet h1")).to_have_text(MARKUP)
     expect(page.locator(".prose")).to_contain_text(MARKUP)
-    expect(page.locator(".why").first).to_contain_text("出てくる")
+    expect(page.get_by_role("heading", name="タグの理由")).to_be_visible()
     marked, tags = (page.locator(f"{part} mark").all_inner_texts() for part in (".prose", ".why"))
     assert marked
     assert set(marked) <= set(tags)

@@ -20,32 +20,31 @@ from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup,
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
 _POLL_SECONDS = 0.5
 _MOST_LOSSES = 10  # beyond that, the work itself is probably what kills the workers
-_LOST = "lost the connection to the Dask scheduler; check that it is running, and start again"
 
 
 @contextmanager
 def connected(cluster: object) -> Iterator["DaskExecutor"]:
     """`cluster` is a scheduler's address, or a client, which is left open."""
     if not isinstance(cluster, str | Client):
-        raise OptionError(f"cluster must be an address or a Dask client, not {type(cluster).__name__}")
+        raise OptionError("cluster.bad_cluster", kind=type(cluster).__name__)
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", "Sending large graph")  # the documents have to get there somehow
         client = stack.enter_context(_own_client(cluster)) if isinstance(cluster, str) else cluster
         if client.asynchronous:
-            raise OptionError("cluster must be a blocking Dask client, not an asynchronous one")
+            raise OptionError("cluster.asynchronous_client")
         if client.status != "running":
-            raise ClusterError(f"the Dask client is {client.status}; give one that is connected")
+            raise ClusterError("cluster.client_not_running", status=client.status)
         try:
             yield DaskExecutor(client)
         except KilledWorker:
-            raise ClusterError("workers keep dying on one piece of work; give them more memory") from None
+            raise ClusterError("cluster.workers_dying") from None
 
 
 @contextmanager
 def _own_client(address: str) -> Iterator[Any]:
     if not address.strip():
-        raise OptionError("the cluster's address is empty")
+        raise OptionError("cluster.empty_address")
     with ExitStack() as stack:
         # Dask logs tracebacks for failures that are reported here in a line.
         for log in map(logging.getLogger, ("distributed", "distributed.client")):
@@ -54,12 +53,10 @@ def _own_client(address: str) -> Iterator[Any]:
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except OSError:
-            raise ClusterError(
-                f'no Dask scheduler answers at "{address}"; `dask scheduler` starts one'
-            ) from None
+            raise ClusterError("cluster.no_scheduler", address=address) from None
         except (ValueError, TypeError, RuntimeError, ImportError) as error:
             reason = str(error).strip().partition("\n")[0]
-            raise ClusterError(f'cannot connect to a Dask scheduler at "{address}": {reason}') from None
+            raise ClusterError("cluster.cannot_connect", address=address, reason=reason) from None
         try:
             yield client
         finally:
@@ -78,23 +75,27 @@ class DaskExecutor:
             if isinstance(theirs, OSError):  # it has just died, which the run can bear
                 continue
             if isinstance(theirs, Exception):
-                raise ClusterError(f"the worker at {address} cannot run yomifuda; install it ({theirs})")
+                raise ClusterError("cluster.not_installed", address=address, reason=str(theirs))
             for name, version in own.items():
                 if theirs.get(name) != version:
                     raise ClusterError(
-                        f"the worker at {address} has {name} {theirs.get(name)}, but this machine {version}"
+                        "cluster.other_version",
+                        address=address,
+                        package=name,
+                        theirs=theirs.get(name),
+                        ours=version,
                     )
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
         """Without its scheduler, a client fails in many ways, down to AttributeError."""
         if self._client.status != "running":
-            raise ClusterError(_LOST)
+            raise ClusterError("cluster.connection_lost")
         try:
             yield
         except Exception as error:
             if self._client.status != "running" or isinstance(error, OSError | futures.CancelledError):
-                raise ClusterError(_LOST) from error
+                raise ClusterError("cluster.connection_lost") from error
             raise
 
     def workers(self) -> dict[str, int]:
@@ -105,9 +106,7 @@ class DaskExecutor:
                 if threads := self._client.nthreads():
                     return dict(sorted(threads.items()))
             if time.monotonic() > deadline:
-                raise ClusterError(
-                    f"the cluster has had no worker for {WORKER_SECONDS} s; `dask worker` starts one"
-                )
+                raise ClusterError("cluster.no_workers", seconds=WORKER_SECONDS)
             time.sleep(_POLL_SECONDS)
 
     def submit(self, task: Callable[..., Any], *arguments: object, **options: object) -> Any:
@@ -160,7 +159,7 @@ class DaskExecutor:
 
     def group(self, most: int) -> WorkerGroup:
         if self.losses >= _MOST_LOSSES:
-            raise ClusterError(f"lost a worker {_MOST_LOSSES} times while sampling; give them more memory")
+            raise ClusterError("cluster.too_many_losses", times=_MOST_LOSSES)
         return _Workers(self, list(self.workers().items())[:most])
 
 

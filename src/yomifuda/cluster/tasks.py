@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
-_PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "wordfreq")
+_PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "pystemmer", "wordfreq")
 
 _members: dict[str, Any] = {}
 _shared: dict[str, Any] = {}
@@ -22,7 +22,7 @@ def unpack(data: bytes) -> Any:
 
 
 def versions() -> dict[str, str]:
-    """Of all that decides what a text yields."""
+    """The versions of the packages that decide how a text is analysed."""
     return {name: version(name) for name in _PACKAGES}
 
 

@@ -82,13 +82,13 @@ class Corpus:
         term_ids = _whole_numbers(self.term_ids, "term_ids")
         offsets = _whole_numbers(self.offsets, "offsets").astype(np.int64, copy=False)
         if not isinstance(self.vocabulary_size, int | np.integer) or self.vocabulary_size < 0:
-            raise InputError(f"vocabulary_size must be a count, not {self.vocabulary_size!r}")
+            raise InputError("lda.bad_vocabulary_size", given=repr(self.vocabulary_size))
         if max(len(term_ids), len(offsets) - 1, self.vocabulary_size) > MAX_COUNT:
-            raise InputError(f"a corpus holds at most {MAX_COUNT:,} tokens, documents or terms")
+            raise InputError("lda.corpus_too_large", most=MAX_COUNT)
         if not len(offsets) or offsets[0] or offsets[-1] != len(term_ids) or (np.diff(offsets) < 0).any():
-            raise InputError(f"offsets must rise from 0 to the number of term ids, {len(term_ids)}")
+            raise InputError("lda.bad_offsets", count=len(term_ids))
         if len(term_ids) and (term_ids.min() < 0 or term_ids.max() >= self.vocabulary_size):
-            raise InputError(f"term ids must be at least 0 and below vocabulary_size, {self.vocabulary_size}")
+            raise InputError("lda.bad_term_ids", size=self.vocabulary_size)
         # One array type means one compiled version of each kernel.
         object.__setattr__(self, "term_ids", np.require(term_ids, np.int32, ["C", "A", "W", "E"]))
         object.__setattr__(self, "offsets", np.require(offsets, np.int64, ["C", "A", "W", "E"]))
@@ -104,10 +104,7 @@ class Corpus:
 
 def encode(term_lists: Iterable[Iterable[str]]) -> tuple[Corpus, list[str]]:
     """Number the terms in order of first use. Returns the corpus and the term of each id."""
-    documents = [
-        _items(document, f"document {number} must be a list of terms")
-        for number, document in enumerate(_items(term_lists, "term_lists must be a list of lists of terms"))
-    ]
+    documents = [_items(document, number) for number, document in enumerate(_items(term_lists))]
     offsets = offsets_of([len(document) for document in documents])
     if offsets[-1] >= _TOKENS_WORTH_A_KERNEL and (numbered := number_terms(documents, int(offsets[-1]))):
         return Corpus(numbered[0], offsets, len(numbered[1])), numbered[1]
@@ -115,25 +112,28 @@ def encode(term_lists: Iterable[Iterable[str]]) -> tuple[Corpus, list[str]]:
     try:
         term_ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(documents)), np.int32, offsets[-1])
     except TypeError as error:
-        raise InputError(f"terms must be strings ({error})") from None
+        raise InputError("lda.unhashable_term", reason=str(error)) from None
     terms = []
     for term in ids:
         if not isinstance(term, str):
-            raise InputError(f"terms must be strings, not {type(term).__name__}")
+            raise InputError("lda.bad_term", kind=type(term).__name__)
         terms.append(term)
     return Corpus(term_ids, offsets, len(terms)), terms
 
 
-def _items(value: object, expectation: str) -> Collection[object]:
+def _items(value: object, number: int | None = None) -> Collection[object]:
+    """The terms of the document with this number, or without one, the documents."""
     if isinstance(value, list | tuple):
         return value
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-        raise InputError(f"{expectation}, not {type(value).__name__}")
+        if number is None:
+            raise InputError("lda.bad_term_lists", kind=type(value).__name__)
+        raise InputError("lda.bad_document", number=number, kind=type(value).__name__)
     return list(value)
 
 
 def _whole_numbers(values: Ints, name: str) -> Ints:
     array = np.asarray(values)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise InputError(f"{name} must be a flat array of integers")
+        raise InputError("lda.bad_array", name=name)
     return array

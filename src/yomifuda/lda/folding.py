@@ -9,6 +9,7 @@ from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.kernels import fold_documents, scratch_for
 from yomifuda.lda.model import check_options, key_for, term_probabilities
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
+from yomifuda.messages import Message
 
 _DRAWS_PER_TASK = 2_000_000
 
@@ -19,7 +20,7 @@ class FixedTopics:
     def __init__(self, term_topic_counts: Ints, *, alpha: float, beta: float) -> None:
         counts = np.asarray(term_topic_counts)
         if counts.ndim != 2 or counts.dtype.kind not in "iu" or counts.min(initial=0) < 0:
-            raise InputError("term_topic_counts must be a terms x topics table of counts")
+            raise InputError("lda.bad_counts")
         terms, self._topics = counts.shape
         check_options(topics=self._topics, alpha=alpha, beta=beta)
         self._alpha = float(alpha)
@@ -42,7 +43,7 @@ class FixedTopics:
         check_options(iterations=iterations, seed=seed)
         workers = worker_count(workers)
         if corpus.vocabulary_size > len(self._phi):
-            raise InputError(f"the corpus has {corpus.vocabulary_size} terms, the model {len(self._phi)}")
+            raise InputError("lda.other_vocabulary", corpus=corpus.vocabulary_size, model=len(self._phi))
         averages = np.zeros((corpus.document_count, self._topics), np.float32)
         settings = self._phi, self._alpha, int(iterations), key_for(seed)
 
@@ -55,7 +56,7 @@ class FixedTopics:
         done = 0
         for folded in thread_map(fold, tasks, min(workers, len(tasks))):
             done += folded
-            progress("Assigning topics", done, corpus.document_count)
+            progress(Message("lda.assigning_topics"), done, corpus.document_count)
         return averages
 
 

@@ -21,14 +21,14 @@ def check_options(
 ) -> None:
     """Raise OptionError unless every setting given is usable."""
     if not isinstance(topics, Integral) or not 1 <= int(topics) <= MAX_TOPICS:
-        raise OptionError(f"topics must be a whole number from 1 to {MAX_TOPICS}, not {topics!r}")
+        raise OptionError("lda.bad_topics", most=MAX_TOPICS, given=repr(topics))
     for name, prior in (("alpha", alpha), ("beta", beta)):
         if not isinstance(prior, Real) or prior < MIN_PRIOR or not prior <= MAX_PRIOR:
-            raise OptionError(f"{name} must be a number from {MIN_PRIOR:g} to {MAX_PRIOR:g}, not {prior!r}")
+            raise OptionError("lda.bad_prior", name=name, least=MIN_PRIOR, most=MAX_PRIOR, given=repr(prior))
     if not isinstance(iterations, Integral) or iterations < 1:
-        raise OptionError(f"iterations must be a whole number of at least 1, not {iterations!r}")
+        raise OptionError("lda.bad_iterations", given=repr(iterations))
     if not isinstance(seed, Integral):
-        raise OptionError(f"seed must be a whole number, not {seed!r}")
+        raise OptionError("lda.bad_seed", given=repr(seed))
 
 
 def key_for(seed: int, *place: int) -> int:

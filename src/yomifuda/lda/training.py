@@ -9,8 +9,9 @@ from yomifuda.lda.chain import Chain
 from yomifuda.lda.corpus import Corpus, encode
 from yomifuda.lda.model import TopicModel, check_options
 from yomifuda.lda.segment import Priors
+from yomifuda.messages import Message
 
-_STAGE = "Finding topics"
+_STAGE = Message("lda.finding_topics")
 
 
 def fit(

@@ -80,7 +80,7 @@ class KnowledgeModel(ABC):
 
     def profile(self, answers: Answers) -> list[TopicKnowledge]:
         """The topics that have terms, best known first."""
-        raise OptionError("only the default method gives a profile by topic")
+        raise OptionError("lda.no_profile")
 
     def _keyed(self, answers: Answers) -> KeyedAnswers:
         keys = keys_of(self.terms, list(answers)).tolist()

@@ -1,4 +1,4 @@
-import { phrase, t } from "./language.js";
+import { language, t } from "./language.js";
 
 export class ApiError extends Error {
   constructor(status, message) {
@@ -31,17 +31,17 @@ export function query(values = {}) {
 
 async function request(path, values, options = {}) {
   const token = sessionStorage.getItem("token");
-  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  const headers = { ...options.headers, "Accept-Language": language, ...(token && { Authorization: `Bearer ${token}` }) };
   let reply;
   try {
     reply = await fetch(`api/${path}?${query(values)}`, { ...options, headers });
   } catch {
-    throw new ApiError(0, t("The server does not answer. Is it still running?", "サーバーが応答しません。起動しているか確認してください。"));
+    throw new ApiError(0, t("web.no_answer"));
   }
   if (reply.ok) return reply;
   if (reply.status === 401) dispatchEvent(new Event("refused"));
   const { detail } = await reply.json().catch(() => ({}));
-  throw new ApiError(reply.status, phrase(String(detail ?? `${reply.status} ${reply.statusText}`)));
+  throw new ApiError(reply.status, detail ?? `${reply.status} ${reply.statusText}`);
 }
 
 export const get = async (path, values) => (await request(path, values)).json();

@@ -15,15 +15,15 @@ import { current, link, refresh } from "./routes.js";
 import { identify, visitor } from "./visitor.js";
 
 const PAGES = new Map([
-  ["", { draw: overview, label: t("Overview", "概要") }],
-  ["compare", { draw: compare, label: t("Compare", "比較") }],
-  ["browse", { draw: browse, label: t("Search", "検索") }],
+  ["", { draw: overview, label: t("web.overview") }],
+  ["compare", { draw: compare, label: t("web.compare") }],
+  ["browse", { draw: browse, label: t("web.search") }],
   ["document", { draw: documentPage, under: "browse" }],
-  ["quiz", { draw: quiz, label: t("Quiz", "クイズ") }],
+  ["quiz", { draw: quiz, label: t("web.quiz") }],
   ["profile", { draw: profile, under: "quiz" }],
-  ["explain", { draw: explain, label: t("Explain", "解説") }],
+  ["explain", { draw: explain, label: t("web.explain") }],
   ["tags", { draw: tags, under: "", isOwners: true }],
-  ["team", { draw: team, label: t("Team", "チーム"), isOwners: true }],
+  ["team", { draw: team, label: t("web.team"), isOwners: true }],
 ]);
 
 const main = document.getElementById("main");
@@ -38,22 +38,21 @@ function drawMasthead(active) {
   const tab = ([name, { label }]) =>
     h("a", { href: link(name), "data-key": name, "aria-current": name === active && "page" }, label);
   fill(document.getElementById("masthead"),
-    button("skip", t("Skip to content", "本文へ移動"), () => main.focus()),
+    button("skip", t("web.skip_to_content"), () => main.focus()),
     h("a.brand", { href: link("") }, h("img", { src: "icon.svg", alt: "" }), "yomifuda"),
     isReady() && h("nav", [...PAGES].filter(([, page]) => page.label && isAllowed(page)).map(tab)),
     isReady() && visitor.name && h("a.who", { href: link("profile") }, visitor.name));
 }
 
-const homeLink = () => h("a.button", { href: link("") }, t("To the overview", "概要へ戻る"));
+const homeLink = () => h("a.button", { href: link("") }, t("web.to_the_overview"));
 const missing = () =>
-  notice(t("No such page", "ページがありません"), t("It does not exist, or is only for the owner.", "存在しないか、管理者専用のページです。"), homeLink());
+  notice(t("web.no_such_page"), t("web.no_such_page_lead"), homeLink());
 const refused = () =>
-  notice(t("This link is not valid", "このリンクは使えません"),
-    t("Open the whole link that you were given, including #token=…, or ask the collection's owner for a new one.",
-      "受け取ったリンクを #token=… の部分まで含めて開くか、管理者に新しいリンクを依頼してください。"));
+  notice(t("web.link_refused"),
+    t("web.link_refused_lead"));
 const failed = (error) =>
-  notice(t("This page could not be shown", "ページを表示できません"), error.message,
-    h("div.row", button("primary", t("Try again", "もう一度試す"), refresh), homeLink()));
+  notice(t("web.page_failed"), error.message,
+    h("div.row", button("primary", t("web.try_again"), refresh), homeLink()));
 
 /**
  * A page is `async (params, view) => nodes`. `view.signal` aborts when the page is left. A page that sets

@@ -77,7 +77,7 @@ export function form(selector, work, ...children) {
 }
 
 export function dialog(title, ...children) {
-  const close = button("close", "×", () => node.close(), { "aria-label": t("Close", "閉じる") });
+  const close = button("close", "×", () => node.close(), { "aria-label": t("web.close") });
   const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, h("h2", title), children, close);
   document.body.append(node);
   node.showModal();

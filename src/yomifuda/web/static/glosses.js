@@ -1,6 +1,6 @@
 import { post } from "./api.js";
 import { button, dialog, h, spanned, toast } from "./dom.js";
-import { languageOf, t } from "./language.js";
+import { languageOf, t, withNodes } from "./language.js";
 import { link } from "./routes.js";
 import { answer, asReader } from "./visitor.js";
 
@@ -13,26 +13,26 @@ function firstUses(glosses) {
 }
 
 function body(gloss, changed) {
-  const source = h("a", { href: link("document", { id: gloss.source }) }, t(`document ${gloss.source}`, `文書 ${gloss.source}`));
+  const source = h("a", { href: link("document", { id: gloss.source }) }, t("web.source_document", { id: gloss.source }));
   const credit = {
-    glossary: t("From the glossary", "用語集より"),
-    definition: [t("Defined in ", "定義の出典："), source],
-    example: [h("b.caveat", t("Only an example", "用例のみ")), t(" from ", " 出典："), source],
-    none: t("No definition or example was found.", "定義も用例も見つかりませんでした。"),
+    glossary: t("web.from_the_glossary"),
+    definition: withNodes("web.defined_in", { source }),
+    example: withNodes("web.example_from", { caveat: h("b.caveat", t("web.only_an_example")), source }),
+    none: t("web.no_gloss"),
   }[gloss.kind];
   const know = async () => {
     await answer(gloss.term, true);
-    toast(t(`Noted: you know “${gloss.term}”.`, `「${gloss.term}」を知っている語として記録しました。`));
+    toast(t("web.noted_known", { term: gloss.term }));
     await changed();
   };
   return [
     gloss.definition && h("p.definition", { lang: languageOf(gloss.definition) }, gloss.definition),
-    h("footer", h("p.note", credit), button("small", t("I know this", "知っている"), know)),
+    h("footer", h("p.note", credit), button("small", t("web.i_know_this"), know)),
   ];
 }
 
 export function glossList(glosses, changed) {
-  if (!glosses.length) return h("p.empty", t("You probably know every term here.", "知らなさそうな用語はありません。"));
+  if (!glosses.length) return h("p.empty", t("web.no_unknown_terms"));
   return h("ul.glosses", { tabindex: 0 }, firstUses(glosses).map((gloss) => h("li.gloss", h("h3", gloss.term), body(gloss, changed))));
 }
 

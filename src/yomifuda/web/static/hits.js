@@ -1,5 +1,5 @@
 import { h, spanned } from "./dom.js";
-import { languageOf, t } from "./language.js";
+import { languageOf, listed, t } from "./language.js";
 import { link } from "./routes.js";
 
 export const tagChip = (tag) => h("a.chip", { href: link("browse", { tag }) }, tag);
@@ -13,6 +13,6 @@ export function hitItem(hit) {
     h("a.open", { href, lang: languageOf(hit.title + hit.snippet) },
       hit.title && h("h3", hit.title), h("p", hit.snippet ? snippet : hit.id)),
     h("div.chips", hit.tags.map(tagChip), h("span.note", hit.topic)),
-    unknown.length > 0 && h("p.unknown", h("b", t("May be new to you", "知らないかもしれない語")),
-      unknown.slice(0, 6).join(t(", ", "、")), unknown.length > 6 && " …"));
+    unknown.length > 0 && h("p.unknown", h("b", t("web.maybe_new")),
+      listed(unknown.slice(0, 6)), unknown.length > 6 && " …"));
 }

@@ -8,10 +8,10 @@ import { quizFirst } from "./profile.js";
 let pasted = { reader: null, text: "" };
 
 export default async function explain() {
-  const title = t("Explain a text", "文章を解説");
+  const title = t("web.explain_a_text");
   if (!visitor.exists) return quizFirst(title);
   if (pasted.reader !== visitor.name) pasted = { reader: visitor.name, text: "" };
-  const input = h("textarea", { rows: 6, required: true, "aria-label": t("Text", "文章"), placeholder: t("Paste a text here", "ここに文章を貼り付け") }, pasted.text);
+  const input = h("textarea", { rows: 6, required: true, "aria-label": t("web.text"), placeholder: t("web.paste_a_text_here") }, pasted.text);
   const result = h("div");
 
   async function run(text) {
@@ -20,13 +20,13 @@ export default async function explain() {
     pasted.text = text;
     fill(result, h("div.reading",
       h("div.sheet", h("div.prose", { lang: languageOf(text) }, annotated(text, [], glosses, again))),
-      h("aside", section(t("Glosses", "用語の解説"), null, glossList(glosses, again)))));
+      h("aside", section(t("web.glosses"), null, glossList(glosses, again)))));
   }
 
   if (pasted.text) await run(pasted.text);
   return [
-    heading(title, t("Terms that you may not know are explained from this collection.", "知らなさそうな用語を、このコレクションの文章で解説します。")),
-    form("form.stack.paste", () => run(input.value), input, h("div", h("button.primary", t("Explain", "解説する")))),
+    heading(title, t("web.explain_lead")),
+    form("form.stack.paste", () => run(input.value), input, h("div", h("button.primary", t("web.explain_button")))),
     result,
   ];
 }

@@ -1,7 +1,7 @@
 import { get } from "../api.js";
 import { bar, button, h, heading, section } from "../dom.js";
 import { renameTopic } from "../editing.js";
-import { documents, number, percent, t } from "../language.js";
+import { documents, listed, number, percent, t } from "../language.js";
 import { link } from "../routes.js";
 import { visitor } from "../visitor.js";
 
@@ -17,7 +17,7 @@ function topicMap(topics) {
     }, h("i", topic.number), h("span", topic.label.split(" / ")[0]));
   // The cards below say the same, and take the keyboard's focus in its place.
   return h("div.map", {
-    role: "img", "aria-label": t("A map of the topics that are listed below", "下に並ぶトピックの地図"),
+    role: "img", "aria-label": t("web.map_description"),
     vars: { room: Math.min(1, Math.sqrt(12 / topics.length)) },
   }, h("div", topics.map(place)));
 }
@@ -47,9 +47,9 @@ function topicCard(topic, total) {
   return h("li.topic",
     h("span.number", topic.number),
     h("h3", h("a", { href: topicLink(topic) }, parts.map((part, place) => [place > 0 && h("span.slash", " / "), h("span.word", part)]))),
-    h("p.note", topic.terms.filter((term) => !parts.includes(term)).slice(0, 5).join(t(", ", "、"))),
+    h("p.note", listed(topic.terms.filter((term) => !parts.includes(term)).slice(0, 5))),
     h("footer", h("span", h("b", documents(topic.size)), " ", h("span.note", percent(topic.size / total))),
-      visitor.isOwner && button("quiet", t("Rename", "名前を変更"), () => renameTopic(topic), { "data-key": `rename ${topic.number}` })));
+      visitor.isOwner && button("quiet", t("web.rename"), () => renameTopic(topic), { "data-key": `rename ${topic.number}` })));
 }
 
 export default async function overview(params, view) {
@@ -64,16 +64,16 @@ export default async function overview(params, view) {
   }
   return [
     heading(visitor.collection,
-      columns.length > 0 && h("span.chips", t("Compare by", "列で比べる"), columns.map(({ name }) => h("a.chip", { href: link("compare", { by: name }) }, name))),
-      h("dl.figures", figure(number(total), t("Documents", "文書")), figure(number(topics.length), t("Topics", "トピック")),
-        total > 0 && figure(percent(Math.min(1 - untagged / total, untagged ? 0.99 : 1)), t("Tagged", "タグ付き")))),
+      columns.length > 0 && h("span.chips", t("web.compare_by"), columns.map(({ name }) => h("a.chip", { href: link("compare", { by: name }) }, name))),
+      h("dl.figures", figure(number(total), t("web.documents")), figure(number(topics.length), t("web.topics")),
+        total > 0 && figure(percent(1 - untagged / total), t("web.tagged")))),
     h("div.split",
-      section(t("Topic map", "トピックの地図"), t("Topics that use the same words lie close.", "使う言葉が似たトピックほど近くにあります"), map),
-      section(t("Commonest tags", "よく付くタグ"), visitor.isOwner && h("a", { href: link("tags") }, t("Edit tags", "タグを整理")),
+      section(t("web.topic_map"), t("web.map_note"), map),
+      section(t("web.commonest_tags"), visitor.isOwner && h("a", { href: link("tags") }, t("web.edit_tags")),
         h("ol.ranking", tags.slice(0, RANKED_TAGS).map((tag) =>
           h("li", h("a", { href: tagLink(tag) }, h("span", tag.label), bar(tag.documents / tags[0].documents), h("span.count", number(tag.documents)))))))),
-    section(t("Topics", "トピック"), null, h("ol.topics", topics.map((topic) => topicCard(topic, total)))),
-    tags.length > RANKED_TAGS && section(t("More tags", "そのほかのタグ"), null,
+    section(t("web.topics"), null, h("ol.topics", topics.map((topic) => topicCard(topic, total)))),
+    tags.length > RANKED_TAGS && section(t("web.more_tags"), null,
       h("div.chips", tags.slice(RANKED_TAGS).map((tag) => h("a.chip", { href: tagLink(tag) }, tag.label, h("span.count", number(tag.documents)))))),
   ];
 }

@@ -1,30 +1,30 @@
 import { get } from "../api.js";
 import { h, heading, notice, section } from "../dom.js";
-import { counted, percent, t } from "../language.js";
+import { percent, t } from "../language.js";
 import { link } from "../routes.js";
 import { asReader, visitor } from "../visitor.js";
 
 export const quizFirst = (title) =>
-  notice(title, t("A short quiz comes first, to find which terms you know.", "どの用語を知っているかを調べるため、まず短いクイズに答えてください。"),
-    h("a.button.primary", { href: link("quiz") }, t("Take the quiz", "クイズに答える")));
+  notice(title, t("web.quiz_first"),
+    h("a.button.primary", { href: link("quiz") }, t("web.take_the_quiz")));
 
 function estimate({ topic, known, low, high }) {
   return h("li", h("a.estimate", { href: link("browse", { topic }) }, h("span", topic),
     h("span.range", { vars: { known, low, high }, "aria-hidden": "true" }),
-    h("span.count", h("b", percent(known)), ` ${Math.round(low * 100)}–${Math.round(high * 100)}%`)));
+    h("span.count", h("b", percent(known)), ` ${percent(low)}–${percent(high)}`)));
 }
 
 export default async function profile() {
-  if (!visitor.exists) return quizFirst(t("No answers yet", "まだ回答がありません"));
+  if (!visitor.exists) return quizFirst(t("web.no_answers_yet"));
   const { answers, topics, to_learn: toLearn } = await get("profile", asReader());
   return [
-    heading(t(`What ${visitor.name} knows`, `${visitor.name}さんの語彙`),
-      t(`Estimated from ${counted(answers, "answer")}. More answers narrow the ranges.`, `${answers}問の回答からの推定です。答えるほど幅が狭まります。`),
-      h("div.row", h("a.button", { href: link("quiz") }, t("More cards", "クイズを続ける")), h("a.button.primary", { href: link("browse") }, t("Search, fitted to me", "自分に合わせて検索")))),
+    heading(t("web.profile_title", { name: visitor.name }),
+      t("web.profile_lead", { answers }),
+      h("div.row", h("a.button", { href: link("quiz") }, t("web.more_cards")), h("a.button.primary", { href: link("browse") }, t("web.search_fitted_to_me")))),
     h("div.split",
-      section(t("Terms known, by topic", "トピック別・知っている用語の割合"), t("The band is the 90% interval.", "帯は90%区間"),
+      section(t("web.known_by_topic"), t("web.interval_note"),
         h("ul.lines", topics.toSorted((a, b) => b.known - a.known).map(estimate))),
-      section(t("Terms to learn next", "次に覚えたい用語"), null,
-        toLearn.length ? h("ol.learn", toLearn.map((q) => h("li", h("a", { href: link("browse", { q }) }, q)))) : h("p.note", t("None.", "ありません。")))),
+      section(t("web.terms_to_learn_next"), null,
+        toLearn.length ? h("ol.learn", toLearn.map((q) => h("li", h("a", { href: link("browse", { q }) }, q)))) : h("p.note", t("web.nothing_to_learn")))),
   ];
 }

@@ -12,10 +12,9 @@ function askName() {
     await chooseName(input.value.trim());
     refresh();
   };
-  return notice(t("Which terms do you know?", "知っている言葉を教えてください"),
-    t(`After ${ROUND} cards, search fits what you know, and unfamiliar terms are explained.`,
-      `${ROUND}枚の札に答えると、検索があなたの知識に合い、知らない用語には解説が付きます。`),
-    form("form.row", start, field(t("Your name", "お名前"), input), h("button.primary", t("Start", "はじめる"))));
+  return notice(t("web.quiz_title"),
+    t("web.quiz_lead", { cards: ROUND }),
+    form("form.row", start, field(t("web.your_name"), input), h("button.primary", t("web.start"))));
 }
 
 function swipeable(card, decide) {
@@ -62,12 +61,12 @@ export default async function quiz(params, view) {
     fill(progress,
       h("span.pips", { "aria-hidden": "true" }, Array.from({ length: ROUND }, (_, place) => h(round[place] ? (round[place].known ? "i.yes" : "i.no") : "i"))),
       h("span.note", `${round.length} / ${ROUND}`));
-    fill(deck, question === null ? h("p.empty", t("No term is left to ask about.", "出題できる用語はもうありません。"))
+    fill(deck, question === null ? h("p.empty", t("web.no_question"))
       : swipeable(h(isUpright ? "div.card.upright" : "div.card", { lang: languageOf(question), vars: { length } }, h("span", question)), decide));
     fill(controls,
-      question !== null && h("div.answers", choice("plain", [key("←"), t("Don't know", "知らない")], false), choice("primary", [t("I know it", "知っている"), key("→")], true)),
-      h("div.row.ends", choice("quiet", [t("Undo", "ひとつ戻る"), key("U")], null, !answers.length),
-        answers.length > 0 && h("a", { href: link("profile") }, t("See my profile", "結果を見る"))));
+      question !== null && h("div.answers", choice("plain", [key("←"), t("web.answer_unknown")], false), choice("primary", [t("web.answer_known"), key("→")], true)),
+      h("div.row.ends", choice("quiet", [t("web.undo"), key("U")], null, !answers.length),
+        answers.length > 0 && h("a", { href: link("profile") }, t("web.see_my_profile"))));
   }
 
   const KEYS = { arrowleft: false, n: false, arrowright: true, y: true, u: null, backspace: null };
@@ -79,7 +78,7 @@ export default async function quiz(params, view) {
   }, { signal: view.signal });
 
   draw();
-  return h("div.quiz", h("h1", t("Do you know this term?", "この言葉を知っていますか")), progress, deck, controls,
-    visitor.isOwner && h("p.note", t(`Answering as ${visitor.name}.`, `${visitor.name}さんとして回答中`), " ",
-      button("quiet", t("Change", "変更"), () => chooseName(null).then(refresh))));
+  return h("div.quiz", h("h1", t("web.question")), progress, deck, controls,
+    visitor.isOwner && h("p.note", t("web.answering_as", { name: visitor.name }), " ",
+      button("quiet", t("web.change"), () => chooseName(null).then(refresh))));
 }

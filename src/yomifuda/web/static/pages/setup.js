@@ -1,6 +1,6 @@
 import { get, post, upload } from "../api.js";
 import { action, button, field, fill, form, h, heading, table } from "../dom.js";
-import { number, phrase, t } from "../language.js";
+import { number, t } from "../language.js";
 import { refresh } from "../routes.js";
 import { visitor } from "../visitor.js";
 
@@ -31,26 +31,25 @@ export default function setup(params, view) {
     const sample = (name, label) => button("plain", label, () => receive(() => post("sample", { name })), { "data-key": name });
     report(error);
     fill(root,
-      heading(t("See what your text is about", "文章の山に、見出しを。"),
-        t("Give yomifuda reviews, survey answers or articles. It finds the topics and tags each one, with no training data.",
-          "レビュー、アンケート、記事。学習データなしでトピックを見つけ、一件ずつタグを付けます。")),
+      heading(t("web.setup_title"),
+        t("web.setup_lead")),
       h("label.drop", h("input.hidden", { type: "file", onchange }),
         h("span.fan", { "aria-hidden": "true", lang: "ja" }, [..."よみ札"].map((letter) => h("span", letter))),
-        h("strong", t("Drop a file here, or choose one", "ファイルをドロップ、または選択")),
+        h("strong", t("web.drop_file")),
         h("span.note", "Excel · CSV · JSON · JSONL · Parquet")),
       problem,
-      h("div.row", h("span.note", t("Or try a model-written sample:", "モデルが書いたサンプルで試す：")),
-        sample("reviews", t("Product reviews", "商品レビュー")), sample("articles", t("Computing articles", "コンピューターの記事"))));
+      h("div.row", h("span.note", t("web.try_sample")),
+        sample("reviews", t("web.product_reviews")), sample("articles", t("web.computing_articles"))));
   }
 
   async function confirm(reading) {
     const preview = await get("preview", reading);
     const boxes = preview.columns.map((value) => h("input", { type: "checkbox", value, checked: preview.text_columns.includes(value) }));
-    const title = h("select", h("option", { value: "" }, t("None", "なし")),
+    const title = h("select", h("option", { value: "" }, t("web.no_title_column")),
       preview.columns.map((value) => h("option", { value, selected: value === preview.title_column }, value)));
     const build = async () => {
       const text_columns = boxes.filter((box) => box.checked).map((box) => box.value);
-      if (!text_columns.length) throw new Error(t("Tick the column that holds the text.", "本文の列を選んでください。"));
+      if (!text_columns.length) throw new Error(t("web.no_text_column"));
       await post("build", { text_columns, title_column: title.value || null, ...reading });
       watch();
     };
@@ -58,16 +57,16 @@ export default function setup(params, view) {
     const sheet = h("input", { value: reading.sheet });
     const reread = () => confirm({ encoding: encoding.value.trim() || null, sheet: sheet.value || null });
     fill(root,
-      heading(t("Which column holds the text?", "本文の列はどれですか"),
-        t("The other columns can be used to compare and narrow down.", "ほかの列は、比較や絞り込みに使えます。")),
+      heading(t("web.columns_title"),
+        t("web.columns_lead")),
       form("form.stack", build,
         table(boxes.map((box) => h("label.tick", box, box.value)), preview.rows.map((row) => row.map((cell) => h("span.clamp", cell)))),
-        preview.remarks.map((remark) => h("p.note", phrase(remark))),
-        h("div.row.ends", field(t("Title column", "タイトルの列"), title),
-          h("div.row", button("plain", t("Another file", "別のファイル"), () => choose()), h("button.primary", t("Build", "この内容で作成"))))),
-      h("details", h("summary", t("Garbled, or the wrong sheet?", "文字化けしている・シートが違う")),
-        form("form.row", reread, field(t("Encoding", "文字コード"), encoding), field(t("Sheet", "シート名"), sheet),
-          h("button.plain", t("Read again", "読み直す")))),
+        preview.remarks.map((remark) => h("p.note", remark)),
+        h("div.row.ends", field(t("web.title_column"), title),
+          h("div.row", button("plain", t("web.another_file"), () => choose()), h("button.primary", t("web.build"))))),
+      h("details", h("summary", t("web.garbled_or_the_wrong_sheet")),
+        form("form.row", reread, field(t("web.encoding"), encoding), field(t("web.sheet"), sheet),
+          h("button.plain", t("web.read_again")))),
       problem);
     // On a phone, the column that was guessed may lie beyond the edge.
     root.querySelector("th:has(:checked)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -76,12 +75,12 @@ export default function setup(params, view) {
   async function watch() {
     const stage = h("p.lead", { role: "status" });
     const count = h("p.note");
-    const meter = h("div.meter", { role: "progressbar", "aria-label": t("Progress", "進み具合") });
-    fill(root, h("div.notice", h("h1", t("Building the collection", "コレクションを作成中")), stage, meter, count));
+    const meter = h("div.meter", { role: "progressbar", "aria-label": t("web.progress") });
+    fill(root, h("div.notice", h("h1", t("web.building_the_collection")), stage, meter, count));
     while (!view.signal.aborted) {
       const status = await get("session").then((session) => session.status, () => null);
       if (status?.state !== "building") return refresh();
-      const text = phrase(status.stage) || t("Starting", "準備しています");
+      const text = status.stage || t("web.starting");
       if (stage.textContent !== text) stage.textContent = text;
       count.textContent = status.total ? `${number(status.done)} / ${number(status.total)}` : status.done ? number(status.done) : "";
       meter.classList.toggle("endless", !status.total);
@@ -102,6 +101,6 @@ export default function setup(params, view) {
 
   const { state, error } = visitor.status;
   if (state === "building") watch();
-  else choose(error && t("The build failed: ", "作成できませんでした：") + phrase(error));
+  else choose(error && t("web.build_failed", { reason: error }));
   return root;
 }

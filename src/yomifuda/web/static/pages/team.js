@@ -1,7 +1,7 @@
 import { get, post } from "../api.js";
 import { bar, button, dialog, field, form, h, heading, section, toast } from "../dom.js";
 import { edit } from "../editing.js";
-import { counted, documents, percent, t } from "../language.js";
+import { documents, percent, t } from "../language.js";
 import { link, refresh } from "../routes.js";
 import { chooseName, visitor } from "../visitor.js";
 
@@ -9,11 +9,11 @@ async function copyLink({ name, token }) {
   const address = `${location.origin}${location.pathname}#token=${encodeURIComponent(token)}`;
   try {
     await navigator.clipboard.writeText(address);
-    toast(t(`Copied the link for ${name}.`, `${name}さんのリンクをコピーしました。`));
+    toast(t("web.link_copied", { name }));
   } catch {
     // There is no clipboard over plain HTTP from another computer.
     const input = h("input", { value: address, readonly: true });
-    dialog(name, field(t("Copy this link", "このリンクをコピーしてください"), input));
+    dialog(name, field(t("web.copy_this_link"), input));
     input.select();
   }
 }
@@ -24,35 +24,34 @@ function confirmDeletion({ name }) {
     await chooseName(visitor.name); // the owner may have deleted their own answers
     refresh();
   };
-  const box = dialog(t(`Delete ${name}?`, `${name}さんを削除しますか`), h("div.stack",
-    h("p", t("Their answers go, and their link stops working.", "回答は消え、リンクも使えなくなります。")),
-    h("div.row", button("plain", t("Cancel", "やめる"), () => box.close()), button("danger", t("Delete", "削除する"), remove))));
+  const box = dialog(t("web.confirm_deletion", { name }), h("div.stack",
+    h("p", t("web.deletion_note")),
+    h("div.row", button("plain", t("web.cancel"), () => box.close()), button("danger", t("web.delete_button"), remove))));
 }
 
 const member = (reader) =>
   h("li.row.ends.member",
     h("div", h("b", reader.name), h("p.note", reader.answers
-      ? t(`${counted(reader.answers, "answer")}, ${reader.known} known`, `${reader.answers}問中${reader.known}語を知っている`) : t("No answers yet", "未回答"))),
-    h("div.row.tight", button("small", t("Copy link", "リンクをコピー"), () => copyLink(reader)), button("quiet", t("Delete", "削除"), () => confirmDeletion(reader))));
+      ? t("web.answers_known", { answers: reader.answers, known: reader.known }) : t("web.unanswered"))),
+    h("div.row.tight", button("small", t("web.copy_link"), () => copyLink(reader)), button("quiet", t("web.delete"), () => confirmDeletion(reader))));
 
 const gap = (each) =>
   h("li", h("a.estimate", { href: link("browse", { q: each.term }) },
-    h("span", each.term, h("small.note", documents(each.documents),
-      each.said_unknown > 0 && t(` · ${each.said_unknown} said so`, `・${each.said_unknown}人が「知らない」`))),
+    h("span", each.term, h("small.note",
+      each.said_unknown === 0 ? documents(each.documents) : t("web.said_unknown", { documents: each.documents, readers: each.said_unknown }))),
     bar(each.share_lacking), h("span.count", h("b", percent(each.share_lacking)))));
 
 export default async function team() {
   const { readers, gaps } = await get("team");
   const input = h("input", { required: true, maxlength: 200, "data-key": "name" });
-  const add = () => edit("readers/add", { name: input.value }, t("Added.", "追加しました。"));
+  const add = () => edit("readers/add", { name: input.value }, t("web.added"));
   return [
-    heading(t("Team", "チーム"), t("Each reader's link shows and changes only their own answers, and cannot edit the collection.",
-      "読者ごとのリンクでは、本人の回答だけを見たり変えたりできます。コレクションは編集できません。")),
+    heading(t("web.team"), t("web.team_lead")),
     h("div.split.even",
-      section(t("Readers", "読者"), null, h("div.stack",
-        form("form.row", add, field(t("New reader's name", "追加する読者の名前"), input), h("button.primary", t("Add", "追加"))),
+      section(t("web.readers"), null, h("div.stack",
+        form("form.row", add, field(t("web.new_reader"), input), h("button.primary", t("web.add"))),
         h("ul.lines", readers.map(member)))),
-      section(t("Terms that most lack", "知らない人が多い用語"), t("Estimated share of readers", "知らない人の割合（推定）"),
-        gaps.length ? h("ol.lines", gaps.map(gap)) : h("p.empty", t("These appear once someone has taken the quiz.", "誰かがクイズに答えると表示されます。")))),
+      section(t("web.terms_that_most_lack"), t("web.gaps_note"),
+        gaps.length ? h("ol.lines", gaps.map(gap)) : h("p.empty", t("web.no_gaps")))),
   ];
 }
