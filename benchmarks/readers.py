@@ -45,7 +45,7 @@ def accuracy(terms: TechnicalTerms, people: list[dict[str, bool]]) -> None:
 def speed(terms: TechnicalTerms) -> None:
     """The collection's terms, repeated under new names, and readers who answer at random."""
     rng, rows = random.Random(0), np.arange(TIMED_TERMS) % len(terms)
-    arrays = ("numbers", "spread", "uses", "topic_documents")
+    arrays = ("numbers", "document_frequency", "uses", "topic_documents")
     terms = replace(
         terms,
         names=[f"term{number}" for number in range(TIMED_TERMS)],

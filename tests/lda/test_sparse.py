@@ -10,7 +10,7 @@ from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus, segment
 from yomifuda.lda.blocks import split_documents, split_terms
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.segment import Plan, Priors, Segment
+from yomifuda.lda.segment import ChainPlan, Priors, Segment
 from yomifuda.lda.sparse import lists_of, sparse_is_faster, sweep_sparsely
 from yomifuda.lda.vectors import padded
 
@@ -91,7 +91,7 @@ def test_hundreds_of_topics_fit_as_well_as_the_reference():
 def test_two_segments_draw_as_one_does(always_sparse):
     corpus, _ = reference.planted(80, 40)
     parts = split_documents(corpus, 4)
-    plan = Plan(
+    plan = ChainPlan(
         split_terms(np.bincount(corpus.term_ids, minlength=600), 4), 20, Priors(ALPHA, BETA, 180.0), 1
     )
 

@@ -8,7 +8,7 @@ from yomifuda.text.listed import ListedTerms
 TOPICS, TERMS_EACH = 4, 20
 NAMES = [f"Zq{topic}{letter}x" for topic in "abcd" for letter in "abcdefghijklmnopqrst"]
 TOPIC_OF = np.repeat(np.arange(TOPICS), TERMS_EACH)
-SPREAD = np.tile(np.geomspace(60, 8, TERMS_EACH).astype(np.int64), TOPICS)
+DOCUMENT_FREQUENCY = np.tile(np.geomspace(60, 8, TERMS_EACH).astype(np.int64), TOPICS)
 ALIAS = "Otherspelling"  # of the first term
 
 
@@ -19,9 +19,9 @@ def simulated_terms():
         names=NAMES,
         keys=listed.keys,
         numbers=np.arange(len(NAMES)),
-        document_frequency=SPREAD,
-        uses=SPREAD,
-        topic_documents=np.eye(TOPICS)[TOPIC_OF] * SPREAD[:, None],
+        document_frequency=DOCUMENT_FREQUENCY,
+        uses=DOCUMENT_FREQUENCY,
+        topic_documents=np.eye(TOPICS)[TOPIC_OF] * DOCUMENT_FREQUENCY[:, None],
         is_askable=np.arange(len(NAMES)) < len(NAMES) - 1,
         topic_labels=[f"topic {topic}" for topic in range(TOPICS)],
         document_count=400,
@@ -30,7 +30,10 @@ def simulated_terms():
 
 
 def simulated_documents():
-    rng, weights = np.random.default_rng(0), SPREAD[:TERMS_EACH] / SPREAD[:TERMS_EACH].sum()
+    rng, weights = (
+        np.random.default_rng(0),
+        DOCUMENT_FREQUENCY[:TERMS_EACH] / DOCUMENT_FREQUENCY[:TERMS_EACH].sum(),
+    )
     return [
         "と".join(NAMES[topic * TERMS_EACH + term] for term in rng.choice(TERMS_EACH, 20, p=weights)) + "。"
         for topic in list(range(TOPICS)) * 40

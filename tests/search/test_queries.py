@@ -88,3 +88,15 @@ def test_any_query_gives_ordered_highlights_within_the_snippet(collection, query
 
 def test_more_like_this(collection):
     assert [hit.id for hit in collection.similar(8)] == ["13"]
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [
+        ("前置きです。「良い。」と標的は言った。", "「良い。」と"),
+        ("It is done. The U.S. 標的 moved.", "The U.S."),
+        ("A line that is\nwrapped at the 標的.", "wrapped"),
+    ],
+)
+def test_a_snippet_opens_with_its_sentence_or_line(text, opening):
+    assert snippet_of(text, "標的", {}).text.startswith(opening)

@@ -1,9 +1,9 @@
 """Latent Dirichlet allocation by collapsed Gibbs sampling."""
 
+from yomifuda.lda.chain import fit, fit_corpus
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.folding import FixedTopics, fold_in
 from yomifuda.lda.model import MAX_TOPICS, TopicModel, check_options
-from yomifuda.lda.training import fit, fit_corpus
 
 __all__ = [
     "MAX_TOPICS",

@@ -1,25 +1,28 @@
-"""One Gibbs chain, spread over a group of machines, which may be just this one."""
+"""Fit a topic model: one Gibbs chain, run by a group of workers on a cluster or on this machine alone."""
 
-from collections.abc import Callable
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
 from typing import Self, TypeVar
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
-from yomifuda.core.executor import Executor, WorkerGroup, WorkerLost
-from yomifuda.lda.blocks import split_documents, split_terms
-from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.model import TopicModel
-from yomifuda.lda.segment import Assigned, Plan, Priors, Segment
+from yomifuda.core.executor import Executor, Progress, Threads, WorkerGroup, WorkerLost, silent
+from yomifuda.lda.blocks import shard_count, split_documents, split_terms
+from yomifuda.lda.corpus import Corpus, encode
+from yomifuda.lda.model import TopicModel, check_options
+from yomifuda.lda.segment import Assigned, ChainPlan, Priors, Segment
+from yomifuda.messages import Message
 
 Result = TypeVar("Result")
 _SWEEPS_BETWEEN_SAVES = 20
+_STAGE = Message("lda.finding_topics")
 
 
-class _Member(Segment):
+class _RingSegment(Segment):
     def sample_rounds(self, rounds: range, totals: Floats, table: Ints) -> tuple[Floats, Ints]:
-        """More than one only if it is the whole ring, so that the term shard that leaves enters again."""
+        """Several rounds at once need a segment that holds every shard: it feeds its own output back in."""
         now = totals.copy()
         for number in rounds:
             change, table = self.sample(number, now, table)
@@ -40,7 +43,7 @@ class Chain:
         uses = np.zeros(corpus.vocabulary_size, np.int64)
         for part in self._parts:
             uses += np.bincount(part.term_ids, minlength=len(uses))
-        self._plan = Plan(split_terms(uses, shards), topics, priors, seed)
+        self._plan = ChainPlan(split_terms(uses, shards), topics, priors, seed)
         self._group: WorkerGroup | None = None
         self._saved: list[Assigned | None] = [None] * shards
         self._saved_round = self._round = self._wanted_round = 0
@@ -52,7 +55,7 @@ class Chain:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._disband()
+        self._close_group()
 
     def sweep(self) -> None:
         self._wanted_round += len(self._parts)
@@ -85,22 +88,22 @@ class Chain:
     def _when_caught_up(self, action: Callable[[WorkerGroup], Result]) -> Result:
         while True:
             try:
-                group = self._group or self._muster()
+                group = self._group or self._start_group()
                 while self._round < self._wanted_round:
                     self._sample(group)
                 return action(group)
             except WorkerLost:
-                self._disband()
+                self._close_group()
 
-    def _muster(self) -> WorkerGroup:
-        """Deal out the shards as last saved. That was between sweeps, when shard d meets shard d."""
+    def _start_group(self) -> WorkerGroup:
+        """Give each worker its shards as last saved. Saves fall between sweeps, so the ring starts afresh."""
         group = self._group = self._executor.group(len(self._parts))
         spans = [
             slice(*span)
             for span in pairwise(len(self._parts) * i // group.size for i in range(group.size + 1))
         ]
         group.start(
-            _Member, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
+            _RingSegment, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
         )
         tables, *others = group.call("count_terms", [()] * group.size)
         for more in others:
@@ -121,10 +124,60 @@ class Chain:
 
     def _save(self, group: WorkerGroup) -> None:
         if group.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):
-            self._saved = list(chain.from_iterable(group.call("assigned", [()] * group.size)))
+            self._saved = [shard for shards in group.call("assigned", [()] * group.size) for shard in shards]
             self._saved_round = self._round
 
-    def _disband(self) -> None:
+    def _close_group(self) -> None:
         if self._group is not None:
             self._group.close()
         self._group = None
+
+
+def fit(
+    term_lists: Iterable[Iterable[str]],
+    *,
+    topics: int = 30,
+    alpha: float = 0.01,
+    beta: float = 0.01,
+    iterations: int = 300,
+    seed: int = 1,
+    workers: int | None = None,
+    progress: Progress = silent,
+) -> TopicModel:
+    """Fit LDA to one list of terms for each document. The model's `terms` are in order of first use."""
+    corpus, terms = encode(term_lists)
+    model = fit_corpus(
+        corpus,
+        topics=topics,
+        alpha=alpha,
+        beta=beta,
+        iterations=iterations,
+        seed=seed,
+        workers=workers,
+        progress=progress,
+    )
+    return replace(model, terms=terms)
+
+
+def fit_corpus(
+    corpus: Corpus,
+    *,
+    topics: int = 30,
+    alpha: float = 0.01,
+    beta: float = 0.01,
+    iterations: int = 300,
+    seed: int = 1,
+    workers: int | None = None,
+    progress: Progress = silent,
+    executor: Executor | None = None,
+) -> TopicModel:
+    """Fit LDA to term ids. The result depends on the seed, but not on `workers`, the executor or the CPU."""
+    check_options(topics=topics, alpha=alpha, beta=beta, iterations=iterations, seed=seed)
+    shards, executor = shard_count(len(corpus.term_ids)), executor or Threads(workers)
+    progress(_STAGE, 0, iterations)
+    priors = Priors(float(alpha), float(beta), float(beta) * int(corpus.vocabulary_size))
+    with Chain(corpus, shards, int(topics), priors, seed, executor) as chain:
+        for done in range(1, iterations + 1):
+            chain.sweep()
+            progress(_STAGE, done, iterations)
+        return chain.into_model()

@@ -26,8 +26,8 @@ class Priors(NamedTuple):
     beta_sum: float
 
 
-class Plan(NamedTuple):
-    """The same for every segment."""
+class ChainPlan(NamedTuple):
+    """The settings and term shards that all segments of a chain share."""
 
     terms: TermShards
     topics: int
@@ -42,7 +42,7 @@ class Plan(NamedTuple):
 class DocumentShard:
     """A run of documents, their tokens' topics and their counts."""
 
-    def __init__(self, documents: Corpus, plan: Plan, number: int, assigned: Assigned | None) -> None:
+    def __init__(self, documents: Corpus, plan: ChainPlan, number: int, assigned: Assigned | None) -> None:
         self._blocks: list[Block] = blocks_of(documents, plan.terms, 1 if plan.is_sparse else MAX_BATCH)
         self._priors, self._scratch = plan.priors, scratch_for(plan.topics)
         self._unrolling = unrolling_for(plan.topics)
@@ -80,7 +80,12 @@ class Segment:
     """
 
     def __init__(
-        self, threads: int, plan: Plan, first: int, parts: Sequence[Corpus], saved: Sequence[Assigned | None]
+        self,
+        threads: int,
+        plan: ChainPlan,
+        first: int,
+        parts: Sequence[Corpus],
+        saved: Sequence[Assigned | None],
     ) -> None:
         self._plan, self._first = plan, first
         self._is_sparse, self._term_type = plan.is_sparse, _count_type(plan.terms.uses)
@@ -169,7 +174,7 @@ class Segment:
 
 
 def _count_type(row_sums: Ints) -> type[np.integer]:
-    """No cell can outgrow its row's sum."""
+    """The smallest type that holds the counts, none of which exceeds its row's sum."""
     return np.uint16 if row_sums.max(initial=0) <= np.iinfo(np.uint16).max else np.int32
 
 
@@ -179,7 +184,7 @@ def _count_table(rows: int, topics: int, dtype: type[np.integer]) -> Ints:
 
 
 def _aligned(table: Ints) -> Ints:
-    """One that came from another machine may lie anywhere in memory."""
+    """The table, aligned for the kernels. One from another machine may not be."""
     if table.ctypes.data % 64 == 0:
         return table
     copy = _count_table(len(table), table.shape[1], table.dtype.type)

@@ -122,7 +122,7 @@ def _responses(others: Sequence[Answers], rows: dict[str, int]) -> Responses:
 
 
 def _main_topics(terms: TechnicalTerms) -> Ints:
-    """Of each term, or -1. Between the largest count and the largest share, so no topic takes all."""
+    """Each term's main topic, or -1. Counts are partly scaled by topic size, so no topic takes all."""
     documents = terms.topic_documents
     weights = documents / np.sqrt(documents.sum(axis=0) + 1)
     main: Ints = np.column_stack([np.zeros(len(terms)), weights]).argmax(axis=1) - 1

@@ -39,7 +39,7 @@ class Beliefs:
         return np.maximum(precision - 1 / variance, 0), shift
 
     def leave_out(self) -> Floats:
-        """For each answer, its owner's mean without it. Prepares `spread` to match."""
+        """For each answer, its owner's mean without it. Call it before `covariance_times`."""
         self._pull = self._times(self._directions)
         rest = 1 - self._precisions * dot(self._pull, self._directions)
         self._widening = self._precisions / rest
@@ -49,7 +49,7 @@ class Beliefs:
         )
         return left
 
-    def spread(self, vectors: Floats) -> Floats:
+    def covariance_times(self, vectors: Floats) -> Floats:
         """For each answer, its owner's covariance without it, times a vector."""
         return self._times(vectors) + self._pull * (self._widening * dot(self._pull, vectors))
 
@@ -75,7 +75,7 @@ def dot(left: Floats, right: Floats) -> Floats:
     return products
 
 
-_LOG_RATIOS = np.linspace(-1.5, 1.5, 31)  # of a spread to the expected one
+_LOG_RATIOS = np.linspace(-1.5, 1.5, 31)  # of a standard deviation to the expected one
 _LOG_RATIO_SD = 0.35
 
 
@@ -189,14 +189,14 @@ def _fit(
 def _exchange(readers: Beliefs, terms: Beliefs, signs: Floats, noise: Floats, step: float) -> Surprise:
     traits, item = readers.leave_out(), terms.leave_out()
     reader, loadings = np.vstack([np.ones(len(signs)), traits]), item[1:]
-    reader_spread = readers.spread(loadings)
-    of_reader, of_term = dot(reader_spread, loadings), dot(terms.spread(reader), reader)
+    reader_covariance = readers.covariance_times(loadings)
+    of_reader, of_term = dot(reader_covariance, loadings), dot(terms.covariance_times(reader), reader)
     mean = dot(item, reader)
     answer = surprise(signs, mean, noise + of_reader + of_term)
     readers.update(loadings, *answer.as_normal(mean - item[0], of_reader), step)
     terms.update(reader, *answer.as_normal(mean, of_term), step)
     # Loadings also set how far the answers vary between readers of whom little is known.
-    terms.shift[:, 1:] += terms.totals(reader_spread * (answer.slope**2 - answer.curve))
+    terms.shift[:, 1:] += terms.totals(reader_covariance * (answer.slope**2 - answer.curve))
     return answer
 
 

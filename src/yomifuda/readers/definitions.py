@@ -7,17 +7,12 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
+from yomifuda.text.sentences import LETTER_OR_DIGIT, SENTENCE_END
+
 _REACH = 300  # characters on either side of the term; a longer sentence is cut there
 _FIRST_USES, _MOST_USES = 4, 20  # in one text
 # Past its first uses, a term is worth a look only where a definition may follow.
 _CUE = re.compile(r"[\s*_`」』\"”]*(?:と?は|と呼|と[い言]|[()（）]|(?:is|are|refers?|means|stands)\b)")
-_LETTER = "0-9A-Za-z０-９Ａ-Ｚａ-ｚ"
-_SENTENCE_END = re.compile(
-    r"[。｡！？](?![)）」])"
-    r"|(?<![A-Za-z,\r])\r?\n|\n(?![a-z(])|\r(?!\n)"  # English may be wrapped within a sentence
-    rf"|．(?![{_LETTER}])|(?<![{_LETTER}])．"
-    r"|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[A-Z])[.!?](?=\s)(?! [0-9])"
-)
 
 
 class Sentence(NamedTuple):
@@ -54,9 +49,9 @@ def spelling_pattern(spellings: Iterable[str]) -> re.Pattern[str]:
         form = "".join(map(_any_width, stem))
         if stem[0].isascii() and stem[0].isalnum():
             first = _any_width(stem[0])  # `re` skips quickly to a character, but not to a look-behind
-            form = f"{first}(?<![{_LETTER}].){form.removeprefix(first)}"
+            form = f"{first}(?<![{LETTER_OR_DIGIT}].){form.removeprefix(first)}"
         if stem[-1].isascii() and stem[-1].isalnum():
-            form += f"(?-i:e?s)?(?![{_LETTER}])"
+            form += f"(?-i:e?s)?(?![{LETTER_OR_DIGIT}])"
         elif "ァ" <= stem[-1] <= "ー":
             form += "[ーｰ]?"
         # An abbreviation in lower case is another word: IT, ALL.
@@ -70,9 +65,9 @@ def sentences_with(pattern: re.Pattern[str], text: str) -> Iterator[Sentence]:
     for use in islice(promising, _MOST_USES):
         first, last = use.span()
         start, end = max(first - _REACH, 0), min(last + _REACH, len(text))
-        stops = (stop.end() for stop in _SENTENCE_END.finditer(text, start, last))
+        stops = (stop.end() for stop in SENTENCE_END.finditer(text, start, last))
         opening = max((stop for stop in stops if stop <= first), default=start)
-        closing = _SENTENCE_END.search(text, last, end)
+        closing = SENTENCE_END.search(text, last, end)
         is_cut = 0 < start == opening or (closing is None and end < len(text))
         end = closing.end() if closing else end
         before, after = _normal(text[opening:first]).lstrip(), _normal(text[last:end]).rstrip()
@@ -91,8 +86,8 @@ _GLOSSING = (
     r"(?:のこと|[るたい]こと|の総称|の略称?|の一種|を指(?:す|します)|"
     r"を意味(?:する|します)|を[い言](?:う|います))"
 )
-# Heads that make a remark on the subject and not a class for it.
-_REMARKS = (
+# Heads that assess the subject and do not say what kind of thing it is.
+_ASSESSMENTS = (
     "必要|可能|不要|重要|必須|有効|無効|有用|便利|困難|簡単|容易|同様|同一|十分|安全|危険|最適|適切|推奨|任意|一般|的|"
     "予定|状況|状態|傾向|見込|好調|堅調|順調|良好|不良|不明|正常|異常|陽性|陰性|明瞭|所見|程度|範囲内|以[上下内]|課題|中|"
     "原因|理由|結果|問題|例|稀|[0-9][^ぁ-ゖ]{0,4}|オプション|デフォルト|ベータ版?|アルファ版?|済|対象外?|"
@@ -125,8 +120,8 @@ _OF_SUBJECT = [
         (2, r"are (?:[a-z-]+ ){0,3}[a-z]+s (?:that|which|used|for) .{8,}[.]$"),
     )
 ]
-_REMARK = re.compile(rf"(?:{_REMARKS})(?:です|である|だ)[。.]$")
-_REMARK_CLAUSE = re.compile(rf"(?:{_REMARKS})(?:であり|で)[、,]")
+_ASSESSMENT = re.compile(rf"(?:{_ASSESSMENTS})(?:です|である|だ)[。.]$")
+_ASSESSMENT_CLAUSE = re.compile(rf"(?:{_ASSESSMENTS})(?:であり|で)[、,]")
 _OF_THE_WRITER = re.compile(r"\b(?:I|my|we|our)\b|当[社期院科]|弊社|私|前[年期回]")
 _NAMED = re.compile(
     rf"{_CLOSING}と(?:呼(?:ぶ|びます|ばれ(?:る|ます|ています|ている))|[い言](?:う|います))[。.]$"
@@ -148,7 +143,7 @@ def defining_strength(sentence: Sentence) -> int:
         return 0
     if _SUBJECT.fullmatch(before) and not _OF_THE_WRITER.search(after):
         for strength, pattern in _OF_SUBJECT:
-            if pattern.match(after) and not _is_remark(after, strength):
+            if pattern.match(after) and not _is_assessment(after, strength):
                 return strength
     if (_NAMED.match(after) and _NAMING.match(before)) or (
         after in (".", '."', "*.") and _CALLED.match(before)
@@ -157,8 +152,8 @@ def defining_strength(sentence: Sentence) -> int:
     return int(_spells_out(sentence))
 
 
-def _is_remark(predicate: str, strength: int) -> bool:
-    return strength < 4 and bool((_REMARK if strength == 3 else _REMARK_CLAUSE).search(predicate))
+def _is_assessment(predicate: str, strength: int) -> bool:
+    return strength < 4 and bool((_ASSESSMENT if strength == 3 else _ASSESSMENT_CLAUSE).search(predicate))
 
 
 def _spells_out(sentence: Sentence) -> bool:

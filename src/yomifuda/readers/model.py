@@ -87,7 +87,7 @@ class KnowledgeModel(ABC):
         return dict(sorted(dict(zip(keys, map(bool, answers.values()), strict=True)).items()))
 
     def _overridden(self, values: Floats, answers: KeyedAnswers) -> Floats:
-        """In place. The first axis is by term."""
+        """Put the reader's answers in place of the estimates, whose first axis is by term."""
         keys, known = answered_keys(answers), np.array(list(answers.values()), np.bool_)
         values[np.isin(self.terms.keys, keys[known])] = 1
         values[np.isin(self.terms.keys, keys[~known])] = 0

@@ -9,7 +9,7 @@ from yomifuda.readers.terms import TechnicalTerms
 
 LISTED_EASE = 0.85  # people list the terms of a field that matter
 FOUND_EASE = -0.3  # most found terms are the rare ones in the long tail
-EASE_PER_LOG_SPREAD = 0.4
+EASE_PER_LOG_FREQUENCY = 0.4
 EASE_SD = 0.7  # of a term, around what its features predict
 ABILITY_SD = 0.7
 TOPIC_SD = 0.55  # of a reader's ability in one topic, around their general ability
@@ -47,7 +47,7 @@ def corpus_prior(terms: TechnicalTerms, lacking: int) -> Prior:
     effects = [
         (np.ones(len(listed)), FOUND_EASE, 0.35),
         (listed, LISTED_EASE - FOUND_EASE, 0.5),
-        (frequency, EASE_PER_LOG_SPREAD, 0.12),
+        (frequency, EASE_PER_LOG_FREQUENCY, 0.12),
         # These could count either way, so only answers give them weight.
         (centred(np.log((terms.uses + 1) / (terms.document_frequency + 1))), 0, 0.15),
         (centred(np.log1p(lengths)), 0, 0.15),

@@ -1,1 +1,1 @@
-"""Finding documents, and what they say of a term."""
+"""Finding documents: the words of the index, BM25, and snippets."""

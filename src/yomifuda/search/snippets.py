@@ -10,11 +10,12 @@ from yomifuda.core.documents import Document
 from yomifuda.core.results import Snippet
 from yomifuda.search.words import search_words
 from yomifuda.text.listed import ListedTerms
+from yomifuda.text.sentences import SENTENCE_END
 from yomifuda.text.tokens import analyse
 
 WIDTH, _LEAD = 120, 24
 _MOST_MATCHES = 300
-_BREAK = re.compile(r"[。!?！？\n]\s*|\.\s+")
+_BREAK = re.compile(rf"(?:{SENTENCE_END.pattern}|\n)\s*")  # a snippet may also start with a wrapped line
 _SPACE = re.compile(r"\s")
 
 Span = tuple[int, int]

@@ -11,6 +11,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, after, before, offsets_of, ranges
 from yomifuda.core.keys import KeyChain
 from yomifuda.text.markup import markup_spans
+from yomifuda.text.sentences import STOPS
 
 _CODE_POINTS = 0x110000
 
@@ -44,7 +45,6 @@ _SCRIPT_RANGES = (
     (0x20000, 0x3FFFF, Script.KANJI),
 )
 _VOICING_MARKS = (0x3099, 0x309A)  # of kana; after a letter, they are part of a face
-_STOPS = "\0\n\v\f\x85\u2028\u2029。.!?"
 _REPLACEMENTS = {"’": "'", "‐": "-", "‑": "-", "゛": "\u3099", "゜": "\u309a", "\r": "", "\u200b": ""}
 # Symbols that spell words: radicals, which PDFs give for kanji, and squared words such as ㍿.
 _WORD_SYMBOLS = (range(0x2E80, 0x2FE0), range(0x3300, 0x3358), range(0x337B, 0x3380))
@@ -70,7 +70,7 @@ def _normal_form(character: str) -> str:
 def _script_of(normal: str) -> Script:
     if len(normal) != 1:
         return Script.RESIZED
-    if normal in _STOPS:
+    if normal in STOPS:
         return Script.STOP
     if normal.isspace():
         return Script.SPACE

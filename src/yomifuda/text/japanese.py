@@ -11,7 +11,7 @@ from sudachipy import Config, Dictionary, Morpheme
 
 from yomifuda.core.arrays import Ints
 from yomifuda.text import japanese_rules as rules
-from yomifuda.text.words import NOUNS, Kind, Part, Trait, Word
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, WordPart
 
 _CHUNK = 300  # characters: few enough that Sudachi's lattice stays in the CPU's cache
 _JOIN_KATAKANA = {
@@ -102,7 +102,7 @@ def _classify(classes: tuple[str, ...], surface: str, normal: str) -> Kind:
     return Kind.NUMBER if rules.QUANTITY.fullmatch(normal) else kind
 
 
-def _parts_of(morpheme: Any) -> tuple[Part, ...]:
+def _parts_of(morpheme: Any) -> tuple[WordPart, ...]:
     units = morpheme.split("A", add_single=False)
     if len(units) < 2:
         return ()
@@ -110,7 +110,7 @@ def _parts_of(morpheme: Any) -> tuple[Part, ...]:
     for unit in units:
         surface, normal = unit.surface(), unit.normalized_form()
         kind, end = _classify(unit.part_of_speech(), surface, normal), start + len(surface)
-        parts.append(Part(start, end, _fold(normal), kind if kind in _COMPOUND_PARTS else Kind.FUNCTION))
+        parts.append(WordPart(start, end, _fold(normal), kind if kind in _COMPOUND_PARTS else Kind.FUNCTION))
         start = end
     return tuple(parts) if any(part.kind in _NOUNS for part in parts) else ()
 

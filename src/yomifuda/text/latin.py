@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from yomifuda.text import english_rules as rules
-from yomifuda.text.words import Kind, Part, Trait, Word
+from yomifuda.text.words import Kind, Trait, Word, WordPart
 
 _LONGEST_WORD = 40
 _LATIN = Trait.LATIN
@@ -21,7 +21,7 @@ _CODE = re.compile(r"(?i).*\d{5}.*|(?=.*\d.*[a-f].*\d)[0-9a-f-]{7,}|.*\d{3}[-_]\
 
 
 def _inflections(verb: str) -> set[str]:
-    """More forms than are really written; those that are not words never turn up."""
+    """A verb's regular forms. Some are misspelt, which is harmless, as no text has them."""
     stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb))
     return {verb, verb + "s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))}
 
@@ -71,7 +71,7 @@ def describe(surface: str) -> Word:
     lemmas = [surface[start:end].casefold() for start, end in spans]
     lemmas[-1] = _singular(lemmas[-1])
     parts = tuple(
-        Part(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True)
+        WordPart(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True)
     )
     return Word("".join(lemmas), _kind_by_case(surface), _LATIN, parts)
 

@@ -23,7 +23,7 @@ _MOST_PIECES = 4_000_000  # about 250 MB
 
 
 class WordTable(NamedTuple):
-    """By word number."""
+    """The properties of every word, as arrays indexed by its number."""
 
     keys: Keys
     lemma_lengths: Ints

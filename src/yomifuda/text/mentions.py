@@ -100,9 +100,9 @@ class Tally:
 
     def for_each_use(self, values: Ints) -> Ints:
         """The value of each use's entry."""
-        spread = np.empty(len(self._order), values.dtype)
-        spread[self._order] = np.repeat(values, np.diff(self._starts, append=len(self._order)))
-        return spread
+        by_use = np.empty(len(self._order), values.dtype)
+        by_use[self._order] = np.repeat(values, np.diff(self._starts, append=len(self._order)))
+        return by_use
 
     def shard(self, counts: Ints, evidence: Ints) -> Shard:
         tokens = self._tokens
@@ -134,7 +134,7 @@ def count_compounds(tokens: Tokens, listed: ListedTerms) -> Shard:
 
 
 def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    """As much text at a time as makes array work worthwhile, while its arrays still fit the CPU's cache."""
+    """Batches of documents: large enough for array work to pay, and small enough for the CPU's cache."""
     batch: list[Document] = []
     size = 0
     for document in documents:

@@ -1,4 +1,4 @@
-"""Trouble that did not happen: 故障しなかった, 汚れもなく, "no leaks".
+"""The words that negate, and trouble that did not happen: 故障しなかった, 汚れもなく, "no leaks".
 
 Only a word for trouble, or a finding that was looked for, is cancelled by a negation. Any other negated noun
 is the subject of a complaint: 充電できない, "no sound".
@@ -10,18 +10,21 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, after, before
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.words import NOUNS, Kind, Trait, Word
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, roles_by_lemma
+
+# By lemma. A Japanese negation follows what it negates, and an English one comes before it.
+JAPANESE_NEGATIONS = "ない 無い ず ぬ"
+NEGATED_COPULAS = "isn't wasn't aren't weren't"
+NEGATED_AUXILIARIES = "don't doesn't didn't won't wouldn't can't cannot couldn't hasn't haven't never"
+ENGLISH_NEGATIONS = f"no not {NEGATED_COPULAS} {NEGATED_AUXILIARIES}"
 
 _NEGATES, _NEGATES_NEXT, _BRIDGES, _OBSERVES, _TROUBLE, _BECOMES = (1 << bit for bit in range(6))
 _COMMA, _OR, _CAUSE, _FAILS, _COPULA, _ASKS, _HEDGES, _FREE, _OF, _LACKS = (1 << bit for bit in range(6, 16))
 
 # By lemma.
 _ROLES = {
-    _NEGATES: "ない 無い ず ぬ なし 無し ゼロ 皆無 無縁 知らず",
-    _NEGATES_NEXT: """
-        no not never without zero nor neither don't doesn't didn't hasn't haven't hadn't won't wasn't isn't
-        couldn't can't cannot aren't weren't
-        """,
+    _NEGATES: f"{JAPANESE_NEGATIONS} なし 無し ゼロ 皆無 無縁 知らず",
+    _NEGATES_NEXT: f"{ENGLISH_NEGATIONS} without zero nor neither",
     _BRIDGES: """
         は も が の を に と や で か て た たり だ ・ 等 など なんて 為る れる られる ます 居る てる 有る
         こと 事 よう 様 ところ 所 今 一 つ 一つ 一度 全く 一切 特に 殆ど 全然 余り 未だ 別に ほぼ 何 起こる
@@ -54,10 +57,7 @@ _ROLES = {
         """,
 }
 _TROUBLE_ENDING = re.compile(".(?:漏れ|不良|障害|不全|切れ|割れ|崩れ|飛び)$|^(?:漏れ|不良|障害)$|.[痛炎臭]$")
-_ROLES_BY_LEMMA: dict[str, int] = {}
-for _role, _lemmas in _ROLES.items():
-    for _lemma in _lemmas.split():
-        _ROLES_BY_LEMMA[_lemma] = _ROLES_BY_LEMMA.get(_lemma, 0) | _role
+_ROLES_BY_LEMMA = roles_by_lemma(_ROLES)
 
 
 def _roles_of(word: Word) -> int:

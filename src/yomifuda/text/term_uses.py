@@ -53,7 +53,7 @@ def _runs(tokens: Tokens) -> list[_Stretches]:
 
 
 def _parts(tokens: Tokens) -> list[_Stretches]:
-    """Within a word that the dictionary has whole, or that hyphens hold together."""
+    """Uses inside one word: a compound that the dictionary has whole, or a hyphenated one."""
     words, parts = tokens.lexicon.tables()
     is_divisible = (words.part_counts[tokens.words] > 1) & _CAN_CLOSE[tokens.kinds] & ~tokens.is_markup
     wholes = np.flatnonzero(is_divisible)

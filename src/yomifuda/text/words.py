@@ -1,5 +1,6 @@
 """What is known about a word apart from its context."""
 
+from collections.abc import Mapping
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
@@ -39,6 +40,15 @@ def kind_table(*kinds: Kind) -> Bools:
     return table
 
 
+def roles_by_lemma(lemmas_by_role: Mapping[int, str]) -> dict[str, int]:
+    """Turn a grammar table around. Each role is a bit, and its lemmas are separated by spaces."""
+    roles: dict[str, int] = {}
+    for role, lemmas in lemmas_by_role.items():
+        for lemma in lemmas.split():
+            roles[lemma] = roles.get(lemma, 0) | role
+    return roles
+
+
 class Trait(IntFlag):
     LATIN = 1
     UNKNOWN = 2  # not in the dictionary
@@ -53,7 +63,7 @@ class Trait(IntFlag):
 NO_TRAITS = Trait(0)
 
 
-class Part(NamedTuple):
+class WordPart(NamedTuple):
     """The smallest unit of a word: 暗号 in 公開鍵暗号, proxy in kube-proxy."""
 
     start: int
@@ -66,5 +76,5 @@ class Word(NamedTuple):
     lemma: str  # what its spellings and inflections have in common; not fit to show
     kind: Kind
     traits: Trait = NO_TRAITS
-    parts: tuple[Part, ...] = ()  # if it has several; their lemmas spell the word's
+    parts: tuple[WordPart, ...] = ()  # if it has several; their lemmas spell the word's
     base_form: str = ""  # of a verb or adjective, fit to show

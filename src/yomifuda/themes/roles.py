@@ -1,20 +1,16 @@
-"""The words that a remark is made of, by the role that each plays in it."""
-
-from typing import NamedTuple
+"""The words that an opinion is made of, by the role that each plays in it."""
 
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.text.english_rules import ADJECTIVES
+from yomifuda.text.negation import ENGLISH_NEGATIONS, JAPANESE_NEGATIONS, NEGATED_AUXILIARIES, NEGATED_COPULAS
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.words import Kind, Word
+from yomifuda.text.words import Kind, Word, roles_by_lemma
 
 SUBJECT, DEGREE, TAIL, NEGATES, TOO, EASY, HARD, PASSIVE, SUPPOSES, EMPTY = (1 << bit for bit in range(10))
 COPULA, DOES, CAN, EXISTS, DESCRIBES, AUXILIARY, ARTICLE, GA, NI, MIND = (1 << bit for bit in range(10, 20))
 BECOMES, ONLY_AFTER, WORKING, EVENT, INTENSE, FACT = (1 << bit for bit in range(20, 26))
-
-_NEGATED_COPULAS = "isn't wasn't aren't weren't"
-_NEGATED_AUXILIARIES = "don't doesn't didn't won't wouldn't can't cannot couldn't hasn't haven't never"
 
 # By lemma.
 _ROLES = {
@@ -34,14 +30,14 @@ _ROLES = {
         て で た だ です ます は も と 居る てる 有る 御座る 成る 仕舞う ちゃう 呉れる そう 思う 思える 言う
         言える 訳 わけ 感ずる 感じる
         """,
-    NEGATES: f"ない 無い ず ぬ not no hardly barely {_NEGATED_COPULAS} {_NEGATED_AUXILIARIES}",
+    NEGATES: f"{JAPANESE_NEGATIONS} {ENGLISH_NEGATIONS} hardly barely",
     TOO: "過ぎる 過ぎ too",
     EASY: "易い やすい",
     HARD: "難い にくい 辛い づらい",
     PASSIVE: "れる られる",
     SUPPOSES: "ば か たい 欲しい べし せる させる if",
-    COPULA: f"だ です is are was were be been feel seem look get become {_NEGATED_COPULAS}",
-    AUXILIARY: f"do does did will would can could has have had {_NEGATED_AUXILIARIES}",
+    COPULA: f"だ です is are was were be been feel seem look get become {NEGATED_COPULAS}",
+    AUXILIARY: f"do does did will would can could has have had {NEGATED_AUXILIARIES}",
     ARTICLE: "a an the",
     DOES: "為る 致す",
     CAN: "出来る",
@@ -57,22 +53,10 @@ _ROLES = {
         current entire existing final general initial last late later latest likely main multiple new next
         original particular past previous recent similar single specific sure various whole right
         """,
-    # Said of nothing before a noun, though "delivery was late" and "does not last" are remarks.
+    # Opinions only after their subject: "delivery was late" and "does not last", but not "last week".
     ONLY_AFTER: "last late new available",
 }
-_BY_LEMMA: dict[str, int] = {}
-for _role, _lemmas in _ROLES.items():
-    for _lemma in _lemmas.split():
-        _BY_LEMMA[_lemma] = _BY_LEMMA.get(_lemma, 0) | _role
-
-
-class Found(NamedTuple):
-    """Predicates, each with the compound that it is said of."""
-
-    compounds: Ints
-    firsts: Ints
-    ends: Ints
-    shapes: Ints  # which of NEGATES, TOO, EASY, HARD and PASSIVE apply
+_BY_LEMMA = roles_by_lemma(_ROLES)
 
 
 def _roles_of(word: Word) -> int:
@@ -86,7 +70,7 @@ def _roles_of(word: Word) -> int:
     return roles | (DEGREE if word.kind == Kind.ADVERB else 0)
 
 
-class Roles:
+class TokenRoles:
     """The roles of each token. A walk always ends, at the latest on the `STOP` that ends a field."""
 
     def __init__(self, tokens: Tokens) -> None:
