@@ -2,18 +2,26 @@
 
 python3 run.py tag --sample    any yomifuda command
 python3 run.py test            lint, types, import layers and tests; further arguments go to pytest
+python3 run.py test-lowest     a quick part of the tests, with the lowest version of every dependency
 """
 
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
+# Each worker loads the dictionary, and may start a browser or a cluster. A file's tests share fixtures.
+IN_PARALLEL = ("--numprocesses=2", "--dist=loadfile")
+# Between them, these use every dependency.
+QUICK_TESTS = [
+    f"tests/{name}" for name in "text search themes files notes render web cli cluster test_api.py".split()
+]
 
 
 def run(*command: object, folder: Path | None = None) -> None:
@@ -35,12 +43,29 @@ def set_up(with_tools: bool) -> None:
     stamp.write_bytes(wanted)
 
 
+def test_lowest(arguments: list) -> None:
+    """Install each declared `>=` as `==`, in an environment that is thrown away."""
+    import tomllib  # an older Python must get as far as the version check
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["cluster"]
+    lowest = [requirement.replace(">=", "==") for requirement in declared]
+    with tempfile.TemporaryDirectory(prefix="yomifuda-lowest-") as folder:
+        python = Path(folder, PROGRAMS.name, "python")
+        run(sys.executable, "-m", "venv", folder)
+        run(python, "-m", "pip", "install", "--quiet", ".[dev]", *lowest, folder=ROOT)
+        run(python, "-m", "pytest", *IN_PARALLEL, *(arguments or QUICK_TESTS), folder=ROOT)
+
+
 def main(arguments: list) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - any Python may start this script
         sys.exit("yomifuda needs Python 3.11 or newer.")
     if not arguments:
         sys.exit(__doc__)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the child too, which reports it
+    if arguments[0] == "test-lowest":
+        test_lowest(arguments[1:])
+        return
     testing = arguments[0] == "test"
     set_up(with_tools=testing)
     if testing:
