@@ -1,6 +1,8 @@
 import gzip
 
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from yomifuda import InputError
 from yomifuda.core.documents import Document
@@ -82,3 +84,18 @@ def test_a_file_that_changes_between_the_passes_is_refused(table_of, tmp_path):
     (tmp_path / "a.csv").write_text("text\nother\n")
     with pytest.raises(InputError, match="changed while"):
         list(table.rows_with(documents))
+
+
+@pytest.mark.parametrize(
+    ("zone", "first", "second"),
+    [
+        ("Asia/Tokyo", "1970-01-01 09:00:00.000000000+0900", "1970-01-01 08:59:59.999999999+0900"),
+        ("-03:30", "1969-12-31 20:30:00.000000000-0330", "1969-12-31 20:29:59.999999999-0330"),
+        ("UTC", "1970-01-01 00:00:00.000000000Z", "1969-12-31 23:59:59.999999999Z"),
+    ],
+)
+def test_zoned_times_in_parquet_keep_their_zone_and_nanoseconds(table_of, zone, first, second):
+    file, times = pa.BufferOutputStream(), pa.array([0, -1, None], pa.timestamp("ns", zone))
+    parquet.write_table(pa.table({"text": list("abc"), "at": times}), file)
+    table = table_of("a.parquet", file.getvalue().to_pybytes())
+    assert [row.fields()["at"] for _, row, _ in table.records()] == [first, second, None]

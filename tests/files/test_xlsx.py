@@ -240,7 +240,7 @@ def test_columns_are_replaced_in_place_and_lost_formulas_named(path):
     target, losses = copy(path, ["topic", "tags"], [(3, ["t", "a"]), (5, ["u", "b"])], header_row=2)
     rows = [("tags", "text", "topic"), ("a", "x", "t"), (None, None, None), ("b", None, "u")]
     assert list(opened(target).values)[1:] == rows
-    assert losses == ["1 formula(s) in the replaced columns"]
+    assert losses == ["1 formula in the replaced columns"]
 
 
 def test_added_columns_avoid_merged_cells(path):

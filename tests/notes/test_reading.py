@@ -1,7 +1,6 @@
 import pytest
 
-from yomifuda.core.errors import InputError
-from yomifuda.files.notes.folder import note_row
+from yomifuda.files.notes.folder import read_folder
 
 MARKDOWN = """# 旅の*記録*
 
@@ -31,7 +30,8 @@ def test_markdown_gives_prose_only(notes):
 
 def test_html_gives_prose_only(notes):
     page = "<title>宿</title><nav>menu</nav><p><ruby>朝<rt>あさ</rt></ruby><b>食</b><p>海<pre>x</pre>"
-    row = note_row(notes.put(page, "a.html"), None)
+    notes.put(page, "a.html")
+    (row,) = read_folder(notes.root, None, notes.warnings.append)
     assert row.as_cells() == {"id": "a.html", "title": "宿", "text": "朝食\n海", "tags": ""}
 
 
@@ -91,13 +91,12 @@ def test_drawings_hidden_folders_and_links_are_skipped(notes):
     ],
 )
 def test_broken_front_matter_is_named_and_left_alone(notes, text):
-    broken = notes.put(text, "broken.md")
+    notes.put(text, "broken.md")
     notes.put("text")
     notes.write("new")
     assert notes.get("broken.md") == text and "new" in notes.get()
     assert len(notes.warnings) == 1 and "broken.md" in notes.warnings[0]
-    with pytest.raises(InputError, match="front matter"):
-        note_row(broken, None)
+    assert "front matter" in notes.warnings[0]
 
 
 def test_aliases_are_not_expanded(notes):
@@ -105,3 +104,9 @@ def test_aliases_are_not_expanded(notes):
     notes.put(f"---\nk0: &k0 x\n{levels}---\n")
     notes.write("new")
     assert notes.get().endswith("tags: [new]\n---\n")
+
+
+def test_a_note_in_another_encoding_than_the_one_given_is_named(notes):
+    notes.put("海".encode("cp932"))
+    assert notes.rows(encoding="utf-8") == {}
+    assert notes.warnings[0].startswith("Skipped a.md: not utf-8 text; ")

@@ -148,3 +148,29 @@ def test_preview_write_and_undo_are_reported(notes, capsys):
     change_notes(notes.root, None, results, write=True)
     undo_notes(notes.root)
     assert "Took back the tags of 1 note." in capsys.readouterr().err and notes.files() == before
+
+
+@pytest.mark.parametrize(
+    ("own", "tag"),
+    [
+        ("cats", "Cat"),
+        ("サーバ", "サーバー"),
+        ("Cpp", "C++"),
+        ("Csharp", "Ｃ＃"),
+        ("deep_learning", "deep learning"),
+    ],
+)
+def test_another_spelling_of_an_own_or_deleted_tag_is_not_added(notes, own, tag):
+    notes.put(f"---\ntags: [{own}]\n---\none")
+    notes.put("two", "b.md")
+    notes.write(own, "C")
+    notes.put(notes.get("b.md").replace(f"{own}, ", ""), "b.md")
+    notes.write(tag, "C")
+    assert f"tags: [{own}, C]" in notes.get() and "tags: [C]" in notes.get("b.md")
+
+
+def test_utf8_is_found_after_a_long_ascii_start(notes):
+    body = "a" * 199_999 + "海"
+    notes.put(body)
+    notes.write("海")
+    assert notes.get() == f"---\ntags: [海]\n---\n{body}"

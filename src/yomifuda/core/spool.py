@@ -13,7 +13,7 @@ _ALIGNMENT = 64
 
 
 class Spool:
-    """A file has no name, and goes when the last array in it does."""
+    """Its files are unnamed, so each is deleted once no array in it is in use."""
 
     def __init__(self) -> None:
         self._kept = 0
@@ -34,12 +34,9 @@ class Spool:
 def _mapped(size: int) -> NDArray[np.uint8]:
     try:
         with tempfile.TemporaryFile(prefix="yomifuda-") as file:
-            file.write(
-                bytes(size)
-            )  # on a full disk this fails cleanly; a store into a sparse file would crash
+            # On a full disk this fails cleanly, where a store into a sparse file would crash.
+            file.write(bytes(size))
             file.flush()
             return np.asarray(np.memmap(file, np.uint8, "r+"))
     except OSError as error:
-        raise OutputError(
-            f"no room for temporary files ({error.strerror}); set TMPDIR to a larger disk"
-        ) from None
+        raise OutputError("files.no_temporary_room", cause=error.strerror) from None

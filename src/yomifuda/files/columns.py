@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from yomifuda.core.errors import InputError
 from yomifuda.core.names import folded
+from yomifuda.messages import Message
 
 TEXT_NAMES = ("text", "本文")
 TITLE_NAMES = ("title", "タイトル")
@@ -70,10 +71,13 @@ def evident_text_column(
     return longest if all(prose[longest] >= EVIDENT_LEAD * prose[rival] for rival in rivals) else None
 
 
-def column_error(problem: str, columns: Collection[str]) -> InputError:
-    listed = ", ".join(f'"{column}"' for column in list(columns)[:MOST_LISTED]) or "none"
-    more = f" and {len(columns) - MOST_LISTED} more" if len(columns) > MOST_LISTED else ""
-    return InputError(f"{problem}; the columns are {listed}{more}")
+def column_error(problem: Message, columns: Collection[str]) -> InputError:
+    listed, more = list(columns)[:MOST_LISTED], len(columns) - MOST_LISTED
+    if more > 0:
+        return InputError("files.many_columns_are", problem=problem, columns=listed, more=more)
+    return InputError(
+        "files.columns_are" if listed else "files.columns_are_none", problem=problem, columns=listed
+    )
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

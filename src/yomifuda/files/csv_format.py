@@ -6,13 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import IO
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.grid import NumberedCells, grid_rows
 from yomifuda.files.rows import Layout, Row, TaggedRows
-from yomifuda.files.source import LONGEST_ROW, MOST_COLUMNS, Source, text_lines, too_long, too_wide
+from yomifuda.files.source import LONGEST_ROW, MOST_COLUMNS, Source, text_lines, too_wide
+from yomifuda.messages import Message
 
 SEPARATORS = ",\t;"
 ROWS_JUDGED = 50
@@ -63,7 +65,7 @@ def _split(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
         for line in text_lines(source):
             length += len(line)
             if length > LONGEST_ROW:
-                raise InputError(f"{too_long(source.place(start))}, or close its open quote")
+                raise InputError("files.too_long_or_open_quote", place=source.place(start), most=LONGEST_ROW)
             yield line
 
     csv.field_size_limit(LONGEST_CELL)
@@ -75,8 +77,7 @@ def _split(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
             yield start, cells
             start, length = reader.line_num + 1, 0
     except csv.Error as error:
-        problem = f"a quote in this row does not close at a cell's end ({error})"
-        raise InputError(f"{source.place(start)}: {problem}") from None
+        raise InputError("files.open_quote", place=source.place(start), cause=str(error)) from None
 
 
 def read(source: Source, separator: str | None = None) -> Iterator[Row]:
@@ -105,12 +106,12 @@ def read_text(source: Source) -> Iterator[Row]:
     """One document a line, unless the text is plainly a table, as Excel's "Unicode Text" is."""
     separator = _find_separator(source)
     if separator and _is_table(source, separator):
-        source.add_notice(f"Read {source.name} as a table with a header.")
+        source.add_notice(Message("files.text_as_table", name=source.name))
         yield from read(source, separator)
         return
     for number, line in enumerate(text_lines(source), 1):
         if line.strip():
-            yield Row(source.place(number), {"text": line.rstrip("\r\n")})
+            yield Row(partial(source.place, number), {"text": line.rstrip("\r\n")})
 
 
 def _is_table(source: Source, separator: str) -> bool:

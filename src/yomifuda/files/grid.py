@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.columns import distinct_names
-from yomifuda.files.rows import Row, cell_text
+from yomifuda.files.rows import Place, Row, cell_text
 from yomifuda.files.source import MOST_COLUMNS, Source, too_wide
+from yomifuda.messages import Message
 
 NumberedCells = tuple[int, Sequence[object]]  # a line or row number, and its cells
 
@@ -19,7 +21,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 class GridRow(Row):
     def __init__(
-        self, place: str, fields: Mapping[str, Any], headings: Mapping[str, str], number: int, header: int
+        self, place: Place, fields: Mapping[str, Any], headings: Mapping[str, str], number: int, header: int
     ):
         super().__init__(place, fields, headings)
         self.number = number
@@ -35,7 +37,7 @@ def grid_rows(source: Source, grid: Iterator[NumberedCells], delimited: bool) ->
     position = find_header(start, source)
     header_number, header_cells = start[position]
     if position:
-        source.add_notice(f"Took {source.place(header_number)} as the header; the rows above are not tagged.")
+        source.add_notice(Message("files.header_row", place=source.place(header_number)))
     header = list(map(cell_text, header_cells))
     columns, headings = _columns(header, source.place(header_number))
     blank: list[int] = []
@@ -43,7 +45,7 @@ def grid_rows(source: Source, grid: Iterator[NumberedCells], delimited: bool) ->
 
     def row(number: int, cells: Sequence[object]) -> GridRow:
         fields = dict(zip(columns, chain(cells, repeat("" if delimited else None)), strict=False))
-        return GridRow(source.place(number), fields, headings, number, header_number)
+        return GridRow(partial(source.place, number), fields, headings, number, header_number)
 
     for number, cells in chain(start[position + 1 :], grid):
         if not any(map(_is_filled, cells)):
@@ -51,15 +53,15 @@ def grid_rows(source: Source, grid: Iterator[NumberedCells], delimited: bool) ->
                 blank.append(number)
             continue
         if len(cells) != len(columns):
-            counts = f"the header has {len(columns)} cells, but this row has {len(cells)}"
+            counts = {"header": len(columns), "cells": len(cells)}
             if any(map(_is_filled, cells[len(columns) :])):
                 if delimited:
-                    raise InputError(f"{source.place(number)}: {counts}")
+                    raise InputError("files.long_row", place=source.place(number), **counts)
                 header += [""] * (len(cells) - len(header))
                 columns, headings = _columns(header, source.place(number))
             elif delimited and len(cells) < len(columns) and not is_ragged:
                 is_ragged = True
-                source.add_notice(f"{source.place(number)}: {counts}. Missing last cells are taken as empty.")
+                source.add_notice(Message("files.short_row", place=source.place(number), **counts))
         if blank:
             yield from (row(empty, ()) for empty in blank)
             blank.clear()

@@ -2,16 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import IO
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.rows import DECODER, JsonRow, Layout, Row, TaggedRows, to_json
-from yomifuda.files.source import LONGEST_ROW, Source, open_text, text_lines, too_deep, too_long
+from yomifuda.files.source import LONGEST_ROW, Source, open_text, text_lines, too_deep
+from yomifuda.messages import Message
 
 CHUNK_CHARACTERS = 1 << 16
 _SPACE = re.compile(r"[ \t\r\n]*")
 _LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")  # never inside a valid string
+
+_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
 
 
 class _Scanner:
@@ -34,7 +38,7 @@ class _Scanner:
         self._at += found
         return found
 
-    def value(self, place: str) -> str:
+    def value(self, place: Callable[[], str]) -> str:
         """The next value as it is spelled."""
         self.peek()
         while True:
@@ -42,12 +46,14 @@ class _Scanner:
                 start, (_, self._at) = self._at, DECODER.raw_decode(self._text, self._at)
                 return self._text[start : self._at]
             except RecursionError:
-                raise too_deep(place) from None
+                raise too_deep(place()) from None
             except json.JSONDecodeError as error:
                 if len(self._text) - self._at > LONGEST_ROW:
-                    raise InputError(f"{too_long(place)}, or mend its JSON ({error.msg})") from None
+                    raise InputError(
+                        "files.too_long_or_bad_json", place=place(), most=LONGEST_ROW, cause=error.msg
+                    ) from None
                 if not self._read_more():
-                    raise InputError(f"{place}: not valid JSON ({error.msg})") from None
+                    raise InputError("files.bad_json", place=place(), cause=error.msg) from None
 
     def _read_more(self) -> bool:
         rest = self._text[self._at :]
@@ -64,17 +70,14 @@ def read(source: Source) -> Iterator[Row]:
         number = 0
         while scanner.peek() not in ("]", ""):
             number += 1
-            place = f"{source.name}, item {number}"
+            place = partial(Message, "files.item", name=source.name, number=number)
             if is_array and number > 1 and not scanner.take(","):
-                raise InputError(f"{place}: not valid JSON (no comma before it)")
+                raise InputError("files.json_no_comma", place=place())
             value = _LINE_BREAK.sub("", scanner.value(place))
             is_text = value.startswith('"') or value == "null"
             yield JsonRow(place, (f'{{"text": {value}}}' if is_text else value).encode())
         if scanner.take("]") != is_array or scanner.peek():
-            raise InputError(f"{source.name}: not valid JSON (it is cut short, or goes on after its end)")
-
-
-_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
+            raise InputError("files.json_bad_end", name=source.name)
 
 
 def read_lines(source: Source) -> Iterator[Row]:
@@ -82,8 +85,8 @@ def read_lines(source: Source) -> Iterator[Row]:
         yield from read(source)
         return
     for number, line in enumerate(text_lines(source), 1):
-        if content := line.strip().removeprefix("\ufeff"):  # joined files each bring their mark
-            yield JsonRow(source.place(number), content.encode())
+        if content := line.strip().removeprefix("\ufeff"):  # concatenated files have a BOM each
+            yield JsonRow(partial(source.place, number), content.encode())
 
 
 def write_lines(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:

@@ -1,6 +1,7 @@
 """Parquet. From Parquet to Parquet the columns keep their types; from other formats they are text."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -23,7 +24,7 @@ def read(source: Source) -> Iterator[Row]:
             raise unreadable(source.name, error) from None
         for values in zip(*columns, strict=True):
             number += 1
-            yield Row(source.place(number), dict(zip(names, values, strict=True)))
+            yield Row(partial(source.place, number), dict(zip(names, values, strict=True)))
 
 
 def _batches(source: Source, size: int) -> Iterator[Any]:
@@ -35,8 +36,7 @@ def _batches(source: Source, size: int) -> Iterator[Any]:
             reader = parquet.ParquetFile(file)
             for group in map(reader.metadata.row_group, range(reader.num_row_groups)):
                 if group.total_byte_size > LARGEST_ROW_GROUP:
-                    limit = f"{LARGEST_ROW_GROUP >> 30} GiB"
-                    raise InputError(f"{source.name}: a row group is larger than the limit of {limit}")
+                    raise InputError("files.large_row_group", name=source.name, most=LARGEST_ROW_GROUP >> 30)
             yield from reader.iter_batches(size, use_threads=False)
         except pa.ArrowException as error:
             raise unreadable(source.name, error) from None

@@ -4,7 +4,7 @@ import base64
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from numbers import Number
@@ -24,7 +24,7 @@ def is_missing(value: object) -> bool:
 
 
 def text_of(value: object) -> str:
-    """Raises TypeError for a value that holds no text. A list counts as paragraphs."""
+    """A list counts as paragraphs. For a value that holds no text, raises TypeError with its type's name."""
     if isinstance(value, str):
         return value
     if is_missing(value):
@@ -39,7 +39,7 @@ def text_of(value: object) -> str:
         return text_of(value.tolist())
     if isinstance(value, list | tuple):
         return "\n".join(map(text_of, value))
-    raise TypeError(f"expected text, not {type(value).__name__}")
+    raise TypeError(type(value).__name__)
 
 
 def tags_of(value: object) -> list[str]:
@@ -104,13 +104,21 @@ def reason_text(detail: TagReason) -> str:
     return f"{scored}: {'; '.join(detail.reasons)}" if detail.reasons else scored
 
 
+# Such as "reviews.csv, line 7". Wording a message is slow, so readers pass a function that does it on demand.
+Place = str | Callable[[], str]
+
+
 class Row:
     """A format that spells values in its own way overrides the `as_` methods to keep them as they came."""
 
-    def __init__(self, place: str, fields: Mapping[str, Any], headings: Mapping[str, str] | None = None):
-        self.place = place  # for messages, such as "reviews.csv, line 7"
+    def __init__(self, place: Place, fields: Mapping[str, Any], headings: Mapping[str, str] | None = None):
+        self._place = place
         self._fields = fields
         self.headings = headings or {}  # column -> heading in the file, where the two differ
+
+    @property
+    def place(self) -> str:
+        return self._place if isinstance(self._place, str) else self._place()
 
     def fields(self) -> Mapping[str, Any]:
         """The values by column, to make a document from."""
@@ -151,7 +159,7 @@ class _Member(NamedTuple):
 class JsonRow(Row):
     """Rebuilds any row from its `as_json()`. Parsed only on demand: most are written back without it."""
 
-    def __init__(self, place: str, line: bytes, headings: Mapping[str, str] | None = None):
+    def __init__(self, place: Place, line: bytes, headings: Mapping[str, str] | None = None):
         super().__init__(place, {}, headings)
         self._line = line
 
@@ -159,11 +167,13 @@ class JsonRow(Row):
         try:
             fields = DECODER.decode(self._line.decode())
         except json.JSONDecodeError as error:
-            raise InputError(f"{self.place}: not valid JSON ({error.msg}: column {error.colno})") from None
+            raise InputError(
+                "files.bad_json_at", place=self.place, cause=error.msg, column=error.colno
+            ) from None
         except RecursionError:
             raise too_deep(self.place) from None
         if not isinstance(fields, dict):
-            raise InputError(f'{self.place}: each row must be a JSON object, such as {{"text": "..."}}')
+            raise InputError("files.not_object", place=self.place)
         if self._line.count(b"[") + self._line.count(b"{") > DEEPEST_JSON and _depth(fields) > DEEPEST_JSON:
             raise too_deep(self.place)
         return fields

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
@@ -23,51 +22,59 @@ LARGEST_ROW_GROUP = 4 << 30  # bytes of Parquet, unpacked
 
 
 def too_long(place: str) -> InputError:
-    return InputError(f"{place}: longer than the limit of {LONGEST_ROW:,} characters; split it")
+    return InputError("files.too_long", place=place, most=LONGEST_ROW)
 
 
 def too_wide(place: str) -> InputError:
-    return InputError(f"{place}: more than the limit of {MOST_COLUMNS:,} columns")
+    return InputError("files.too_wide", place=place, most=MOST_COLUMNS)
 
 
 def too_deep(place: str) -> InputError:
-    return InputError(f"{place}: the JSON is nested too deeply; the limit is {DEEPEST_JSON} levels")
+    return InputError("files.too_deep", place=place, most=DEEPEST_JSON)
 
 
 # Those that Japanese and English text is saved in. Among all encodings, a short file is easily misjudged.
 # UTF-16 needs its byte order mark, or a NUL in other text would pass for it.
 WORD_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
 PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
-REMEDY = "save it as UTF-8 or, for documents, give --encoding"
+SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
 
 
-def choose_encoding(sample: bytes, encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS) -> str:
-    """The encoding that the user gave, or else that of the sample."""
+def choose_encoding(file: IO[bytes], encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS) -> str:
+    """The encoding that the user gave, or else that of the file. Nothing else guesses one."""
     if encoding is None:
         import chardet
 
         found = chardet.detect(
-            sample, include_encodings=likely, no_match_encoding="utf-8", compat_names=False
+            _sample(file), include_encodings=likely, no_match_encoding="utf-8", compat_names=False
         )
         return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
     try:
         b"a".decode(encoding, "ignore")
     except (LookupError, ValueError):
-        raise OptionError(f'there is no encoding "{encoding}"; try utf-8, cp932, euc-jp or utf-16') from None
+        raise OptionError("files.no_encoding", encoding=encoding) from None
     return encoding
 
 
-def undecodable(name: str, encoding: str) -> InputError:
-    return InputError(f"{name}: not {encoding} text; {REMEDY}")
+def _sample(file: IO[bytes]) -> bytes:
+    """From where the file stops being plain ASCII, which every encoding spells alike."""
+    while chunk := file.read(_CHUNK_BYTES):
+        if not chunk.isascii() or b"\x1b" in chunk:  # ISO-2022-JP is ASCII with escapes
+            return chunk + file.read(SAMPLE_BYTES - len(chunk))
+    return b""
+
+
+def _undecodable(name: str, encoding: str) -> InputError:
+    return InputError("files.at", place=name, cause=Message("files.undecodable", encoding=encoding))
 
 
 def decode_text(data: bytes, name: str, encoding: str | None) -> str:
     """Without any byte order mark."""
-    encoding = choose_encoding(data, encoding)
+    encoding = choose_encoding(io.BytesIO(data), encoding)
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
-        raise undecodable(name, encoding) from None
+        raise _undecodable(name, encoding) from None
 
 
 LOG = logging.getLogger("yomifuda")
@@ -89,12 +96,9 @@ class Source:
             LOG.warning(message)
         self.notices[message] = None
 
-    def place(self, number: int) -> str:
-        return f"{self.name}, {self._unit} {number}"
-
-    @cached_property
-    def _unit(self) -> str:
-        return "row" if self.path.suffix.lower() in (".xlsx", ".parquet") else "line"
+    def place(self, number: int) -> Message:
+        has_rows = self.path.suffix.lower() in (".xlsx", ".parquet")
+        return Message("files.row" if has_rows else "files.line", name=self.name, number=number)
 
     def is_named_in(self, cells: Iterable[object]) -> bool:
         return any(folded(cell) in self.names for cell in cells)
@@ -121,37 +125,24 @@ _OS_CAUSES = {
 }
 
 
-def os_cause(error: Exception) -> str:
-    """The system's own words, or a message for the common causes."""
+def os_cause(error: Exception) -> Message:
+    """Only the common causes are translated; the others are in the system's own words."""
     if code := _OS_CAUSES.get(getattr(error, "errno", 0)):
         return Message(code)
-    return getattr(error, "strerror", None) or str(error)
+    return Message("files.other_cause", words=getattr(error, "strerror", None) or str(error))
 
 
 def unreadable(name: object, error: Exception) -> InputError:
     return InputError("files.cannot_read", name=name, cause=os_cause(error))
 
 
-SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
-
-
-def _sample(file: IO[bytes]) -> bytes:
-    """From where the file stops being plain ASCII, which every encoding spells alike."""
-    while chunk := file.read(_CHUNK_BYTES):
-        if not chunk.isascii() or b"\x1b" in chunk:  # ISO-2022-JP is ASCII with escapes
-            return chunk + file.read(SAMPLE_BYTES - len(chunk))
-    return b""
-
-
 @contextmanager
 def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
     """Past any byte order mark, with line endings as they are."""
     with source.open() as file:
-        encoding = choose_encoding(
-            b"" if source.encoding else _sample(file), source.encoding, source.likely_encodings
-        )
+        encoding = choose_encoding(file, source.encoding, source.likely_encodings)
         if source.encoding is None and not encoding.startswith("utf"):
-            source.add_notice(f"Read {source.name} as {encoding}. If that is wrong, {REMEDY}.")
+            source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
         file.seek(0)
         with io.TextIOWrapper(file, encoding, newline="") as text:
             try:
@@ -159,7 +150,7 @@ def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
                     text.seek(0)
                 yield text
             except UnicodeError:
-                raise undecodable(source.name, encoding) from None
+                raise _undecodable(source.name, encoding) from None
 
 
 def text_lines(source: Source) -> Iterator[str]:

@@ -35,6 +35,7 @@ from yomifuda.files.source import (
     too_wide,
     unreadable,
 )
+from yomifuda.messages import Message
 
 SAMPLE_ROWS = 200
 
@@ -62,13 +63,13 @@ class TablePart:
         self._seen_columns = set(RESULT_COLUMNS)
 
         rows = read_rows()
-        if is_slow_to_start:  # then the first pass goes on from the sample's
+        if is_slow_to_start:  # the first pass reuses this one, so a sheet is not loaded twice
             rows, self._begun = tee(rows)
         sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
         if not sample:
             if source and source.path.is_dir():
-                raise InputError(f"{name} has no .md, .txt or .html notes; for a table, name its file")
-            raise InputError(f"{name} is empty: it has no rows to tag")
+                raise InputError("files.no_notes", name=name)
+            raise InputError("files.empty", name=name)
         for chosen in choice.names():
             self._require_column(chosen)
         if not self.roles.text:
@@ -101,14 +102,13 @@ class TablePart:
         rows = self._read_rows()
         while not find(name, self.headings):
             if (row := next(rows, None)) is None:
-                raise column_error(f'{self.name} has no column "{name}"', self.headings)
+                raise column_error(Message("files.no_column", name=self.name, column=name), self.headings)
             self._fields(row)
 
     def _guess_text_column(self, sample: Sequence[Mapping[str, Any]]) -> None:
         column = evident_text_column(self.roles, self.headings, sample)
         if column is None:
-            problem = f"name the text column of {self.name} with --text-column (text_column= in Python)"
-            raise column_error(problem, self.headings)
+            raise column_error(Message("files.name_text_column", name=self.name), self.headings)
         self.guessed_text_column = column
         self._choice = self._choice._replace(text=(column,))
         self.roles = assign_roles(self._choice, self.headings)
@@ -129,7 +129,8 @@ class TablePart:
             try:
                 parts.append(text_of(fields.get(column)))
             except TypeError as error:
-                raise InputError(f'{row.place}, column "{column}": {error}') from None
+                place = Message("files.in_column", place=row.place, column=column)
+                raise InputError("files.not_text", place=place, kind=str(error)) from None
         return "\n".join(filter(None, parts))
 
 
@@ -143,7 +144,7 @@ class Table:
 
     def __init__(self, parts: Sequence[TablePart]):
         self.parts = parts
-        self.name = ", ".join(part.name for part in parts)
+        self.name = Message("files.names", names=[part.name for part in parts])
 
     @property
     def headings(self) -> dict[str, str]:
@@ -181,17 +182,17 @@ class Table:
         rows = (row for _, row in self._rows())
         for result in results:
             if (row := next(rows, None)) is None:
-                raise changed_error(self.name)
+                raise _changed_error(self.name)
             yield row, result
         if next(rows, None):
-            raise changed_error(self.name)
+            raise _changed_error(self.name)
 
     def _rows(self) -> Iterator[tuple[TablePart, Row]]:
         return ((part, row) for part in self.parts for row in part.read_rows())
 
 
-def changed_error(name: str) -> InputError:
-    return InputError(f"{name} changed while it was being tagged; run again")
+def _changed_error(name: str) -> InputError:
+    return InputError("files.changed", name=name)
 
 
 def file_table(
@@ -209,7 +210,7 @@ def files_table(
 ) -> Table:
     """The rows of each file or folder in turn. `shown_as` gives some of them another name in messages."""
     if sheet is not None and XLSX not in map(format_of, paths):
-        raise OptionError("a sheet was named, but no input is an .xlsx workbook")
+        raise OptionError("files.sheet_without_workbook")
     names = _folded_all((*TEXT_NAMES, *choice.names()))
     sources = (Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names) for path in paths)
     return Table([_part(source, choice, len(paths) == 1) for source in sources])
@@ -221,7 +222,7 @@ def open_source(
     names: Iterable[str] = (),
     likely: tuple[str, ...] = WORD_ENCODINGS,
 ) -> Source:
-    """A list or table that goes with the documents."""
+    """A word list, glossary or other file that goes with the documents. Its notices are logged."""
     _version(path)
     return Source(
         path, str(path), encoding, names=_folded_all(names), likely_encodings=likely, is_logged=True
@@ -230,7 +231,7 @@ def open_source(
 
 def read_file(source: Source) -> Iterator[Row]:
     if (file_format := format_of(source.path)) is None:
-        raise InputError(f"cannot read {source.name}: {UNKNOWN_FORMAT}")
+        raise InputError("files.cannot_read", name=source.name, cause=UNKNOWN_FORMAT)
     return file_format.read(source)
 
 
@@ -249,7 +250,7 @@ def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> TablePart:
 
     def require_unchanged() -> None:
         if _version(source.path) != version:
-            raise changed_error(source.name)
+            raise _changed_error(source.name)
 
     def read_rows() -> Iterator[Row]:
         require_unchanged()
@@ -267,7 +268,7 @@ def _version(path: Path) -> tuple[int, int, int]:
     except OSError as error:
         raise unreadable(path, error) from None
     if not stat.S_ISREG(status.st_mode):
-        raise InputError(f"cannot read {path}: it is a folder or a pipe, not a file")
+        raise InputError("files.cannot_read", name=path, cause=Message("files.folder_or_pipe"))
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
@@ -278,16 +279,15 @@ def object_table(
     texts: Texts, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
 ) -> Table:
     if isinstance(texts, str) and not _names_input(texts):
-        raise InputError(f"pass a list of texts, not one string; for a file, {UNKNOWN_FORMAT}")
+        raise InputError("files.one_string", endings=UNKNOWN_FORMAT)
     if isinstance(texts, str | os.PathLike):
         return files_table([Path(texts)], choice, encoding, sheet)
     if hasattr(texts, "iter_rows") or hasattr(texts, "itertuples"):
-        return Table([TablePart("the data frame", lambda: _frame_rows(texts), choice)])
+        return Table([TablePart(Message("files.data_frame"), lambda: _frame_rows(texts), choice)])
     # Iterating over these would give keys, bytes or column names in place of documents.
     is_columnar = hasattr(type(texts), "columns")
     if isinstance(texts, Mapping | bytes) or is_columnar or not isinstance(texts, Iterable):
-        kind = type(texts).__name__
-        raise InputError(f"pass a list of strings or mappings, a data frame or a path, not a {kind}")
+        raise InputError("files.not_texts", kind=type(texts).__name__)
     items = list(texts)
     paths = [Path(item) for item in items if isinstance(item, os.PathLike)]
     if paths and len(paths) == len(items):
@@ -297,7 +297,7 @@ def object_table(
         for position, item in enumerate(items):
             yield Row(f"texts[{position}]", item if isinstance(item, Mapping) else {"text": item})
 
-    return Table([TablePart("the list of texts", read_rows, choice)])
+    return Table([TablePart(Message("files.list_of_texts"), read_rows, choice)])
 
 
 def _names_input(text: str) -> bool:
@@ -313,7 +313,7 @@ def _frame_rows(frame: Any) -> Iterator[Row]:
         yield Row(f"texts[{position}]", dict(zip(columns, values, strict=True)))
 
 
-PIPED_NAME = "standard input"
+PIPED_NAME = Message("files.standard_input")
 _SIGNATURES = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
 _GZIP = b"\x1f\x8b"
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')

@@ -12,9 +12,10 @@ from yomifuda.core.settings import Settings
 from yomifuda.files.columns import column_error
 from yomifuda.files.formats import TEXT, format_of
 from yomifuda.files.grid import find_header
-from yomifuda.files.rows import cell_text, text_of
+from yomifuda.files.rows import Row, cell_text, text_of
 from yomifuda.files.source import PROSE_ENCODINGS, Source, text_lines
 from yomifuda.files.tables import open_source, read_file
+from yomifuda.messages import Message
 
 Names = Sequence[str]  # the headings that one column may have
 
@@ -34,18 +35,18 @@ def load_glossary(given: Glossary | None, encoding: str | None = None) -> dict[s
     if given is None or isinstance(given, Mapping):
         entries = dict(given or {})
         if not all(isinstance(text, str) for entry in entries.items() for text in entry):
-            raise InputError("a glossary maps each term to its definition, both as strings")
+            raise InputError("files.glossary_not_strings")
         return entries
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"a glossary is a mapping or a path, not a {type(given).__name__}")
+        raise InputError("files.glossary_kind", kind=type(given).__name__)
     path = Path(given)
     definitions: dict[str, dict[str, None]] = {}
     source = open_source(path, encoding, TERM_NAMES, PROSE_ENCODINGS)
-    for _, (term, definition) in named_cells(source, [TERM_NAMES, DEFINITION_NAMES]):
+    for _, (term, definition) in _named_cells(source, [TERM_NAMES, DEFINITION_NAMES]):
         if term and definition:
             definitions.setdefault(term, {})[definition] = None
     if not definitions:
-        raise InputError(f"{path} has no definitions under a header of term,definition")
+        raise InputError("files.no_definitions", name=path)
     return {term: "\n".join(texts) for term, texts in definitions.items()}
 
 
@@ -53,7 +54,7 @@ def load_answers(path: Path, encoding: str | None = None) -> dict[str, bool]:
     """One reader's answers, from a table of term,known."""
     people = load_answers_by_person(path, encoding)
     if len(people) > 1:
-        raise InputError(f"{path} has the answers of {len(people):,} people; give those of one")
+        raise InputError("files.several_people", name=path, count=len(people))
     return next(iter(people.values()))
 
 
@@ -61,41 +62,40 @@ def load_answers_by_person(path: Path, encoding: str | None = None) -> dict[str,
     """From a table of person,term,known. With no such column, the one person's name is empty."""
     people: dict[str, dict[str, bool]] = {}
     source = open_source(path, encoding, TERM_NAMES)
-    for place, (term, answer, person) in named_cells(source, [TERM_NAMES, KNOWN_NAMES], [PERSON_NAMES]):
+    for row, (term, answer, person) in _named_cells(source, [TERM_NAMES, KNOWN_NAMES], [PERSON_NAMES]):
         if not answer:
             continue
         if not term:
-            raise InputError(f"{place}: an answer with no term")
+            raise InputError("files.answer_without_term", place=row.place)
         if folded(answer) not in (*_YES, *_NO):
-            raise InputError(
-                f'{place}: known must be 1 or 0, yes or no, はい or いいえ, ○ or ×, not "{answer}"'
-            )
+            raise InputError("files.bad_answer", place=row.place, answer=answer)
         known = folded(answer) in _YES
         if people.setdefault(person, {}).setdefault(term, known) != known:
-            raise InputError(f'{place}: "{term}" is both known and unknown; keep one answer')
+            raise InputError("files.both_answers", place=row.place, term=term)
     if not people:
-        raise InputError(f"{path} has no answers under a header of term,known")
+        raise InputError("files.no_answers", name=path)
     if "" in people and len(people) > 1:
-        raise InputError(f"{path}: some answers name no person; fill in that column")
+        raise InputError("files.answers_without_person", name=path)
     return people
 
 
-def named_cells(
+def _named_cells(
     source: Source, required: Sequence[Names], optional: Sequence[Names] = ()
-) -> Iterator[tuple[str, list[str]]]:
-    """Each row's place, and its text in each of these columns."""
+) -> Iterator[tuple[Row, list[str]]]:
+    """Each row, and its text in each of these columns."""
     for row in read_file(source):
         fields = {folded(column): value for column, value in row.fields().items()}
         for names in required:
             if fields.keys().isdisjoint(names):
-                raise column_error(f'{row.place}: there is no column "{names[0]}"', row.fields())
+                problem = Message("files.row_lacks_column", place=row.place, column=names[0])
+                raise column_error(problem, row.fields())
         values = (
             next((fields[name] for name in names if name in fields), "") for names in (*required, *optional)
         )
         try:
-            yield row.place, [text_of(value).strip() for value in values]
+            yield row, [text_of(value).strip() for value in values]
         except TypeError as error:
-            raise InputError(f"{row.place}: {error}") from None
+            raise InputError("files.not_text", place=row.place, kind=str(error)) from None
 
 
 Words = Iterable[str] | str | os.PathLike[str]
@@ -124,14 +124,14 @@ def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str
     terms: dict[str, list[str]] = {}
     for spelling, aliases in entries:
         if not (found := _words([spelling], option)) and aliases:
-            raise InputError(f"{option}: the spellings {aliases!r} belong to no term; fill in that column")
+            raise InputError("files.aliases_without_term", option=option, aliases=aliases)
         for term in found:
             others = aliases.split(ALIAS_SEPARATOR) if isinstance(aliases, str) else aliases
             terms.setdefault(term, []).extend(_words(others, option))
     return terms
 
 
-def is_table(path: Path) -> bool:
+def _is_table(path: Path) -> bool:
     """Whether a list is a table of term,aliases rather than one entry a line."""
     if format_of(path) not in (TEXT, None):
         return True
@@ -142,13 +142,13 @@ def _words(values: Iterable[str] | None, option: str) -> list[str]:
     words = list(() if values is None else values)
     for word in words:
         if not isinstance(word, str):
-            raise OptionError(f"{option} must hold strings, not {word!r}")
+            raise OptionError("files.word_not_string", option=option, given=repr(word))
     return [word.strip() for word in words if word.strip()]
 
 
 def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
     source = open_source(path, names=TERM_NAMES)
-    return _table_entries(source) if is_table(path) else ((line, "") for line in text_lines(source))
+    return _table_entries(source) if _is_table(path) else ((line, "") for line in text_lines(source))
 
 
 def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
@@ -157,7 +157,7 @@ def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
     grid = list(read_grid(source)) if read_grid else []
     header = grid[find_header(grid, source)][1] if grid else []
     if read_grid is None or (source.is_named_in(header) and any(folded(c) in _ALIAS_NAMES for c in header)):
-        for _, (term, aliases) in named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
+        for _, (term, aliases) in _named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
             yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
         return
     if source.is_named_in(header):
@@ -165,9 +165,7 @@ def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
     for number, values in grid:
         cells = list(map(cell_text, values))
         if any(cells[2:]):
-            raise InputError(
-                f"{source.place(number)}: expected term,aliases with {ALIAS_SEPARATOR} between the aliases"
-            )
+            raise InputError("files.extra_term_cells", place=source.place(number))
         if cells:
             yield cells[0], "".join(cells[1:])
 
@@ -212,13 +210,13 @@ def check_rules(settings: Settings) -> None:
 
 def _merge_entries(given: Terms | None) -> Iterator[tuple[str, list[str]]]:
     is_file = isinstance(given, str | os.PathLike)
-    if isinstance(given, Mapping) or (isinstance(given, str | os.PathLike) and is_table(Path(given))):
+    if isinstance(given, Mapping) or (isinstance(given, str | os.PathLike) and _is_table(Path(given))):
         yield from load_terms(given, "merge").items()
         return
     for rule in load_words(given, "merge"):
         tag, *rest = _EQUALS.split(rule, maxsplit=1)
         others = load_words("".join(rest).replace("｜", ALIAS_SEPARATOR).split(ALIAS_SEPARATOR), "merge")
         if not (tag and others):
-            place = f"{given}: " if is_file else ""
-            raise OptionError(f'{place}write a merge as TAG=OTHER|OTHER, not "{rule}"')
+            cause = Message("files.bad_merge", rule=rule)
+            raise OptionError(Message("files.at", place=given, cause=cause) if is_file else cause)
         yield tag.strip(), others

@@ -11,11 +11,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from yomifuda.files.notes.editing import program_of, renewed
-from yomifuda.files.notes.folder import Notify, decoded, find_notes, is_markdown, load_bytes
+from yomifuda.files.notes.editing import TagKeys, program_of, renewed
+from yomifuda.files.notes.folder import Notify, decode_note, find_notes, is_markdown, load_bytes
 from yomifuda.files.notes.front_matter import Note, NoteError, parse_note
 from yomifuda.files.notes.ledger import Ledger, NoteState
 from yomifuda.files.output import replacing
+from yomifuda.files.source import os_cause
+from yomifuda.messages import Message
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -24,7 +26,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_UNMARKED = ("utf-8", "cp932", "euc_jp", "euc_jis_2004", "cp1252", "utf-16-le", "utf-16-be", "iso2022_jp")
+# These codecs would put a byte order mark before every piece that they encode.
+_WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 
 
 class Patch(NamedTuple):
@@ -41,10 +44,11 @@ class _NoteFile:
     """A note's bytes, with the encoding that they turn out to be in."""
 
     def __init__(self, path: Path, encoding: str | None):
-        self._path, self._encoding = path, encoding
+        self._encoding = encoding
         self._data = load_bytes(path)
-        self.text = decoded(self._data, path, encoding)
-        self._mark, self._codec = self._find_codec()
+        self.text, codec = decode_note(self._data, encoding)
+        marked = (pair for pair in _MARKS if self._data.startswith(pair[0]))
+        self._mark, self._codec = next(marked, (b"", _WITHOUT_MARK.get(codecs.lookup(codec).name, codec)))
 
     def can_hold(self, tag: str) -> bool:
         return tag.encode(self._codec, "replace").decode(self._codec) == tag
@@ -58,33 +62,25 @@ class _NoteFile:
             first, last = (len(self._mark + was[:i].encode(self._codec)) for i in (start, len(was) - kept))
             middle = now[start : len(now) - kept].encode(self._codec)
             patch = Patch(first, last, middle, hashlib.sha256(self._data).digest())
-            if decoded(patch.applied(self._data), self._path, self._encoding) == new.text:
+            if decode_note(patch.applied(self._data), self._encoding)[0] == new.text:
                 return patch
-        raise NoteError("it would not read back the same in its encoding; save it as UTF-8")
-
-    def _find_codec(self) -> tuple[bytes, str]:
-        marked = [(mark, codec) for mark, codec in _MARKS if self._data.startswith(mark)]
-        for mark, codec in marked + [(b"", codec) for codec in (self._encoding, *_UNMARKED) if codec]:
-            with suppress(UnicodeError, LookupError):
-                if not "".encode(codec) and self._data[len(mark) :].decode(codec) == self.text:
-                    return mark, codec
-        raise NoteError("its encoding cannot be written; save it as UTF-8")
+        raise NoteError("files.would_garble")
 
 
-def check_writable(path: Path) -> None:
+def _check_writable(path: Path) -> None:
     """Replacing a file would get round its being read-only, and would cut its hard links."""
     try:
         status = path.lstat()
     except OSError as error:
-        raise NoteError(error.strerror) from None
+        raise NoteError(os_cause(error)) from None
     if not stat.S_ISREG(status.st_mode) or status.st_nlink > 1:
-        raise NoteError("it is linked to another file")
+        raise NoteError("files.hard_link")
     if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise NoteError("it is read-only")
+        raise NoteError("files.read_only")
 
 
 def store(path: Path, patch: Patch) -> None:
-    check_writable(path)
+    _check_writable(path)
     data = load_bytes(path)
     try:
         status = path.stat()
@@ -98,9 +94,9 @@ def store(path: Path, patch: Patch) -> None:
             file.flush()
             os.fsync(file.fileno())  # the slow step goes before the last look at the note
             if hashlib.sha256(data).digest() != patch.digest or load_bytes(path) != data:
-                raise NoteError("it was edited during the run")
+                raise NoteError("files.edited_meanwhile")
     except OSError as error:
-        raise NoteError(error.strerror) from None
+        raise NoteError(os_cause(error)) from None
 
 
 def _common_length(one: str, other: str) -> int:
@@ -131,6 +127,7 @@ class Plan:
         self._paths = dict(find_notes(root, lambda _: None))  # reading has warned already
         self._ledger = Ledger(root, self._paths.values())
         self._program_of = cache(program_of)
+        self._keys = TagKeys()
         self._edits: dict[str, _Edit] = {}
         self.not_markdown = 0
         self.left_alone = 0
@@ -140,10 +137,12 @@ class Plan:
         return [edit.change for edit in self._edits.values()]
 
     def tag(self, results: Iterable[tuple[str, Sequence[str]]], encoding: str | None) -> None:
+        results = list(results)
+        self._keys.learn(tag for _, tags in results for tag in tags)
         for name, tags in results:
             try:
                 if name not in self._paths:
-                    raise NoteError("it was moved during the run")
+                    raise NoteError("files.moved_meanwhile")
                 if is_markdown(self._paths[name]):
                     self._consider(name, tags, encoding)
                 else:
@@ -181,18 +180,18 @@ class Plan:
         self._ledger.save()
 
     def _consider(self, name: str, tags: Sequence[str] | None, encoding: str | None) -> None:
-        """No list of tags, as opposed to an empty one, also forgets which tags the user deleted."""
+        """`tags` is None for an undo, which also forgets which tags the user deleted."""
         path = self._paths[name]
         stored = _NoteFile(path, encoding)
         note = parse_note(stored.text)
         old, origin = self._ledger.find(path, note)
         usable = list(filter(stored.can_hold, tags or ()))
-        edited, new = renewed(note, old, usable, self._program_of(path.parent))
+        edited, new = renewed(note, old, usable, self._program_of(path.parent), self._keys)
         new = NoteState() if tags is None else new._replace(encoding=encoding or "")
         if edited.text == note.text:
             self._ledger.put(path, new, origin)
             return
-        check_writable(path)
+        _check_writable(path)
         added = [tag for tag in new.written if tag not in old.written]
         removed = [tag for tag in old.written if tag not in new.written]
         self._edits[name] = _Edit(Change(name, added, removed), path, stored.patch(note, edited), old, new)
@@ -200,4 +199,4 @@ class Plan:
 
     def _leave(self, name: str, error: NoteError) -> None:
         self.left_alone += 1
-        self._notify(f"Left {name} alone: {error}")
+        self._notify(Message("files.note_left_alone", note=name, cause=error.message))

@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
@@ -12,21 +11,25 @@ from yomifuda.files.notes.front_matter import (
     Item,
     Note,
     NoteError,
-    Shape,
+    TagShape,
     is_plain,
     line_end,
     line_start,
     parse_note,
 )
 from yomifuda.files.notes.ledger import NoteState, body_digest
-from yomifuda.files.wordlists import fold_tag
 
 _ZENN_TOPICS, _ZENN_CHARACTERS = 5, 18
 _SITE_FILES = "hugo.toml hugo.yaml hugo.json config/_default archetypes _config.yml _config.yaml".split()
 # Dropping these signs would turn C++ and C# into C.
-_SIGNS = ((re.compile(r"(?<=[A-Za-z])\+\+"), "pp"), (re.compile(r"(?<=[A-Za-z])#"), "sharp"))
+_SIGNS = (
+    (re.compile(r"(?<=[A-Za-zＡ-Ｚａ-ｚ])[+＋]{2}"), "pp"),
+    (re.compile(r"(?<=[A-Za-zＡ-Ｚａ-ｚ])[#＃]"), "sharp"),
+)
 _NOT_IN_WORDS = re.compile(r"[^\w/-]+")
 _NOT_IN_ZENN = re.compile(r"[\s!-/:-@\[-`{-~]+")
+
+_COMMA = re.compile(r"[ \t]*,[ \t]*")
 
 
 class Program(Enum):
@@ -47,31 +50,44 @@ def program_of(directory: Path) -> Program:
     return Program.UNKNOWN
 
 
-def identity(tag: str) -> str:
-    """Equal for a tag and for each way in which it is spelled here."""
-    return fold_tag(_NOT_IN_WORDS.sub("", _named_signs(unicodedata.normalize("NFKC", tag))).replace("/", ""))
+class TagKeys(dict[str, int]):
+    """Each tag's identity. It is that of its strictest spelling, so C++ meets the Cpp that a note holds."""
+
+    def learn(self, tags: Iterable[str]) -> None:
+        """One call costs about as much for many tags as for one."""
+        if new := [tag for tag in set(tags) if tag not in self]:
+            from yomifuda.text.listed import term_keys  # loads the analyser, which an undo does not need
+
+            self.update(zip(new, term_keys([_as_word(tag) for tag in new]).tolist(), strict=True))
 
 
-def fitting_tags(note: Note, program: Program, tags: Iterable[str], declined: Sequence[str]) -> list[str]:
-    """Those of `tags` that can be added to a note that holds only the user's own."""
+def _fitting_tags(
+    note: Note, program: Program, tags: Sequence[str], declined: Sequence[str], keys: TagKeys
+) -> list[str]:
+    """Those of `tags` that can be added to a note that holds only the user's own, spelled for its program."""
     field, own, zenn = note.matter.field, note.tags, note.matter.is_zenn
-    is_free = (note.is_toml or program is Program.SITE) and field.shape is not Shape.STRING
+    spelled = [" ".join("".join(c if c.isprintable() else " " for c in tag).split()) for tag in tags]
+    if zenn:
+        spelled = [_NOT_IN_ZENN.sub("", _named_signs(tag)) for tag in spelled]
+        spelled = [tag for tag in spelled if len(tag) <= _ZENN_CHARACTERS]
+    elif not (note.is_toml or program is Program.SITE) or field.shape is TagShape.STRING:
+        spelled = [tag for tag in map(_as_word, spelled) if not tag.isdigit()]
+    if not spelled:
+        return []
+    taken = ("", *own, *declined)
+    keys.learn((*taken, *spelled))
+    seen, fitting = {keys[tag] for tag in taken}, []
     mark = "#" if own and not zenn and all(tag.startswith("#") for tag in own) else ""
-    seen, fitting = {"", *map(identity, (*own, *declined))}, []
-    for given in tags:
-        tag = " ".join("".join(c if c.isprintable() else " " for c in given).split())
-        if zenn:
-            tag = _NOT_IN_ZENN.sub("", _named_signs(tag))
-            is_valid = len(tag) <= _ZENN_CHARACTERS
-        elif is_free:
-            is_valid = True
-        else:
-            tag = _NOT_IN_WORDS.sub("-", _named_signs(tag)).strip("-/")
-            is_valid = not tag.isdigit()
-        if is_valid and identity(tag) not in seen:
-            seen.add(identity(tag))
+    for tag in spelled:
+        if keys[tag] not in seen:
+            seen.add(keys[tag])
             fitting.append(mark + tag)
     return fitting[: max(_ZENN_TOPICS - len(own), 0)] if zenn else fitting
+
+
+def _as_word(tag: str) -> str:
+    """As Obsidian accepts it."""
+    return _NOT_IN_WORDS.sub("-", _named_signs(tag)).strip("-/")
 
 
 def _named_signs(tag: str) -> str:
@@ -80,12 +96,8 @@ def _named_signs(tag: str) -> str:
     return tag
 
 
-UNSAFE = "its tags cannot be changed without touching the rest"
-_COMMA = re.compile(r"[ \t]*,[ \t]*")
-
-
 def without(tags: Sequence[str], unwanted: Sequence[str]) -> list[str]:
-    """Less the last of each: where the user has the same tag, theirs stays."""
+    """Drops only the last copy of each unwanted tag, so one that the user also typed stays."""
     left = list(reversed(tags))
     for tag in unwanted:
         if tag in left:
@@ -93,36 +105,36 @@ def without(tags: Sequence[str], unwanted: Sequence[str]) -> list[str]:
     return left[::-1]
 
 
-def checked(old: Note, new: Note, tags: Sequence[str]) -> Note:
+def _checked(old: Note, new: Note, tags: Sequence[str]) -> Note:
     if (new.tags, new.body, new.matter.rest) != (list(tags), old.body, old.matter.rest):
-        raise NoteError(UNSAFE)
+        raise NoteError("files.unsafe_edit")
     return new
 
 
-def add_tags(note: Note, tags: Sequence[str], prefers_block: bool = False) -> Note:
+def _add_tags(note: Note, tags: Sequence[str], prefers_block: bool = False) -> Note:
     if not tags:
         return note
     try:
-        return checked(note, note.spliced(*_addition(note, tags, prefers_block)), [*note.tags, *tags])
+        return _checked(note, note.spliced(*_addition(note, tags, prefers_block)), [*note.tags, *tags])
     except NoteError:
-        raise NoteError(UNSAFE) from None
+        raise NoteError("files.unsafe_edit") from None
 
 
-def remove_tags(note: Note, tags: Sequence[str]) -> Note:
+def _remove_tags(note: Note, tags: Sequence[str]) -> Note:
     new = note
     try:
         for tag in tags:
             if places := [i for i, item in enumerate(new.matter.field.items) if item.value == tag]:
                 new = new.spliced(*_removal(new, places[-1]))
-        return checked(note, new, without(note.tags, tags))
+        return _checked(note, new, without(note.tags, tags))
     except NoteError:
-        raise NoteError(UNSAFE) from None
+        raise NoteError("files.unsafe_edit") from None
 
 
 def _spelled(note: Note, tag: str) -> str:
     """Quoted as the last tag is, or because it must be."""
     field = note.matter.field
-    start = field.items[-1].start if field.items and field.shape is not Shape.STRING else field.start
+    start = field.items[-1].start if field.items and field.shape is not TagShape.STRING else field.start
     quote = note.source[start : start + 1]
     if quote == "'" and "'" not in tag:
         return f"'{tag}'"
@@ -135,22 +147,22 @@ def _addition(note: Note, tags: Sequence[str], prefers_block: bool) -> tuple[int
     source, field, newline = note.source, note.matter.field, note.newline
     spelled = [_spelled(note, tag) for tag in tags]
     listed = ", ".join(spelled)
-    if field.shape is Shape.ABSENT:
+    if field.shape is TagShape.ABSENT:
         if note.is_toml:
             return field.end, field.end, f"{field.key} = [{listed}]{newline}"
         value = "".join(f"{newline}  - {tag}" for tag in spelled) if prefers_block else f" [{listed}]"
         return field.end, field.end, f"{field.key}:{value}{newline}"
-    if field.shape is Shape.EMPTY:
+    if field.shape is TagShape.EMPTY:
         return field.start, field.end, f"{' ' * (field.start == field.end)}[{listed}]"
     if not field.items:
         return field.start + 1, field.start + 1, listed
     last = field.items[-1]
     lead, end = source[line_start(source, last.start) : last.start], line_end(source, last.end)
-    if field.shape is Shape.BLOCK:
+    if field.shape is TagShape.BLOCK:
         lead += " " * lead.endswith("-")
         return end, end, "".join(f"{lead}{tag}{newline}" for tag in spelled)
     gap = source[field.items[-2].end : last.start] if len(field.items) > 1 else ""
-    if field.shape is Shape.STRING:
+    if field.shape is TagShape.STRING:
         if gap:
             return last.end, last.end, "".join(gap + tag for tag in tags)
         # One tag shows no separator, and only a list is read alike by every program.
@@ -167,7 +179,7 @@ def _removal(note: Note, index: int) -> tuple[int, int, str]:
     source, field = note.source, note.matter.field
     item = field.items[index]
     previous: Item | None = field.items[index - 1] if index else None
-    if field.shape is Shape.STRING:
+    if field.shape is TagShape.STRING:
         if previous:
             return previous.end, item.end, ""
         return item.start, field.items[1].start if field.items[1:] else item.end, ""
@@ -183,15 +195,18 @@ def _removal(note: Note, index: int) -> tuple[int, int, str]:
     return item.start, stop, ""
 
 
-def renewed(note: Note, entry: NoteState, tags: Sequence[str], program: Program) -> tuple[Note, NoteState]:
+def renewed(
+    note: Note, entry: NoteState, tags: Sequence[str], program: Program, keys: TagKeys
+) -> tuple[Note, NoteState]:
+    """The note with `tags` in place of those that were written to it before."""
     if note.matter.field.obstacle and (tags or entry.written):
         raise NoteError(note.matter.field.obstacle)
     base = _taken_back(note, entry)
-    wanted = fitting_tags(base, program, tags, entry.declined)
+    wanted = _fitting_tags(base, program, tags, entry.declined, keys)
     if set(wanted) == set(entry.written):
         new, wanted = note, list(entry.written)
     else:
-        new = add_tags(base, wanted, prefers_block=program is Program.VAULT)
+        new = _add_tags(base, wanted, prefers_block=program is Program.VAULT)
     made_matter = not base.opening or (entry.made_matter and bool(wanted))
     return new, NoteState(
         tuple(wanted), entry.declined, base.field_text, new.field_text, made_matter, body_digest(note)
@@ -209,5 +224,5 @@ def _taken_back(note: Note, entry: NoteState) -> Note:
             base = note.spliced(*note.field_span, entry.before)
             if entry.made_matter and not base.source:
                 base = parse_note(base.body)
-            return checked(note, base, own)
-    return remove_tags(note, entry.written)
+            return _checked(note, base, own)
+    return _remove_tags(note, entry.written)

@@ -1,9 +1,9 @@
 """Find the notes in a folder, and read them as rows of id, title, text and the user's own tags."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from yomifuda.core.errors import InputError
@@ -12,7 +12,8 @@ from yomifuda.files.notes.front_matter import NoteError, parse_note
 from yomifuda.files.notes.ledger import Ledger
 from yomifuda.files.notes.prose import Prose, html_prose, markdown_prose
 from yomifuda.files.rows import Row
-from yomifuda.files.source import decode_text
+from yomifuda.files.source import choose_encoding, decode_text, os_cause, unreadable
+from yomifuda.messages import Message
 
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm")
 MOST_NOTE_BYTES = 20_000_000
@@ -20,6 +21,13 @@ _SUFFIXES = (*MARKDOWN, *HTML, ".txt")
 _NOT_NOTES = ("node_modules", "_site", "__MACOSX")
 
 Notify = Callable[[str], None]
+
+_DRAWING = re.compile(r"^excalidraw-plugin:", re.MULTILINE)
+_SERIAL = re.compile(r"^[\d\s._年月日-]+(?:[\s._-]|$)|\b(?=[a-f]*\d)[\da-f]{12,}$")
+_SAYS_NOTHING = re.compile(
+    r"(?:index|readme|untitled|notes?|memo|doc(?:ument)?|file|page|post|text|無題(?:のファイル)?|メモ|[a-z])?[\W\d]*",
+    re.IGNORECASE,
+)
 
 
 def is_markdown(path: Path) -> bool:
@@ -33,8 +41,8 @@ def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
         if not prefix:
-            raise InputError(f"{folder}: {error.strerror}") from None
-        notify(f"Skipped {prefix}: {error.strerror}")
+            raise unreadable(folder, error) from None
+        notify(Message("files.skipped_note", note=prefix, cause=os_cause(error)))
         return
     for entry in entries:
         name, lower = entry.name, entry.name.lower()
@@ -42,7 +50,9 @@ def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple
             continue
         if entry.is_symlink():
             if lower.endswith(_SUFFIXES) or not Path(name).suffix:
-                notify(f"Skipped {prefix}{name}: it is a symbolic link")
+                notify(
+                    Message("files.skipped_note", note=prefix + name, cause=Message("files.symbolic_link"))
+                )
         elif entry.is_dir():
             yield from find_notes(folder / name, notify, f"{prefix}{name}/")
         elif lower.endswith(_SUFFIXES) and entry.is_file():
@@ -52,28 +62,19 @@ def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple
 def load_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MOST_NOTE_BYTES:
-            raise NoteError(f"it is larger than {MOST_NOTE_BYTES // 1_000_000} MB")
+            raise NoteError("files.large_note", most=MOST_NOTE_BYTES // 1_000_000)
         return path.read_bytes()
     except OSError as error:
-        raise NoteError(error.strerror) from None
+        raise NoteError(os_cause(error)) from None
 
 
-def decoded(data: bytes, path: Path, encoding: str | None) -> str:
-    if encoding is None and b"\x1b" not in data:  # ISO-2022-JP is valid UTF-8 too
-        with suppress(UnicodeError):  # nearly every note is UTF-8, and guessing takes time
-            return data.decode("utf-8-sig")
+def decode_note(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, without any byte order mark, and its encoding."""
+    encoding = choose_encoding(io.BytesIO(data), encoding)
     try:
-        return decode_text(data, path.name, encoding)
-    except InputError as error:
-        raise NoteError(str(error).removeprefix(path.name).lstrip(":, ")) from None
-
-
-_DRAWING = re.compile(r"^excalidraw-plugin:", re.MULTILINE)
-_SERIAL = re.compile(r"^[\d\s._年月日-]+(?:[\s._-]|$)|\b(?=[a-f]*\d)[\da-f]{12,}$")
-_SAYS_NOTHING = re.compile(
-    r"(?:index|readme|untitled|notes?|memo|doc(?:ument)?|file|page|post|text|無題(?:のファイル)?|メモ|[a-z])?[\W\d]*",
-    re.IGNORECASE,
-)
+        return decode_text(data, "", encoding), encoding
+    except InputError:
+        raise NoteError("files.undecodable", encoding=encoding) from None
 
 
 class NoteRow(Row):
@@ -90,25 +91,14 @@ def read_folder(path: Path, encoding: str | None, notify: Notify) -> Iterator[Ro
         try:
             fields = _fields(file, encoding, ledger)
         except NoteError as error:
-            notify(f"Skipped {name}: {error}")
+            notify(Message("files.skipped_note", note=name, cause=error.message))
             continue
         if fields:
             yield NoteRow(str(path / name), {"id": name, **fields})
 
 
-def note_row(path: Path, encoding: str | None) -> Row:
-    file = path.resolve()
-    try:
-        fields = _fields(file, encoding, Ledger(file.parent, [file]))
-    except NoteError as error:
-        raise InputError(f"{path}: {error}") from None
-    if not fields:
-        raise InputError(f"{path}: it is a drawing, not a note")
-    return NoteRow(str(path), {"id": path.name, **fields})
-
-
 def _fields(path: Path, encoding: str | None, ledger: Ledger) -> dict[str, object] | None:
-    text = decoded(load_bytes(path), path, encoding)
+    text, _ = decode_note(load_bytes(path), encoding)
     own: list[str] = []
     if is_markdown(path):
         note = parse_note(text)

@@ -9,17 +9,37 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from yomifuda.core.errors import YomifudaError
+from yomifuda.messages import Message
+
 MOST_NESTING = 50
-TOO_DEEP = f"its front matter is nested more than {MOST_NESTING} deep"
+
 _SEPARATOR = re.compile(r"\s*[,，、;|]\s*|\s+(?=#)")
 _SPACE = re.compile(r"\s+")
 
+MOST_MATTER_CHARACTERS = 200_000
+_OPENING = re.compile(r"(?:[ \t]*\r?\n)*+(---|\+\+\+)[ \t]*\r?\n")
+_CLOSING = {
+    "---": re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE),
+    "+++": re.compile(r"^\+\+\+[ \t]*(?:\r?\n|\Z)", re.MULTILINE),
+}
+_OTHER_MATTER = re.compile(r'\{\s*"|---[a-z]+\r?\n|(?:---|\+\+\+)\r(?!\n)')
 
-class NoteError(Exception):
+_YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_YAML_NULLS = ("", "~", "null", "Null", "NULL")
+_YAML_PLAIN = re.compile(r"[^\W\d_][\w/+-]*(?:[ .]\w[\w/+-]*)*")
+_YAML_KEYWORDS = frozenset("y n yes no on off true false null".split())
+
+_TOML_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#[^\n]*+|[\[\]]|[^\s,\[\]#]++""")
+_TOML_TABLE = re.compile(r"^[ \t]*\[", re.MULTILINE)
+_MOST_TOML_TRIES = 20  # each one parses the text again
+
+
+class NoteError(YomifudaError):
     """Why one note is left alone. The others go on."""
 
 
-class Shape(Enum):
+class TagShape(Enum):
     ABSENT = auto()
     EMPTY = auto()  # tags:
     FLOW = auto()  # tags: [a, b]
@@ -37,12 +57,12 @@ class TagField(NamedTuple):
     """Positions count from the start of the front matter. An absent field stands where it would be added."""
 
     key: str
-    shape: Shape
+    shape: TagShape
     key_start: int
     start: int  # of the value
     end: int
     items: tuple[Item, ...] = ()
-    obstacle: str = ""  # why it can be read but not changed
+    obstacle: Message | None = None  # why it can be read but not changed
 
 
 class FrontMatter(NamedTuple):
@@ -52,21 +72,21 @@ class FrontMatter(NamedTuple):
     rest: object  # equal whenever all but the tags means the same
 
 
-def is_zenn(keys: Collection[str]) -> bool:
+def _is_zenn(keys: Collection[str]) -> bool:
     return ("emoji" in keys and "type" in keys) or ("topics" in keys and "tags" not in keys)
 
 
-def tag_key(keys: Collection[str]) -> str:
-    if is_zenn(keys):
+def _tag_key(keys: Collection[str]) -> str:
+    if _is_zenn(keys):
         return "topics"
     return next((key for name in ("tags", "tag") for key in keys if key.lower() == name), "tags")
 
 
-def string_field(source: str, key: str, key_start: int, whole: Item, splits_at_spaces: bool) -> TagField:
+def _string_field(source: str, key: str, key_start: int, whole: Item, splits_at_spaces: bool) -> TagField:
     """A field whose tags are all in one string."""
     value, start, end = whole
     if not value.strip():
-        return TagField(key, Shape.EMPTY, key_start, start, end)
+        return TagField(key, TagShape.EMPTY, key_start, start, end)
     separator = _SPACE if splits_at_spaces and not _SEPARATOR.search(value) else _SEPARATOR
     is_quoted = source[start] in "\"'"
     items, position = [], 0
@@ -75,8 +95,8 @@ def string_field(source: str, key: str, key_start: int, whole: Item, splits_at_s
         stop = start + is_quoted + position
         items.append(Item(part, stop - len(part), stop))
     is_literal = source[start + is_quoted : end - is_quoted] == value
-    obstacle = "" if is_literal and items else f"its {key} are in a string with escapes or several lines"
-    return TagField(key, Shape.STRING, key_start, start, end, tuple(items), obstacle)
+    obstacle = None if is_literal and items else Message("files.tags_in_odd_string", key=key)
+    return TagField(key, TagShape.STRING, key_start, start, end, tuple(items), obstacle)
 
 
 def line_start(source: str, position: int) -> int:
@@ -86,15 +106,6 @@ def line_start(source: str, position: int) -> int:
 def line_end(source: str, position: int) -> int:
     """Just past the line break."""
     return source.find("\n", position) + 1 or len(source)
-
-
-MOST_MATTER_CHARACTERS = 200_000
-_OPENING = re.compile(r"(?:[ \t]*\r?\n)*+(---|\+\+\+)[ \t]*\r?\n")
-_CLOSING = {
-    "---": re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE),
-    "+++": re.compile(r"^\+\+\+[ \t]*(?:\r?\n|\Z)", re.MULTILINE),
-}
-_OTHER_MATTER = re.compile(r'\{\s*"|---[a-z]+\r?\n|(?:---|\+\+\+)\r(?!\n)')
 
 
 class Note(NamedTuple):
@@ -125,7 +136,7 @@ class Note(NamedTuple):
     def field_span(self) -> tuple[int, int]:
         """The whole lines that hold the tags."""
         field = self.matter.field
-        if field.shape is Shape.ABSENT:
+        if field.shape is TagShape.ABSENT:
             return field.start, field.end
         return line_start(self.source, field.key_start), line_end(self.source, field.end)
 
@@ -145,30 +156,25 @@ def parse_note(text: str) -> Note:
     if not opening:
         matter = _read_yaml("")
         if _OTHER_MATTER.match(text):
-            field = matter.field._replace(obstacle="its front matter is in a form that cannot be edited")
+            field = matter.field._replace(obstacle=Message("files.other_matter"))
             matter = matter._replace(field=field)
         return Note("", "", "", text, matter)
     closing = _CLOSING[opening[1]].search(text, opening.end())
     if not closing:
-        raise NoteError(f"its front matter has no closing {opening[1]}")
+        raise NoteError("files.unclosed_matter", fence=opening[1])
     source = text[opening.end() : closing.start()]
     if len(source) > MOST_MATTER_CHARACTERS:
-        raise NoteError(f"its front matter has more than {MOST_MATTER_CHARACTERS:,} characters")
+        raise NoteError("files.long_matter", most=MOST_MATTER_CHARACTERS)
     read = _read_toml if opening[1] == "+++" else _read_yaml
     return Note(opening[0], source, closing[0], text[closing.end() :], read(source))
 
-
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_NULLS = ("", "~", "null", "Null", "NULL")
-_PLAIN = re.compile(r"[^\W\d_][\w/+-]*(?:[ .]\w[\w/+-]*)*")
-_KEYWORDS = frozenset("y n yes no on off true false null".split())
 
 _Node = list[Any]  # the events of one key or value
 
 
 def is_plain(tag: str) -> bool:
     """Whether every version of YAML reads it as this string without quotes."""
-    return bool(_PLAIN.fullmatch(tag)) and tag.lower() not in _KEYWORDS
+    return bool(_YAML_PLAIN.fullmatch(tag)) and tag.lower() not in _YAML_KEYWORDS
 
 
 def _read_yaml(source: str) -> FrontMatter:
@@ -176,32 +182,32 @@ def _read_yaml(source: str) -> FrontMatter:
     try:
         nodes = _top_nodes(source)
     except (yaml.YAMLError, UnicodeError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = f" (line {mark.line + 2})" if mark else ""
-        raise NoteError(f"its front matter is not valid YAML{line}") from None
+        if mark := getattr(error, "problem_mark", None):
+            raise NoteError("files.bad_yaml_line", line=mark.line + 2) from None
+        raise NoteError("files.bad_matter", language="YAML") from None
     pairs = [(_text(key), key, value) for key, value in zip(nodes[::2], nodes[1::2], strict=True)]
     values = {name: value for name, _, value in pairs}
-    key = tag_key(values)
+    key = _tag_key(values)
     found = [
         _yaml_field(source, key, node[0].start_mark.index, value)
         for name, node, value in pairs
         if name == key
     ]
     if len(found) > 1:
-        raise NoteError(f"its front matter has {key} twice")
+        raise NoteError("files.key_twice", key=key)
     end = len(source)
-    obstacle = f"it may inherit {key} through a YAML merge" if "<<" in values else ""
-    field = found[0] if found else TagField(key, Shape.ABSENT, end, end, end, (), obstacle)
+    obstacle = Message("files.yaml_merge", key=key) if "<<" in values else None
+    field = found[0] if found else TagField(key, TagShape.ABSENT, end, end, end, (), obstacle)
     title = next((_text(value) for name, value in values.items() if name.lower() == "title"), "")
     rest = [_meaning(event) for name, node, value in pairs if name != key for event in node + value]
-    return FrontMatter(field, title, is_zenn(values), rest)
+    return FrontMatter(field, title, _is_zenn(values), rest)
 
 
 def _top_nodes(source: str) -> list[_Node]:
     """Keys and values by turns."""
     nodes: list[_Node] = []
     anchors, depth, roots = set(), 0, 0
-    for event in yaml.parse(source, _LOADER):
+    for event in yaml.parse(source, _YAML_LOADER):
         if isinstance(event, yaml.CollectionEndEvent):
             depth -= 1
             if depth:
@@ -216,18 +222,18 @@ def _top_nodes(source: str) -> list[_Node]:
             if depth:
                 nodes[-1].append(event)
             elif roots or not isinstance(event, yaml.MappingStartEvent):
-                raise NoteError("its front matter is not a set of keys and values")
+                raise NoteError("files.matter_not_mapping")
             else:
                 roots = 1
             depth += isinstance(event, yaml.CollectionStartEvent)
             if depth > MOST_NESTING:
-                raise NoteError(TOO_DEEP)
+                raise NoteError("files.deep_matter", most=MOST_NESTING)
     return nodes
 
 
 def _text(node: _Node) -> str:
     event = node[0]
-    is_text = isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NULLS)
+    is_text = isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _YAML_NULLS)
     return str(event.value) if is_text else ""
 
 
@@ -243,24 +249,19 @@ def _yaml_field(source: str, key: str, key_start: int, node: _Node) -> TagField:
     first, inner = node[0], node[1:-1]
     if isinstance(first, yaml.ScalarEvent):
         # Jekyll and Obsidian split `tags: a b`; Jekyll's `tag` is always one.
-        field = string_field(source, key, key_start, _item(first), splits_at_spaces=key != "tag")
+        field = _string_field(source, key, key_start, _item(first), splits_at_spaces=key != "tag")
     else:
         is_list = isinstance(first, yaml.SequenceStartEvent)
         items = tuple(_item(event) for event in inner if is_list and isinstance(event, yaml.ScalarEvent))
         is_block = bool(items) and not first.flow_style
         end = items[-1].end if is_block else node[-1].end_mark.index
-        shape = Shape.BLOCK if is_block else Shape.FLOW
+        shape = TagShape.BLOCK if is_block else TagShape.FLOW
         field = TagField(key, shape, key_start, first.start_mark.index, end, items)
         if not is_list or len(items) != len(inner):
-            field = field._replace(obstacle=f"its {key} are not a simple list")
+            field = field._replace(obstacle=Message("files.tags_not_list", key=key))
     if any(getattr(event, "anchor", None) for event in node):
-        return field._replace(obstacle=f"its {key} are shared through a YAML anchor")
+        return field._replace(obstacle=Message("files.yaml_anchor", key=key))
     return field
-
-
-_TOML_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#[^\n]*+|[\[\]]|[^\s,\[\]#]++""")
-_TOML_TABLE = re.compile(r"^[ \t]*\[", re.MULTILINE)
-_MOST_TRIES = 20  # each one parses the text again
 
 
 def _read_toml(source: str) -> FrontMatter:
@@ -268,27 +269,27 @@ def _read_toml(source: str) -> FrontMatter:
     try:
         values = tomllib.loads(source)
     except ValueError:
-        raise NoteError("its front matter is not valid TOML") from None
+        raise NoteError("files.bad_matter", language="TOML") from None
     except RecursionError:
-        raise NoteError(TOO_DEEP) from None
-    key = tag_key([name for name in values if name.lower() in ("tags", "tag")])
+        raise NoteError("files.deep_matter", most=MOST_NESTING) from None
+    key = _tag_key([name for name in values if name.lower() in ("tags", "tag")])
     if key in values:
         field = _toml_field(source, key, values.pop(key))
     else:
         field = _absent_toml_field(source, key)
         if "taxonomies" in values:
-            field = field._replace(obstacle="it keeps its tags under [taxonomies]")
+            field = field._replace(obstacle=Message("files.toml_taxonomies"))
     title = next((value for name, value in values.items() if name.lower() == "title"), "")
     try:
         rest = repr(values)  # as nan is not equal to itself
     except RecursionError:
-        raise NoteError(TOO_DEEP) from None
+        raise NoteError("files.deep_matter", most=MOST_NESTING) from None
     return FrontMatter(field, title if isinstance(title, str) else "", False, rest)
 
 
 def _statement(pattern: re.Pattern[str], source: str) -> re.Match[str] | None:
     """The first match that is not inside a string or an array: what precedes it is whole."""
-    for match in islice(pattern.finditer(source), _MOST_TRIES):
+    for match in islice(pattern.finditer(source), _MOST_TOML_TRIES):
         try:
             tomllib.loads(source[: match.start()])
         except ValueError:
@@ -305,22 +306,22 @@ def _absent_toml_field(source: str, key: str) -> TagField:
         while lines and lines[-1].strip()[:1] in ("", "#"):
             lines.pop()
         end = sum(map(len, lines))
-    return TagField(key, Shape.ABSENT, end, end, end)
+    return TagField(key, TagShape.ABSENT, end, end, end)
 
 
 def _toml_field(source: str, key: str, value: object) -> TagField:
-    unusual = TagField(key, Shape.FLOW, 0, 0, 0, (), f"its {key} are not a simple list")
+    unusual = TagField(key, TagShape.FLOW, 0, 0, 0, (), Message("files.tags_not_list", key=key))
     match = _statement(re.compile(rf"""^[ \t]*["']?{key}["']?[ \t]*=[ \t]*""", re.MULTILINE), source)
     if not match:
         return unusual
     tokens = (token for token in _TOML_TOKEN.finditer(source, match.end()) if token[0][0] != "#")
     first = next(tokens)
     if isinstance(value, str):
-        return string_field(source, key, match.start(), Item(value, *first.span()), splits_at_spaces=False)
+        return _string_field(source, key, match.start(), Item(value, *first.span()), splits_at_spaces=False)
     if not isinstance(value, list) or any(isinstance(part, list | dict) for part in value):
         return unusual
     items = tuple(Item(str(part), *token.span()) for part, token in zip(value, tokens, strict=False))
     closing = next(tokens, None)
     if not closing or closing[0] != "]":
         return unusual._replace(items=items)
-    return TagField(key, Shape.FLOW, match.start(), first.start(), closing.end(), items)
+    return TagField(key, TagShape.FLOW, match.start(), first.start(), closing.end(), items)

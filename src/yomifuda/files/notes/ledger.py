@@ -10,6 +10,7 @@ from yomifuda.core.errors import InputError, OutputError
 from yomifuda.files.notes.front_matter import Note
 from yomifuda.files.output import replacing
 from yomifuda.files.rows import to_json
+from yomifuda.files.source import os_cause, unreadable
 
 LEDGER_NAME = ".yomifuda-tags.json"
 FORMAT = 1
@@ -22,8 +23,8 @@ class NoteState(NamedTuple):
     after: str = ""  # and with them
     made_matter: bool = False
     body: str = ""  # a digest, to know the note under another name
-    encoding: str = ""  # if the user named one, since an undo is not told
-    # What holds once the note is written. It is saved first, so a kill at any point loses nothing.
+    encoding: str = ""  # as given with --encoding, so that an undo can read the note
+    # The state after a write that is under way. It is saved first, so a kill at any point loses nothing.
     pending: "NoteState | None" = None
 
 
@@ -40,7 +41,7 @@ class LedgerFile:
         if data == self._data:
             return
         if self._read() != self._data:
-            raise OutputError(f"{self.path} was changed by another run; try again when that has ended")
+            raise OutputError("files.ledger_changed", path=self.path)
         try:
             if data is None:
                 self.path.unlink()
@@ -48,7 +49,7 @@ class LedgerFile:
                 with replacing(self.path) as file:
                     file.write(data)
         except OSError as error:
-            raise OutputError(f"cannot write {self.path}: {error.strerror}") from None
+            raise OutputError("files.cannot_write", path=self.path, cause=os_cause(error)) from None
         self._data = data
 
     def _read(self) -> bytes | None:
@@ -57,7 +58,7 @@ class LedgerFile:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise InputError(f"cannot read {self.path}: {error.strerror}") from None
+            raise unreadable(self.path, error) from None
 
     def _parse(self, data: bytes) -> dict[str, NoteState]:
         try:
@@ -65,10 +66,8 @@ class LedgerFile:
             if content["format"] <= FORMAT:
                 return {name: _from_fields(fields) for name, fields in content["notes"].items()}
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise InputError(
-                f"{self.path} is damaged; restore it, or delete it to keep every tag in the notes as your own"
-            ) from None
-        raise InputError(f"{self.path} was written by a later yomifuda; upgrade to use this folder")
+            raise InputError("files.ledger_damaged", path=self.path) from None
+        raise InputError("files.ledger_too_new", path=self.path)
 
 
 def _from_fields(fields: Mapping[str, Any]) -> NoteState:
@@ -98,7 +97,10 @@ def body_digest(note: Note) -> str:
 
 
 class Ledger:
-    """A note's entry is kept in the nearest record above it; with none, in one in the folder."""
+    """Finds each note's state in the ledger files above and below a folder, also after a rename.
+
+    A state is saved in the nearest ledger file above its note, or else in a new one in the folder.
+    """
 
     def __init__(self, folder: Path, notes: Iterable[Path]):
         """The paths are resolved ones."""
@@ -106,13 +108,13 @@ class Ledger:
         paths = set(notes)
         directories = {path.parent for path in paths} | {folder}
         directories |= {parent for directory in directories for parent in directory.parents}
-        self._records = {directory: LedgerFile(directory) for directory in sorted(directories)}
+        self._files = {directory: LedgerFile(directory) for directory in sorted(directories)}
         self._entries = {
             directory / name: entry
-            for directory, record in self._records.items()
-            for name, entry in record.entries.items()
+            for directory, file in self._files.items()
+            for name, entry in file.entries.items()
         }
-        self._homes = {directory for directory, record in self._records.items() if record.entries}
+        self._homes = {directory for directory, file in self._files.items() if file.entries}
         self._gone = {path for path in self._entries if path not in paths and not _exists(path)}
         self._by_body: dict[str, list[Path]] = {}
         self._by_field: dict[str, Path] = {}
@@ -135,7 +137,7 @@ class Ledger:
         return entry.encoding or (entry.pending or entry).encoding or None
 
     def find(self, path: Path, note: Note) -> tuple[NoteState, Path]:
-        """What holds for the note as it is now, and the path under which that was recorded."""
+        """The note's state, allowing for the user's edits, and the path under which it was saved."""
         origin = self._origin(path, note) if self._entries else path
         entry = _settled(self._entries.get(origin, NoteState()), note)
         present = note.tags
@@ -149,22 +151,22 @@ class Ledger:
         self._drop(path)
         if entry.written or entry.declined or entry.pending:
             home = next((parent for parent in path.parents if parent in self._homes), self._folder)
-            self._records[home].entries[path.relative_to(home).as_posix()] = entry
+            self._files[home].entries[path.relative_to(home).as_posix()] = entry
 
     def forget_missing(self) -> None:
-        """Not in a record above the folder: those notes may have moved elsewhere under it."""
+        """Ledger files above the folder keep theirs, as those notes may have moved to another folder."""
         for path in self._gone:
             if path.is_relative_to(self._folder):
                 self._drop(path, within=self._folder)
 
     def save(self) -> None:
-        for record in self._records.values():
-            record.save()
+        for file in self._files.values():
+            file.save()
 
     def _drop(self, path: Path, within: Path | None = None) -> None:
         for parent in path.parents:
             if parent in self._homes or parent == self._folder:
-                self._records[parent].entries.pop(path.relative_to(parent).as_posix(), None)
+                self._files[parent].entries.pop(path.relative_to(parent).as_posix(), None)
             if parent == within:
                 return
 

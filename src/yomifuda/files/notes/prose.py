@@ -41,7 +41,7 @@ class Prose(NamedTuple):
 
 def html_prose(source: str) -> Prose:
     if source.count("<") > MOST_HTML_TAGS:
-        raise NoteError(f"it has more than {MOST_HTML_TAGS:,} HTML tags")
+        raise NoteError("files.many_html_tags", most=MOST_HTML_TAGS)
     page = LexborHTMLParser(source)
     page.strip_tags(_NOT_PROSE)
     titles = (node.text() for name in ("title", "h1") for node in page.css(name))

@@ -29,12 +29,23 @@ from yomifuda.files.xlsx.package import (
 )
 from yomifuda.files.xlsx.sheets import SheetExtent, choose_sheet, load_sheet, rows_of
 from yomifuda.files.xlsx.writing import check_position, escaped, new_package, text_cell, write_part
+from yomifuda.messages import Message
 
 _RANGE = rb"""(<(?:[\w.-]+:)?(?:%b)\s(?:[^>]*?\s)?ref=["'])([$A-Z]+\d+(?::[$A-Z]+\d+)?)(?=["'])"""
 _COLUMN = re.compile(rb"<([\w.-]+:|)col\s[^>]*?(?:/>|>\s*</\1col>)")
 _PLACEMENT = re.compile(rb"""\s(?:min|max)=["'][^"']*["']""")
 _TABLE_COLUMNS = re.compile(rb"(?s)<([\w.-]+:|)tableColumns\b[^>]*>(.*)</\1tableColumns>")
-_WIDTH = 30
+_ADDED_WIDTH = 30
+
+# An optional hint of the columns that a row uses, which would now be wrong.
+_SPANS = re.compile(rb"""\sspans=["'][^"']*["']""")
+_TAG_START = re.compile(rb"(</?)(?=\w)")
+
+_LISTED_PART = re.compile(rb"<((?:[\w.-]+:)?(?:Override|Relationship))\s[^>]*?(?:/>|>\s*</\1>)")
+_MACRO_OR_TEMPLATE = re.compile(
+    rb"application/vnd\.[\w.-]+\.(?:macroEnabled|template)\.main\+xml",
+)
+_WORKBOOK_TYPE = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 
 
 class _Addition(NamedTuple):
@@ -98,7 +109,7 @@ def _widen_table(xml: bytes, added: _Addition) -> bytes | None:
 
 def _show_columns(head: bytes, prefix: bytes, added: _Addition) -> bytes:
     """Unused columns are often hidden or narrow, so the added ones get a width of their own."""
-    spans = [(added.after + 1, added.last, b' width="%d" customWidth="1"/>' % _WIDTH)]
+    spans = [(added.after + 1, added.last, b' width="%d" customWidth="1"/>' % _ADDED_WIDTH)]
     for found in _COLUMN.finditer(head):
         first, last = int(attribute(found[0], b"min")), int(attribute(found[0], b"max"))
         rest = _PLACEMENT.sub(b"", found[0]).removeprefix(b"<%bcol" % prefix)
@@ -109,11 +120,6 @@ def _show_columns(head: bytes, prefix: bytes, added: _Addition) -> bytes:
     head = re.sub(rb"</?(?:[\w.-]+:)?cols\s*/?>", b"", _COLUMN.sub(b"", head))
     cut = head.rindex(b"<")
     return b"%b<%bcols>%b</%bcols>%b" % (head[:cut], prefix, b"".join(columns), prefix, head[cut:])
-
-
-# An optional hint of the columns that a row uses, which would now be wrong.
-_SPANS = re.compile(rb"""\sspans=["'][^"']*["']""")
-_TAG_START = re.compile(rb"(</?)(?=\w)")
 
 
 class _RowEditor:
@@ -133,7 +139,7 @@ class _RowEditor:
         self._formula = re.compile(rb"<%bf[\s/>][^>]*" % prefix)
 
     def edit(self, blocks: Iterable[bytes], values: Iterable[tuple[int, Sequence[str]]]) -> Iterator[bytes]:
-        pending = _rising(values)
+        pending = iter(values)
         change = next(pending, None)
         for block in blocks:
             before, *rows = block.split(self._row_start)
@@ -192,30 +198,11 @@ class _RowEditor:
         if shared := attribute(formula, b"ref"):
             area = Area.parse(shared)
             if not set(range(area.left, area.right + 1)) <= set(self._targets):
-                raise OutputError(
-                    f"cannot replace {letters.decode()}{number}, as other columns share its formula; "
-                    "rename or delete that column"
-                )
+                raise OutputError("files.shared_formula", cell=f"{letters.decode()}{number}")
         self.replaced_formulas += 1
 
     def _prefixed(self, xml: bytes) -> bytes:
         return _TAG_START.sub(rb"\g<1>" + self._prefix, xml) if self._prefix else xml
-
-
-def _rising(values: Iterable[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, Sequence[str]]]:
-    previous = 0
-    for number, texts in values:
-        if number <= previous:
-            raise OutputError(f"row {number} cannot be written after row {previous}")
-        previous = number
-        yield number, texts
-
-
-_ENTRY = re.compile(rb"<((?:[\w.-]+:)?(?:Override|Relationship))\s[^>]*?(?:/>|>\s*</\1>)")
-_MACRO_OR_TEMPLATE = re.compile(
-    rb"application/vnd\.[\w.-]+\.(?:macroEnabled|template)\.main\+xml",
-)
-_PLAIN = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 
 
 def _macro_parts(package: ZipFile) -> set[str]:
@@ -232,7 +219,7 @@ def _pruned_listing(part: str, xml: bytes, dropped: set[str]) -> bytes:
         name = posixpath.normpath(posixpath.join(folder, target.decode())).lstrip("/")
         return b"" if name in dropped else entry[0]
 
-    return _MACRO_OR_TEMPLATE.sub(_PLAIN, _ENTRY.sub(kept, xml))
+    return _MACRO_OR_TEMPLATE.sub(_WORKBOOK_TYPE, _LISTED_PART.sub(kept, xml))
 
 
 def write_tagged_copy(file: IO[bytes], layout: Layout, origin: Source, rows: TaggedRows) -> None:
@@ -275,13 +262,13 @@ def write_into_copy(
         losses = _write_tables(copy, tables, added)
         dropped = set()
         if editor.replaced_formulas:
-            losses.append(f"{editor.replaced_formulas:,} formula(s) in the replaced columns")
+            losses.append(Message("files.lost_formulas", count=editor.replaced_formulas))
             # A cache that Excel rebuilds, and calls damaged if it lists a cell that has no formula.
             dropped = set(linked_parts(package, workbook_part(package), "calcChain"))
         if macros := _macro_parts(package):
-            losses.append("macros, which an .xlsx file cannot hold")
+            losses.append(Message("files.lost_macros"))
         if signatures := {name for name in package.namelist() if name.startswith("_xmlsignatures/")}:
-            losses.append("the digital signature, which no longer matches")
+            losses.append(Message("files.lost_signature"))
         _copy_other_parts(package, copy, dropped | macros | signatures)
     return losses
 
@@ -309,15 +296,13 @@ def _sheet(xml: SheetXml, rows: Iterable[bytes], added: _Addition, extent: Sheet
 
 
 def _write_tables(copy: ZipFile, tables: dict[str, bytes], added: _Addition) -> list[str]:
-    losses = []
+    losses: list[str] = []
     for part, xml in tables.items():
         widened = _widen_table(xml, added) if added.names else xml
         area = _table_area(xml)
         if widened is None and area.top <= added.header_row <= area.bottom:
-            losses.append(
-                f"sorting by whole rows: the table at {bytes(area).decode()} "
-                f"could not be widened to column {column_letters(added.last).decode()}"
-            )
+            column = column_letters(added.last).decode()
+            losses.append(Message("files.lost_sorting", area=bytes(area).decode(), column=column))
         write_part(copy, part, [widened or xml])
     return losses
 

@@ -16,6 +16,7 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError
 
 from yomifuda.core.errors import InputError, YomifudaError
+from yomifuda.files.source import unreadable
 
 # Excel's own.
 MAX_ROWS = 1_048_576
@@ -30,6 +31,15 @@ MAX_PIECE_BYTES = 32 << 20
 
 
 _AREA = re.compile(rb"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+# zipfile raises RuntimeError for a password or an unknown compression method.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError, ElementTree.ParseError)
+
+_READ_BYTES = 1 << 20
+_DATA_START = re.compile(rb"<([\w.-]+:|)sheetData\b[^>]*?(/?)>")
+_LITERAL = re.compile(rb"<!--.*?-->|<!\[CDATA\[(.*?)\]\]>|(<!(?:--|\[CDATA\[).*)", re.DOTALL)
+_POSITION = re.compile(rb"""\sr\s*=\s*["']([^"']*)["']""")
 
 
 @cache
@@ -66,11 +76,6 @@ class Area(NamedTuple):
         return reference(self.left, self.top) + b":" + reference(self.right, self.bottom)
 
 
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-# zipfile raises RuntimeError for a password or an unknown compression method.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, RuntimeError, ElementTree.ParseError)
-
-
 class Sheet(NamedTuple):
     name: str
     part: str
@@ -88,31 +93,26 @@ def open_package(path: Path) -> Iterator[ZipFile]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+        raise unreadable(path, error) from error
     with file:
         if file.read(4) == _OLE_SIGNATURE:
-            raise InputError(
-                f"{path} has a password or is in the old .xls format; save it as .xlsx with no password"
-            )
+            raise InputError("files.password_or_xls", name=path)
         try:
             with ZipFile(file) as package:
                 if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
-                    raise InputError(
-                        f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MiB; "
-                        "save the sheet as CSV"
-                    )
+                    raise InputError("files.large_workbook", name=path, most=MAX_UNPACKED_BYTES >> 20)
                 yield package
         except YomifudaError:
             raise
         except (*_DAMAGE, CalamineError) as error:
-            raise InputError(f"{path} is damaged or is not an .xlsx workbook") from error
+            raise InputError("files.damaged_workbook", name=path) from error
 
 
 def read_part(package: ZipFile, part: str) -> bytes:
     with package.open(part) as stream:
         content = stream.read(MAX_PIECE_BYTES + 1)
     if len(content) > MAX_PIECE_BYTES:
-        raise InputError(f"{package.filename}: {part} is over the limit of {MAX_PIECE_BYTES >> 20} MiB")
+        raise InputError("files.large_part", name=package.filename, part=part, most=MAX_PIECE_BYTES >> 20)
     return content
 
 
@@ -157,12 +157,6 @@ def worksheets(package: ZipFile) -> list[Sheet]:
             visible = tab.get("state", "visible") == "visible"
             sheets.append(Sheet(tab.attrib["name"], links[link_id].part, visible))
     return sheets
-
-
-_READ_BYTES = 1 << 20
-_DATA_START = re.compile(rb"<([\w.-]+:|)sheetData\b[^>]*?(/?)>")
-_LITERAL = re.compile(rb"<!--.*?-->|<!\[CDATA\[(.*?)\]\]>|(<!(?:--|\[CDATA\[).*)", re.DOTALL)
-_POSITION = re.compile(rb"""\sr\s*=\s*["']([^"']*)["']""")
 
 
 def attribute(tag: bytes, name: bytes) -> bytes:
@@ -242,6 +236,4 @@ class SheetXml:
         return b'<%b%b r="%b"%b>' % (self.prefix, name, position, _POSITION.sub(b"", attributes))
 
     def _too_large(self) -> InputError:
-        return InputError(
-            f"{self._label} has a row or a layout over the limit of {MAX_PIECE_BYTES >> 20} MiB"
-        )
+        return InputError("files.large_sheet_row", name=self._label, most=MAX_PIECE_BYTES >> 20)

@@ -24,6 +24,9 @@ from yomifuda.files.xlsx.package import (
 )
 from yomifuda.messages import Message
 
+# Past this a float no longer holds every whole number, and int() would make up digits.
+_EXACT = 2.0**53
+
 
 class SheetExtent(NamedTuple):
     sheet: Sheet
@@ -39,16 +42,16 @@ _latest: dict[tuple[Sheet, int, int], SheetExtent] = {}
 
 def choose_sheet(package: ZipFile, name: str | None) -> SheetExtent:
     sheets = worksheets(package)
-    names = ", ".join(repr(sheet.name) + ("" if sheet.visible else " (hidden)") for sheet in sheets)
+    names = [Message("files.sheet" if s.visible else "files.hidden_sheet", sheet=s.name) for s in sheets]
     if name is None:
         for sheet in sheets:
             if sheet.visible and (extent := _measure(package, sheet)).last_row:
                 return extent
-        raise InputError(f"{package.filename} has no visible sheet with data; its sheets are {names}")
+        raise InputError("files.no_visible_sheet", name=package.filename, sheets=names)
     for sheet in sheets:
         if sheet.name.lower() == name.lower():
             return _measure(package, sheet)
-    raise InputError(f"{package.filename} has no sheet named {name!r}; its sheets are {names}")
+    raise InputError("files.no_sheet", name=package.filename, sheet=name, sheets=names)
 
 
 def _measure(package: ZipFile, sheet: Sheet) -> SheetExtent:
@@ -62,7 +65,7 @@ def _measure(package: ZipFile, sheet: Sheet) -> SheetExtent:
 
 def _scan(package: ZipFile, sheet: Sheet) -> SheetExtent:
     """Calamine ends the process if a sheet is too large to allocate, and declared sizes are often wrong."""
-    label = f"sheet {sheet.name!r} of {package.filename}"
+    label = Message("files.sheet_of", sheet=sheet.name, name=package.filename)
     last_column = last_row = 0
     with package.open(sheet.part) as stream:
         xml = SheetXml(stream, label)
@@ -73,16 +76,12 @@ def _scan(package: ZipFile, sheet: Sheet) -> SheetExtent:
                 last_column = max(last_column, *map(column_number, {cell[0] for cell in cells}))
                 last_row = max(last_row, *map(int, {cell[1] for cell in cells}))
             if last_column * last_row > MAX_SHEET_CELLS:
+                column = column_letters(last_column).decode()
                 raise InputError(
-                    f"{label} reaches column {column_letters(last_column).decode()} and row {last_row}, "
-                    f"over the limit of {MAX_SHEET_CELLS:,} cells; delete any stray cells, or split it"
+                    "files.large_sheet", sheet=label, column=column, row=last_row, most=MAX_SHEET_CELLS
                 )
     merged = re.findall(rb"""<%bmergeCell\s+ref=["']([^"']+)""" % prefix, xml.tail)
     return SheetExtent(sheet, last_column, last_row, [Area.parse(area) for area in merged])
-
-
-# Past this a float no longer holds every whole number, and int() would make up digits.
-_EXACT = 2.0**53
 
 
 def read_grid(source: Source) -> Iterator[NumberedCells]:

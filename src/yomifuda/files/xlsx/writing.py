@@ -30,63 +30,6 @@ _DIGITS = 15
 _SPECIAL = re.compile(r'[&<>"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 
-
-def escaped(text: str) -> bytes:
-    """What XML cannot hold is written as Excel writes it, such as _x0001_."""
-    return _SPECIAL.sub(_escape, text).encode()
-
-
-def _escape(found: re.Match[str]) -> str:
-    if "\ud800" <= found[0] <= "\udfff":
-        return "\ufffd"
-    return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
-
-
-def text_cell(letters: bytes, row: int, text: str, style: bytes = b"") -> bytes:
-    if not text:
-        return b'<c r="%b%d"%b/>' % (letters, row, style) if style else b""
-    if len(text) > MAX_CELL_CHARACTERS // 2:
-        # Excel counts UTF-16 units, so an emoji is two.
-        length = len(text.encode("utf-16-le", "surrogatepass")) // 2
-        if length > MAX_CELL_CHARACTERS:
-            raise OutputError(
-                f"row {row}, column {letters.decode()} has {length:,} characters and an Excel cell holds "
-                f"{MAX_CELL_CHARACTERS:,}; write CSV or JSON Lines instead"
-            )
-    xml = b'<c r="%b%d"%b t="inlineStr"><is><t xml:space="preserve">%b</t></is></c>'
-    return xml % (letters, row, style, escaped(text))
-
-
-def _value_cell(letters: bytes, row: int, value: object) -> bytes:
-    """A value that Excel would round or shift is written as text."""
-    if isinstance(value, str):
-        return text_cell(letters, row, value)
-    if isinstance(value, bool):
-        return b'<c r="%b%d" t="b"><v>%d</v></c>' % (letters, row, value)
-    if type(value) is not int and is_missing(value):
-        return b""
-    if found := _as_number(value):
-        return b'<c r="%b%d"%b><v>%r</v></c>' % (letters, row, found[1], found[0])
-    return text_cell(letters, row, cell_text(value))
-
-
-def _as_number(value: object) -> tuple[float, bytes] | None:
-    """The number that Excel stores, and the style that shows it."""
-    if isinstance(value, datetime):
-        fits = value.tzinfo is None and value >= _FIRST_DAY
-        return ((value - _EPOCH) / _DAY, _DATETIME) if fits else None
-    if isinstance(value, date):
-        return ((value - _EPOCH.date()).days, _DATE) if value >= _FIRST_DAY.date() else None
-    if isinstance(value, time):
-        return None if value.tzinfo else ((datetime.combine(_EPOCH, value) - _EPOCH) / _DAY, _TIME)
-    if isinstance(value, int | float) and abs(value) < 10**_DIGITS:
-        return int(value) if isinstance(value, int) else float(value), b""
-    return None
-    if isinstance(value, float | Decimal | Real) and math.isfinite(value):
-        return float(value), b""
-    return None
-
-
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
@@ -129,6 +72,61 @@ _SHEET_HEAD = f"""{_DECLARATION}<worksheet xmlns="{_MAIN}"><sheetViews><sheetVie
 _WRITE_BYTES = 1 << 16
 
 
+def escaped(text: str) -> bytes:
+    """What XML cannot hold is written as Excel writes it, such as _x0001_."""
+    return _SPECIAL.sub(_escape, text).encode()
+
+
+def _escape(found: re.Match[str]) -> str:
+    if "\ud800" <= found[0] <= "\udfff":
+        return "\ufffd"
+    return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
+
+
+def text_cell(letters: bytes, row: int, text: str, style: bytes = b"") -> bytes:
+    if not text:
+        return b'<c r="%b%d"%b/>' % (letters, row, style) if style else b""
+    if len(text) > MAX_CELL_CHARACTERS // 2:
+        # Excel counts UTF-16 units, so an emoji is two.
+        length = len(text.encode("utf-16-le", "surrogatepass")) // 2
+        if length > MAX_CELL_CHARACTERS:
+            raise OutputError(
+                "files.long_cell", row=row, column=letters.decode(), length=length, most=MAX_CELL_CHARACTERS
+            )
+    xml = b'<c r="%b%d"%b t="inlineStr"><is><t xml:space="preserve">%b</t></is></c>'
+    return xml % (letters, row, style, escaped(text))
+
+
+def _value_cell(letters: bytes, row: int, value: object) -> bytes:
+    """A value that Excel would round or shift is written as text."""
+    if isinstance(value, str):
+        return text_cell(letters, row, value)
+    if isinstance(value, bool):
+        return b'<c r="%b%d" t="b"><v>%d</v></c>' % (letters, row, value)
+    if type(value) is not int and is_missing(value):
+        return b""
+    if found := _as_number(value):
+        return b'<c r="%b%d"%b><v>%r</v></c>' % (letters, row, found[1], found[0])
+    return text_cell(letters, row, cell_text(value))
+
+
+def _as_number(value: object) -> tuple[float, bytes] | None:
+    """The number that Excel stores, and the style that shows it."""
+    if isinstance(value, datetime):
+        fits = value.tzinfo is None and value >= _FIRST_DAY
+        return ((value - _EPOCH) / _DAY, _DATETIME) if fits else None
+    if isinstance(value, date):
+        return ((value - _EPOCH.date()).days, _DATE) if value >= _FIRST_DAY.date() else None
+    if isinstance(value, time):
+        return None if value.tzinfo else ((datetime.combine(_EPOCH, value) - _EPOCH) / _DAY, _TIME)
+    if isinstance(value, int | float) and abs(value) < 10**_DIGITS:
+        return int(value) if isinstance(value, int) else float(value), b""
+    return None
+    if isinstance(value, float | Decimal | Real) and math.isfinite(value):
+        return float(value), b""
+    return None
+
+
 def write_workbook(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     with new_package(file) as package:
         for part, xml in _FIXED_PARTS.items():
@@ -149,17 +147,15 @@ def write_part(package: ZipFile, part: str, pieces: Iterable[bytes]) -> None:
                 written += stream.write(waiting)
                 waiting.clear()
                 if written > MAX_UNPACKED_BYTES:
-                    raise OutputError(
-                        f"the sheet would unpack to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MiB; "
-                        "write CSV or JSON Lines instead"
-                    )
+                    raise OutputError("files.large_output_sheet", most=MAX_UNPACKED_BYTES >> 20)
         stream.write(waiting)
 
 
 def check_position(column: int, row: int) -> None:
-    if column > MAX_COLUMNS or row > MAX_ROWS:
-        limit = f"{MAX_ROWS:,} rows" if row > MAX_ROWS else f"{MAX_COLUMNS:,} columns"
-        raise OutputError(f"row {row} goes past Excel's limit of {limit}; write CSV or JSON Lines instead")
+    if row > MAX_ROWS:
+        raise OutputError("files.past_last_row", row=row, most=MAX_ROWS)
+    if column > MAX_COLUMNS:
+        raise OutputError("files.past_last_column", row=row, most=MAX_COLUMNS)
 
 
 def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
