@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from yomifuda.cli.tag import SAMPLE
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+os.environ["YOMIFUDA_LANGUAGE"] = "en"  # whatever the locale, and for commands that tests start too
 
 
 @pytest.fixture

@@ -104,9 +104,10 @@ def test_users_text_stays_text_in_the_page(store):
 
 def test_the_input_is_never_overwritten(store):
     Path("page.html").write_text("etcd")
-    with pytest.raises(OutputError, match="is an input"):
+    with pytest.raises(OutputError, match="same file as the input"):
         run(store, "page.html --reader new -o page.html")
-    assert run(store, "page.html --reader new -o page.txt").exit_code == 2
+    with pytest.raises(OutputError, match=r"must end in \.html"):
+        run(store, "page.html --reader new -o page.txt")
 
 
 def test_unusable_files_are_named(store):

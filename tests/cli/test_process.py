@@ -86,7 +86,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_output(expected, reviews
 def test_ctrl_c_while_writing_removes_the_partial_file(tmp_path):
     script = """
 import pathlib, signal, sys
-from yomifuda.cli.process import prepare_process
+from yomifuda.cli import prepare_process
 from yomifuda.files.output import replacing
 prepare_process()
 with replacing(pathlib.Path(sys.argv[1])):

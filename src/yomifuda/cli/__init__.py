@@ -1,9 +1,19 @@
 """The command line. NumPy, Numba and rich are imported only once a command runs, so `--help` is quick."""
 
 import gc
+import io
+import os
+import signal
+import sys
+from types import FrameType
 
 from yomifuda.cli.app import app
-from yomifuda.cli.process import prepare_process
+from yomifuda.cli.console import shown
+from yomifuda.core.temp_files import discard_all
+from yomifuda.messages import Message
+
+STDERR = 2
+CLEAR_LINE_AND_SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"
 
 
 def main() -> None:
@@ -12,3 +22,28 @@ def main() -> None:
         app.main(prog_name="yomifuda")
     finally:
         gc.freeze()  # spares the exit a search of every object for cycles
+
+
+def prepare_process() -> None:
+    """Set the streams' encodings, tune the interpreter, and make Ctrl-C stop at once."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get the same bytes in any locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # Analysis makes millions of short-lived objects that hold no cycles, and its threads often swap the GIL.
+    gc.set_threshold(200_000, 50, 50)
+    sys.setswitchinterval(0.0005)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
+
+
+def _stop(number: int, frame: FrameType | None) -> None:
+    """Exit without unwinding: that would wait for busy threads, and LLVM's callbacks swallow exceptions."""
+    try:
+        discard_all()
+        stopped = f"{shown(Message('cli.stopped'))}\n".encode(
+            os.device_encoding(STDERR) or "utf-8", "replace"
+        )
+        os.write(STDERR, (CLEAR_LINE_AND_SHOW_CURSOR if os.isatty(STDERR) else b"") + stopped)
+    finally:
+        os._exit(128 + number)

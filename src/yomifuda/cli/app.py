@@ -9,17 +9,20 @@ from yomifuda.cli.collections import add, build, export, refit, remove
 from yomifuda.cli.console import say
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
+from yomifuda.cli.help import Group, usage_message
 from yomifuda.cli.readers import explain, quiz, readers, terms
 from yomifuda.cli.search import report, search, similar, summary
 from yomifuda.cli.serve import serve
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
+from yomifuda.files.source import os_cause
+from yomifuda.messages import Message
 
 FAILURE = 1
 BAD_USAGE = 2
 
 
-class OneLineErrors(click.Group):
+class OneLineErrors(Group):
     def main(self, *args: Any, **options: Any) -> NoReturn:
         try:
             options["standalone_mode"] = False
@@ -28,44 +31,30 @@ class OneLineErrors(click.Group):
             error.show()
             sys.exit(BAD_USAGE)
         except click.ClickException as error:
-            _fail(error.format_message(), error.exit_code)
+            _fail(usage_message(error), error.exit_code)
         except YomifudaError as error:
-            _fail(str(error), BAD_USAGE if isinstance(error, OptionError) else FAILURE)
+            _fail(error.message, BAD_USAGE if isinstance(error, OptionError) else FAILURE)
         except OSError as error:  # such as a full disk behind standard output
-            _fail(str(error), FAILURE)
+            cause, name = os_cause(error), error.filename
+            _fail(Message("report.labelled", label=name, text=cause) if name else cause, FAILURE)
         except MemoryError:
-            _fail("out of memory; try fewer topics or fewer documents", FAILURE)
+            _fail(Message("cli.out_of_memory"), FAILURE)
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    say(f"Error: {message}")
+    say("cli.error", message=message)
     sys.exit(status)
 
 
-@click.group(
-    cls=OneLineErrors,
-    commands=[
-        tag,
-        build,
-        add,
-        remove,
-        refit,
-        export,
-        topics,
-        edit,
-        summary,
-        search,
-        similar,
-        quiz,
-        terms,
-        explain,
-        readers,
-        serve,
-        report,
-        evaluate,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="yomifuda")
 def app() -> None:
-    """Tag Japanese and English text, with no training data. Try: yomifuda tag --sample"""
+    pass
+
+
+for command in (
+    *(tag, build, add, remove, refit, export, topics, edit),
+    *(search, similar, summary, report, serve),
+    *(quiz, terms, explain, readers, evaluate),
+):
+    app.add_command(command)

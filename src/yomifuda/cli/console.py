@@ -1,37 +1,69 @@
-"""The terminal: messages and progress on standard error, keys, and JSON on standard output."""
+"""The user's terminal: its language, messages and progress on standard error, keys, and JSON."""
 
+import os
 import re
 import sys
 import threading
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from yomifuda.core.executor import Progress, silent
 from yomifuda.files.rows import to_json
+from yomifuda.messages import LANGUAGES, Message
+from yomifuda.render.text import printable
 
-# Control characters, line separators, direction overrides and lone surrogates.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+if TYPE_CHECKING:
+    from yomifuda.render.terminal import Terminal
 
+Item = TypeVar("Item")
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
-def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+ITEMS_PER_REPORT = 1000
 
 
-def documents(count: int) -> str:
-    return f"{count:,} document{'' if count == 1 else 's'}"
+def language() -> str:
+    """YOMIFUDA_LANGUAGE, else as gettext chooses: LANGUAGE lists preferences, unless the locale is C."""
+    locale = next(filter(None, map(os.getenv, ("LC_ALL", "LC_MESSAGES", "LANG"))), None) or _system_locale()
+    preferred = "en" if locale in ("C", "POSIX") else os.getenv("LANGUAGE") or locale
+    names = [os.getenv("YOMIFUDA_LANGUAGE", ""), *preferred.split(":")]
+    codes = (re.split("[-_.@]", name.lower())[0] for name in names)
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def _system_locale() -> str:
+    if sys.platform == "win32":
+        from ctypes import windll
+        from locale import windows_locale
+
+        return windows_locale.get(windll.kernel32.GetUserDefaultUILanguage(), "en")
+    return "C"
+
+
+def shown(text: str) -> str:
+    return printable(text, language())
+
+
+def tell(text: str) -> None:
+    """One line on standard error."""
+    print(shown(text), file=sys.stderr, flush=True)
+
+
+def say(code: str, /, **parameters: Any) -> None:
+    tell(Message(code, **parameters))
+
+
+def terminal() -> "Terminal":
+    from yomifuda.render.terminal import Terminal
+
+    return Terminal(language())
 
 
 def print_json(rows: Iterable[Mapping[str, Any]]) -> None:
     sys.stdout.buffer.writelines(to_json(row) + b"\n" for row in rows)
-    sys.stdout.flush()
+    sys.stdout.flush()  # a closed pipe or a full disk must surface here, not at exit
 
 
 def read_key() -> str | None:
@@ -51,11 +83,6 @@ def _piped_character() -> str:
     return character
 
 
-Item = TypeVar("Item")
-
-ITEMS_PER_REPORT = 1000
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
@@ -66,7 +93,7 @@ def progress_bar() -> Iterator[Progress]:
     from rich.console import Console
 
     bar = progress.Progress(
-        progress.TextColumn("{task.description}"),
+        progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TextColumn("{task.fields[count]}"),
         progress.TimeElapsedColumn(),
@@ -75,15 +102,15 @@ def progress_bar() -> Iterator[Progress]:
         redirect_stdout=False,
         refresh_per_second=5,
     )
-    shown: dict[str, progress.TaskID] = {}
+    tasks: dict[str, progress.TaskID] = {}
 
     def report(stage: str, done: int, total: int | None) -> None:
         count = f"{done:,}" if total is None else f"{done:,}/{total:,}"
-        if stage not in shown:
-            while shown:
-                bar.remove_task(shown.popitem()[1])
-            shown[stage] = bar.add_task(stage, total=total, count=count)
-        bar.update(shown[stage], completed=done, total=total, count=count)
+        if stage not in tasks:
+            while tasks:
+                bar.remove_task(tasks.popitem()[1])
+            tasks[stage] = bar.add_task(shown(stage), total=total, count=count)
+        bar.update(tasks[stage], completed=done, total=total, count=count)
 
     with bar:
         yield report
@@ -94,9 +121,6 @@ def reporting(items: Iterable[Item], stage: str, total: int | None, progress: Pr
         if done % ITEMS_PER_REPORT == 0:
             progress(stage, done, total)
         yield item
-
-
-NOTICE = "Compiling the fast routines for this computer. Later runs reuse them and start sooner."
 
 
 @contextmanager
@@ -110,7 +134,7 @@ def working() -> Iterator[Progress]:
         def on_start(self, started: event.Event) -> None:
             ours = started.data["dispatcher"].py_func.__module__.startswith("yomifuda.")
             if ours and said.acquire(blocking=False):
-                say(NOTICE)
+                say("cli.compiling")
 
         def on_end(self, ended: event.Event) -> None:
             pass

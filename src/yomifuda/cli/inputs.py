@@ -4,15 +4,18 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import click
 
-from yomifuda.cli.console import say
+from yomifuda.cli.console import say, tell
 from yomifuda.cli.options import FILE, name_option, together
+from yomifuda.core.errors import OptionError
 from yomifuda.core.temp_files import new_folder, temporary
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import PIPED_NAME, Table, files_table, save_piped
+from yomifuda.messages import Message
+from yomifuda.render.text import clauses
 
 if TYPE_CHECKING:
     from yomifuda.collection import Collection
@@ -29,11 +32,11 @@ class Inputs(NamedTuple):
 
 _parameters = together(
     click.argument("paths", metavar="INPUT...", type=FILE, nargs=-1),
-    name_option("--text-column", "Column with the text. Repeat it to join several.", multiple=True),
-    name_option("--title-column", "Column with the title."),
-    name_option("--id-column", "Column with the id."),
-    name_option("--encoding", "Encoding of the input, such as cp932.  [default: detected]"),
-    name_option("--sheet", "Sheet of an .xlsx workbook."),
+    name_option("--text-column", multiple=True),
+    name_option("--title-column"),
+    name_option("--id-column"),
+    name_option("--encoding"),
+    name_option("--sheet"),
 )
 
 
@@ -58,33 +61,33 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
     """Opens the same inputs under any choice of columns, though standard input can be read only once."""
     paths, shown_as = list(inputs.paths), {}
     if not paths:
-        raise click.UsageError("give an INPUT file or folder, or - for standard input")
+        raise OptionError("cli.no_input")
     if paths.count(STANDARD_INPUT) > 1:
-        raise click.UsageError("- can be given only once")
+        raise OptionError("cli.piped_twice")
     if STANDARD_INPUT in paths:
-        if sys.stdin is None:
-            raise click.UsageError("standard input is closed")
         folder = click.get_current_context().with_resource(temporary(new_folder()))
-        copy = save_piped(sys.stdin.buffer, folder, inputs.encoding)
+        copy = save_piped(standard_input(), folder, inputs.encoding)
         paths[paths.index(STANDARD_INPUT)] = copy
         shown_as[copy] = PIPED_NAME
     return lambda choice: files_table(paths, choice, inputs.encoding, inputs.sheet, shown_as)
 
 
+def standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise OptionError("cli.input_closed")
+    return sys.stdin.buffer
+
+
 def say_reading(table: Table) -> None:
     """How each input was read. Complete once its documents have been."""
     for notice in table.notices:
-        say(notice)
+        tell(notice)
     for part in table.parts:
         found = part.roles if part.has_own_tags else part.roles._replace(tags=[])
-        roles = zip(("text", "title", "id", "your tags"), found, strict=True)
-        used = "; ".join(f"{role} from {_quoted(columns)}" for role, columns in roles if columns)
-        hint = "" if part.guessed_text_column is None else " --text-column chooses another."
-        say(f"Columns of {part.name}: {used}.{hint}")
-
-
-def _quoted(columns: list[str]) -> str:
-    return ", ".join(f'"{column}"' for column in columns)
+        codes = "cli.text_from", "cli.title_from", "cli.id_from", "cli.tags_from"
+        roles = clauses(Message(code, columns=used) for code, used in zip(codes, found, strict=True) if used)
+        code = "cli.columns" if part.guessed_text_column is None else "cli.guessed_columns"
+        say(code, name=part.name, roles=roles)
 
 
 def open_store(path: Path) -> "Collection":

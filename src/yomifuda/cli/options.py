@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import METHODS, Settings
 from yomifuda.files.wordlists import check_rules, load_glossary, load_merges, load_terms, load_words
 
 if TYPE_CHECKING:
     from yomifuda.core.results import Filter
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)  # the file layer reports what is wrong with a path
 
@@ -26,8 +27,8 @@ def _utf8(argument: str) -> str:
 TEXT = _utf8
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def add_all(command: Command) -> Command:
+def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def add_all(command: Function) -> Function:
         for option in reversed(options):
             option(command)
         return command
@@ -35,53 +36,39 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return add_all
 
 
-def name_option(flag: str, description: str, multiple: bool = False) -> Callable[[Any], Any]:
-    return click.option(flag, type=_utf8, metavar="NAME", multiple=multiple, help=description)
+def name_option(flag: str, multiple: bool = False) -> Callable[[Any], Any]:
+    return click.option(flag, type=TEXT, metavar="NAME", multiple=multiple)
 
 
-def _rule_options(name: str, metavar: str, description: str) -> Callable[[Any], Any]:
+def _rule_options(name: str, metavar: str) -> Callable[[Any], Any]:
     return together(
-        click.option(
-            f"--{name}", type=_utf8, metavar=metavar, multiple=True, help=f"{description} Repeatable."
-        ),
-        click.option(f"--{name}-file", type=FILE, metavar="FILE", help=f"Values for --{name}, one a line."),
+        click.option(f"--{name}", type=TEXT, metavar=metavar, multiple=True),
+        click.option(f"--{name}-file", type=FILE, metavar="FILE"),
     )
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
+json_option = click.option("--json", "as_json", is_flag=True)
 
-workers_option = click.option("--workers", type=int, help="Threads to use.  [default: one for each core]")
+workers_option = click.option("--workers", type=int)
 
-method_option = click.option(
-    "--method",
-    type=click.Choice(METHODS),
-    default=Settings.method,
-    help="How tags are chosen. The last three are the published methods.",
-)
+method_option = click.option("--method", type=click.Choice(METHODS), default=Settings.method)
 
 settings_options = together(
-    click.option("-n", default=Settings.n, show_default=True, help="Most tags for each document."),
-    click.option("--topics", type=int, help="Number of topics.  [default: set by the method]"),
-    click.option("--alpha", type=float, help="Prior on a document's topics.  [default: set by the method]"),
-    click.option("--beta", type=float, help="Prior on a topic's terms.  [default: set by the method]"),
-    click.option("--iterations", type=int, help="Sampling sweeps.  [default: set by the method]"),
-    click.option("--seed", default=Settings.seed, show_default=True, help="Same seed, same result."),
+    click.option("-n", default=Settings.n),
+    click.option("--topics", type=int),
+    click.option("--alpha", type=float),
+    click.option("--beta", type=float),
+    click.option("--iterations", type=int),
+    click.option("--seed", default=Settings.seed),
     workers_option,
-    click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster whose scheduler is there."),
-    click.option("--stopwords", type=FILE, metavar="FILE", help="Words never to use as tags, one a line."),
-    click.option(
-        "--terms",
-        type=FILE,
-        metavar="FILE",
-        help="Terms to keep whole: one a line, or a CSV of term,aliases with | between aliases.",
-    ),
-    click.option("--glossary", type=FILE, metavar="FILE", help="A table of term,definition, for readers."),
-    click.option(
-        "--only-listed-terms", is_flag=True, help="Quiz only on the terms of --terms and --glossary."
-    ),
-    _rule_options("ban", "TAG", "Never give this tag."),
-    _rule_options("want", "TAG", "Prefer this tag wherever a document mentions it."),
-    _rule_options("merge", "'TAG=OTHER|OTHER'", "Give TAG in place of the others."),
+    click.option("--cluster", metavar="ADDRESS"),
+    click.option("--stopwords", type=FILE, metavar="FILE"),
+    click.option("--terms", type=FILE, metavar="FILE"),
+    click.option("--glossary", type=FILE, metavar="FILE"),
+    click.option("--only-listed-terms", is_flag=True),
+    _rule_options("ban", "TAG"),
+    _rule_options("want", "TAG"),
+    _rule_options("merge", "'TAG=OTHER|OTHER'"),
 )
 
 
@@ -117,25 +104,15 @@ def given_options(names: Iterable[str]) -> set[str]:
     return {name.removesuffix("_file") for name in names if source_of(name) != ParameterSource.DEFAULT}
 
 
-reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=True, help="The reader's name.")
+reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=True)
 
 
 store_argument = click.argument("store", type=FILE)
 
 filter_options = together(
-    click.option(
-        "--tag", "tags", type=TEXT, metavar="TAG", multiple=True, help="Only documents with it. Repeatable."
-    ),
-    click.option(
-        "--topic", type=TEXT, metavar="TOPIC", help="Only documents of this topic, by number or label."
-    ),
-    click.option(
-        "--where",
-        type=TEXT,
-        metavar="COLUMN=VALUE",
-        multiple=True,
-        help="Only documents with this value. Repeat a column to allow several.",
-    ),
+    click.option("--tag", "tags", type=TEXT, metavar="TAG", multiple=True),
+    click.option("--topic", type=TEXT, metavar="TOPIC"),
+    click.option("--where", type=TEXT, metavar="COLUMN=VALUE", multiple=True),
 )
 
 
@@ -144,6 +121,6 @@ def filter_from(tags: tuple[str, ...], topic: str | None, where: tuple[str, ...]
     for condition in where:
         column, equals, value = condition.replace("＝", "=", "=" not in condition).partition("=")
         if not equals:
-            raise click.UsageError(f'--where takes COLUMN=VALUE, not "{condition}"')
+            raise OptionError("cli.bad_where", given=condition)
         values.setdefault(column, []).append(value)
     return {"tags": tags, "topic": topic, "where": values}

@@ -9,13 +9,19 @@ from typing import Any, NamedTuple
 
 import click
 
-from yomifuda.cli.console import documents, progress_bar, reporting, say
+from yomifuda.cli.console import (
+    progress_bar,
+    reporting,
+    say,
+)
 from yomifuda.cli.options import FILE, json_option, together
 from yomifuda.core.documents import DocumentTags
+from yomifuda.core.errors import OptionError
 from yomifuda.files import json_format
 from yomifuda.files.output import OutputFile
 from yomifuda.files.rows import Layout, Row, TaggedRows, one_row_per_tag
 from yomifuda.files.source import Source
+from yomifuda.messages import Message
 
 
 class Outputs(NamedTuple):
@@ -29,9 +35,9 @@ class Outputs(NamedTuple):
 
 
 _parameters = together(
-    click.option("-o", "--output", type=FILE, metavar="FILE", help="Write every row with its tags to FILE."),
+    click.option("-o", "--output", type=FILE, metavar="FILE"),
     json_option,
-    click.option("--row-per-tag", is_flag=True, help="Repeat each row for each tag, for pivot tables."),
+    click.option("--row-per-tag", is_flag=True),
 )
 
 
@@ -44,7 +50,7 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
         others = _paths(value for name, value in parameters.items() if name != "output")
         outputs = Outputs(OutputFile(output, others) if output else None, as_json, row_per_tag)
         if row_per_tag and not outputs.are_wanted:
-            raise click.UsageError("--row-per-tag needs -o or --json")
+            raise OptionError("cli.row_per_tag_alone")
         command(outputs=outputs, **given)
 
     return _parameters(gathered)
@@ -72,10 +78,10 @@ def write_tagged(
 
     if outputs.file:
         with progress_bar() as progress:
-            rows = shaped(reporting(counted(), "Writing", count, progress))
+            rows = shaped(reporting(counted(), Message("cli.writing"), count, progress))
             losses = outputs.file.write(headings, rows, why, None if outputs.row_per_tag else origin)
         for loss in losses:
-            say(f"Not kept in {outputs.file.path}: {loss}")
+            say("cli.not_kept", path=outputs.file.path, loss=loss)
     if outputs.as_json:
         json_format.write_lines(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
     say_summary(outcomes)
@@ -92,7 +98,7 @@ def _paths(values: Iterable[object]) -> Iterator[Path]:
 def say_summary(outcomes: Counter[str]) -> None:
     """`outcomes` counts documents by why they have no tags; the empty reason counts the tagged ones."""
     sys.stdout.flush()  # a closed pipe or a full disk must surface before success is claimed
-    say(f"Tagged {outcomes['']:,} of {documents(outcomes.total())}.")
+    say("cli.tagged", tagged=outcomes[""], count=outcomes.total())
     for reason, count in outcomes.most_common():
         if reason:
-            say(f"No tags for {documents(count)}: {reason}")
+            say("cli.untagged", count=count, reason=reason)

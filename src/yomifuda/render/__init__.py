@@ -1,1 +1,1 @@
-"""A collection as one HTML file to send to a colleague, and in short for a notebook."""
+"""Results, shown: HTML pages and terminal tables. Their words are in messages/report.toml."""

@@ -1,42 +1,59 @@
-"""A report's contents as HTML."""
+"""HTML pages with no script and nothing to fetch: the report, a glossed text, and a notebook's card."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import NO_VALUE, Overview, Report
-from yomifuda.render.wording import WORDING
+from yomifuda.core.results import Gloss, Overview, Report, first_uses
+from yomifuda.messages import LANGUAGES, Message, percent, translated
+from yomifuda.render.text import split_at_glosses
 
 _KANA = re.compile("[ぁ-ヺｦ-ﾝ]")
 
 
+def report_page(name: str, report: Report, language: str | None) -> str:
+    """Without a language, that of most of the example documents."""
+    if language is None:
+        language = _language_of([example.text for topic in report.topics for example in topic.examples])
+    if language not in LANGUAGES:
+        raise OptionError("report.bad_language", languages=LANGUAGES, given=repr(language))
+    return _page("report", name, language, report._asdict())
+
+
+def explain_page(name: str, text: str, glosses: Sequence[Gloss], language: str) -> str:
+    pieces, terms = split_at_glosses(text, glosses), first_uses(glosses)
+    return _page(
+        "explain", name, language, {"pieces": pieces, "terms": terms, "text_language": _language_of([text])}
+    )
+
+
+def notebook_card(name: str, overview: Overview) -> str:
+    return _page("notebook", name, "en", overview._asdict())
+
+
+def _language_of(texts: Sequence[str]) -> str:
+    return "ja" if 2 * sum(bool(_KANA.search(text)) for text in texts) > len(texts) else "en"
+
+
+def _page(template: str, name: str, language: str, values: Mapping[str, Any]) -> str:
+    return _templates(language).get_template(f"{template}.html").render(values, name=name)
+
+
 @cache
-def _templates() -> Environment:
+def _templates(language: str) -> Environment:
     templates = Environment(
         loader=PackageLoader("yomifuda.render"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        # Anything else stays as it is, or a macro's markup would be escaped.
+        finalize=lambda value: translated(value, language) if isinstance(value, Message) else value,
     )
-    templates.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format}
+    templates.globals |= {"language": language, "message": Message}
+    templates.filters |= {"number": "{:,}".format, "percent": percent}
     return templates
-
-
-def report_page(name: str, contents: Report, language: str | None) -> str:
-    """Without a language, that of most of the example documents."""
-    if language is None:
-        texts = [example.text for topic in contents.topics for example in topic.examples]
-        language = "ja" if 2 * sum(bool(_KANA.search(text)) for text in texts) > len(texts) else "en"
-    if language not in WORDING:
-        raise OptionError(f"language must be one of {', '.join(WORDING)}, not {language!r}")
-    page = _templates().get_template("report.html")
-    return page.render(
-        contents._asdict(), name=name, language=language, words=WORDING[language], no_value=NO_VALUE
-    )
-
-
-def notebook_card(name: str, overview: Overview) -> str:
-    return _templates().get_template("notebook.html").render(overview._asdict(), name=name)
