@@ -69,7 +69,7 @@ def main(arguments: list) -> None:
     testing = arguments[0] == "test"
     set_up(with_tools=testing)
     if testing:
-        for program, *options in (*CHECKS, ["pytest", *arguments[1:]]):
+        for program, *options in (*CHECKS, ["pytest", *IN_PARALLEL, *arguments[1:]]):
             run(PROGRAMS / program, *options, folder=ROOT)
     else:
         run(PROGRAMS / "python", "-m", "yomifuda", *arguments)

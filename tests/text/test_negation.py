@@ -35,6 +35,7 @@ def denied(*documents):
         ("I couldn't find any scratches", "scratches"),
         ("There were no battery problems", "problems"),
         ("It is free of rust", "rust"),
+        ("It wouldn't cause any damage", "damage"),
         ("a leak-free bottle", "leak-free"),
     ],
 )

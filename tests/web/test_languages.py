@@ -78,3 +78,12 @@ def test_static_files_have_their_types_whatever_the_system_says(open_app):
         ("icon.svg", "image/svg+xml"),
     ]:
         assert client.get(f"/{name}").headers["content-type"].startswith(kind)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.jsonl", "a.csv.gz"])
+def test_a_translated_error_names_the_upload_and_not_its_temporary_file(open_app, name):
+    client = open_app(empty=True)
+    client.post("/api/upload", params={"name": name}, content=b"{broken")
+    reply = client.get("/api/preview", headers=JAPANESE)
+    assert name in reply.json()["detail"] and not reply.json()["detail"].isascii()
+    assert "yomifuda-" not in reply.text
