@@ -11,8 +11,8 @@ from yomifuda.core.errors import OptionError
 from yomifuda.messages import Message, section, translated
 
 WIDEST_NAME = 26
-# What a line may not break within: an English word, or a Japanese character, with its punctuation.
-_UNBREAKABLE = re.compile(r"[（「]?(?:[!-~]+|[ァ-ー]+|\S)[、。）」]* *")
+# No line breaks within [a note], a Latin or katakana word, or between any character and its punctuation.
+_UNBREAKABLE = re.compile(r"[（「]?(?:\[.*?\]|[!-~]+|[ァ-ー]+|\S)[、。）」]* *")
 
 
 class Command(click.Command):

@@ -44,9 +44,9 @@ class Terminal:
         self._console.print(self._text(text, style), soft_wrap=True)
 
     def _table(self, columns: str, *sections: Iterable[Sequence[object]], **parameters: object) -> None:
-        """`columns` names the headings' entries in the catalogue; > marks a column of figures.
+        """`columns` names the headings' entries in messages/report.toml; > marks a column of figures.
 
-        A cell is text, a count, or a stack of lines. Stacks get twice the width, and rules between them.
+        A cell is text, a count, or a stack of lines. A table of stacks fills the width, and has rules.
         """
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for column in columns.split():
