@@ -85,7 +85,7 @@ def test_every_command_has_help_that_fits_the_terminal(path, language):
 
 
 def test_no_help_entry_is_left_unused():
-    shown = "".join("".join(run(f"{path} -h", "en").stdout.split()) for path in paths_under(app))
+    shown = "".join("".join(run(f"{path} --help", "en").stdout.split()) for path in paths_under(app))
     texts = {name: "".join(entry["en"].split()) for name, entry in section("help").items()}
     assert [name for name, text in texts.items() if "{" not in text and text not in shown] == []
 
