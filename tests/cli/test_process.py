@@ -35,7 +35,7 @@ def test_help_imports_nothing_heavy():
     log = run(sys.executable, "-X", "importtime", "-m", "yomifuda", "tag", "--help").stderr.decode()
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "click" in imported
-    assert not imported & {"numpy", "numba", "rich", "sudachipy", "wordfreq"}
+    assert not imported & {"numpy", "numba", "rich", "sudachipy", "wordfreq", "jinja2", "yaml", "markdown_it"}
 
 
 @posix_only

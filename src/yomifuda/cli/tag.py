@@ -22,7 +22,6 @@ from yomifuda.cli.options import FILE, given_options, method_option, settings_fr
 from yomifuda.cli.outputs import Outputs, output_options, say_summary, write_tagged
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import OptionError
-from yomifuda.files.notes.changes import Plan
 from yomifuda.messages import Message
 from yomifuda.samples import sample_path
 
@@ -114,6 +113,8 @@ def _check_note_options(folder: Path | None, outputs: Outputs, write: bool, undo
 def change_notes(
     folder: Path, encoding: str | None, results: Iterable[tuple[str, list[str]]], write: bool
 ) -> None:
+    from yomifuda.files.notes.changes import Plan
+
     plan = Plan(folder, tell)
     plan.tag(results, encoding)
     if write:
@@ -131,6 +132,8 @@ def change_notes(
 
 
 def undo_notes(folder: Path) -> None:
+    from yomifuda.files.notes.changes import Plan
+
     plan = Plan(folder, tell)
     plan.undo()
     plan.write()
