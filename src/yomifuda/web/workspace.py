@@ -27,7 +27,7 @@ class Preview(NamedTuple):
     rows: list[list[str]]
     text_columns: list[str]  # those that would be used; empty if that is not evident
     title_column: str | None
-    remarks: list[str]
+    notices: list[str]
 
 
 class Status(NamedTuple):
@@ -129,10 +129,10 @@ class Workspace:
         path, name = self._uploaded()
         with self._naming_the_upload():
             source = replace(open_source(path, encoding, TEXT_NAMES), name=name, sheet=sheet, is_logged=False)
-        text, title, remarks = list[str](), list[str](), list[str]()
+        text, title, notices = list[str](), list[str](), list[str]()
         with suppress(InputError):  # no column may be evident; any other fault is met again just below
             table = self._table(ColumnChoice(), encoding, sheet)
-            (text, title, *_), remarks = table.parts[0].roles, list(table.notices)
+            (text, title, *_), notices = table.parts[0].roles, list(table.notices)
             source = table.parts[0].source or source
         with self._naming_the_upload():
             rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]
@@ -140,7 +140,7 @@ class Workspace:
             raise InputError("web.empty_upload", name=name)
         columns = list(dict.fromkeys(column for row in rows for column in row))
         cells = [[row.get(column, "")[:_PREVIEW_CHARACTERS] for column in columns] for row in rows]
-        return Preview(columns, cells, text, next(iter(title), None), remarks)
+        return Preview(columns, cells, text, next(iter(title), None), notices)
 
     def start_build(
         self, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
