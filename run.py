@@ -20,7 +20,8 @@ CHECKS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], 
 IN_PARALLEL = ("--numprocesses=2", "--dist=loadfile")
 # Between them, these use every dependency.
 QUICK_TESTS = [
-    f"tests/{name}" for name in "text search themes files notes render web cli cluster test_api.py".split()
+    f"tests/{name}"
+    for name in "text search themes files notes render store web cli cluster test_api.py".split()
 ]
 
 

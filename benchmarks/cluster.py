@@ -27,7 +27,8 @@ from yomifuda.core.executor import Threads, silent
 from yomifuda.core.settings import Settings
 from yomifuda.lda.chain import Chain
 from yomifuda.lda.segment import Priors
-from yomifuda.tagging.topics import MOST_TOPICS, corpus_of, topical_terms
+from yomifuda.tagging.default.method import MOST_TOPICS, DefaultMethod
+from yomifuda.tagging.method import topic_tokens
 
 WORKERS, SHARDS, SWEEPS, POOL = 2, 8, 5, 20_000
 SETTINGS, PRIORS = Settings(topics=MOST_TOPICS, iterations=SWEEPS), Priors(0.05, 0.02, 200.0)
@@ -66,20 +67,18 @@ def run(meter: Meter, texts: list[str], count: int) -> tuple[lda.Corpus, int]:
     """Returns the corpus, and the peak memory so far."""
     executor = DaskExecutor(meter.client)
     documents = (Document(text=text) for text in islice(cycle(texts), count))
+    analyser, method = pipeline.Analyser(SETTINGS), DefaultMethod()
     with meter.part("analysis"):
-        reading = pipeline.read(documents, SETTINGS, silent, executor)
-    learn_tags = pipeline.learn_tags
-
-    def metered(*arguments: Any) -> Any:
-        with meter.part("ranking"):
-            return learn_tags(*arguments)
-
-    pipeline.learn_tags = metered
+        batches = analyser.batches(documents, executor)
+        corpus = pipeline.gather(batches, method, analyser.listed, SETTINGS, silent)
     with meter.part("after analysis"):
-        for _ in pipeline.tag_reading(reading, SETTINGS, silent, executor):
+        training = pipeline.fit_topics(corpus, method, SETTINGS, silent, executor)
+        with meter.part("ranking"):
+            learned = method.learn(training)
+        for _ in pipeline.tag_corpus(training, *learned, SETTINGS):
             pass
-    pipeline.learn_tags, peak = learn_tags, peak_memory()
-    return corpus_of(reading.shards, topical_terms(reading, "default"), "default"), peak
+    peak = peak_memory()
+    return topic_tokens(method, corpus.shards, training.model.is_topical), peak
 
 
 def sweeps(meter: Meter, name: str, corpus: lda.Corpus, executor: Any) -> None:

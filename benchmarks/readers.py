@@ -14,7 +14,6 @@ import numpy as np
 from common import cpu_name, markdown_header, markdown_row
 
 import yomifuda
-from yomifuda.collection.terms import technical_terms
 from yomifuda.evaluation.readers import draw_trials, mean_of, run_trial
 from yomifuda.files.wordlists import load_answers_by_person
 from yomifuda.readers.bayesian import BayesianModel
@@ -73,8 +72,8 @@ def main() -> None:
     parser.add_argument("store", type=Path)
     parser.add_argument("answers", type=Path, help=f"person,term,known, of over {SCORED} people")
     args = parser.parse_args()
-    with yomifuda.load(args.store) as collection, collection.file.reading() as view:
-        terms = technical_terms(view)
+    with yomifuda.load(args.store) as collection:
+        terms = collection.knowledge_model().terms
     accuracy(terms, list(load_answers_by_person(args.answers).values()))
     speed(terms)
 

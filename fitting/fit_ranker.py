@@ -10,6 +10,7 @@ collections. Needs the `fit` extra.
 import argparse
 import csv
 import json
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,14 +23,17 @@ from yomifuda.cli.tag import SAMPLE
 from yomifuda.core.arrays import offsets_of, ranges, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.executor import Threads, silent
+from yomifuda.core.names import folded
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import file_table
-from yomifuda.files.wordlists import fold_tag
-from yomifuda.tagging.features import FEATURES, shortlist
-from yomifuda.tagging.forest import WEIGHTS, Forest, Tree
-from yomifuda.tagging.profile import TERM_FEATURES, mixes_of
-from yomifuda.tagging.tagger import learn_tags, learn_topics
+from yomifuda.tagging.default.features import ENTRY_FEATURES, shortlist
+from yomifuda.tagging.default.forest import WEIGHTS, Tree
+from yomifuda.tagging.default.method import DefaultMethod
+from yomifuda.tagging.default.profile import TERM_FEATURES, mixes_of, profile_terms
+from yomifuda.tagging.ranked import joined
+
+FEATURES = (*ENTRY_FEATURES, *TERM_FEATURES)
 
 
 def named(text: str) -> set[str]:
@@ -49,9 +53,6 @@ HARMS = named("""
     extended, usually extended, first word, first place, salience rank, as_verb, as_adjective, often as_verb,
     often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness,
     one character, usual place""")
-
-# These mostly tell one collection from another. Without them the trees do better on unseen ones.
-UNUSED = named("latin, katakana, length")
 
 TOPICS = named("topic lift, term-score, leads its topics, topic focus")
 GENERAL_LANGUAGE = named("commonness, keyness")
@@ -83,15 +84,20 @@ THREADS = Threads(None)
 LABELS = Path(__file__).with_name("labels")
 
 
+def exact_form(tag: str) -> str:
+    """The peers' figures count only matches of spelling, so these do too."""
+    return re.sub(r"[\s\-‐_.・]", "", folded(tag))
+
+
 class TaggedSet:
     def __init__(self, name: str, documents: Sequence[Document]) -> None:
         self.name, settings = name, Settings()
-        self.references = [set(map(fold_tag, document.tags)) for document in documents]
-        self.reading = pipeline.read(
-            (document._replace(tags=()) for document in documents), settings, silent, THREADS
-        )
-        self.tagger, self.topic_counts = learn_topics(self.reading, settings, silent, THREADS)
-        self.folded = [fold_tag(spelling) for spelling in self.reading.vocabulary.spellings]
+        self.references = [set(map(exact_form, document.tags)) for document in documents]
+        analyser, method = pipeline.Analyser(settings), DefaultMethod()
+        batches = analyser.batches((document._replace(tags=()) for document in documents), THREADS)
+        corpus = pipeline.gather(batches, method, analyser.listed, settings, silent)
+        self.training = pipeline.fit_topics(corpus, method, settings, silent, THREADS)
+        self.folded = [exact_form(spelling) for spelling in corpus.vocabulary.spellings]
         self.examples = self._examples()
 
     def _is_right(self, lengths: Any, terms: Any) -> Any:
@@ -100,9 +106,10 @@ class TaggedSet:
 
     def _examples(self) -> tuple[Any, ...]:
         """Features, answers, group sizes and weights, of documents whose shortlist holds a right tag."""
-        parts = []
-        for shard, counts in zip(self.reading.shards, self.topic_counts, strict=True):
-            listed = shortlist(shard, mixes_of(counts), self.tagger.profile, 0)
+        corpus, topic_counts, parts = self.training.corpus, self.training.topic_counts, []
+        profile = profile_terms(corpus, topic_counts, self.training.workers)
+        for shard, counts in zip(corpus.shards, topic_counts, strict=True):
+            listed = shortlist(shard, mixes_of(counts), profile, 0)
             parts.append((listed.features.T, shard.terms[listed.entries], np.diff(listed.offsets)))
         features, terms, lengths = map(np.concatenate, zip(*parts, strict=True))
         is_right, offsets = self._is_right(lengths, terms), offsets_of(lengths)
@@ -114,12 +121,9 @@ class TaggedSet:
 
     def precision(self, trees: Sequence[Tree]) -> float:
         """The share of three tag slots filled with a reference tag, through the product's own steps."""
-        tagger, rankings = learn_tags(
-            self.tagger, self.reading, self.topic_counts, silent, THREADS, Forest(trees)
-        )
-        chosen = list(map(tagger.selector.choose, rankings))
-        lengths = np.concatenate([np.diff(tags.offsets) for tags in chosen])
-        is_right = self._is_right(lengths, np.concatenate([tags.terms for tags in chosen]))
+        ranker, rankings = DefaultMethod(trees).learn(self.training)
+        chosen = self.training.selector.choose(joined(rankings), ranker.may_overlap)
+        is_right = self._is_right(np.diff(chosen.offsets), chosen.terms)
         return is_right.sum() / sum(map(bool, self.references)) / 3
 
 
@@ -127,7 +131,7 @@ def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
     features, answers, groups, weights = map(
         np.concatenate, zip(*(each.examples for each in sets), strict=True)
     )
-    names = [name for name in FEATURES if name not in without and name not in UNUSED]
+    names = [name for name in FEATURES if name not in without]
     data = lightgbm.Dataset(
         features[:, list(map(FEATURES.index, names))], answers, weight=weights, group=groups
     )

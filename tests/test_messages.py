@@ -56,3 +56,15 @@ def test_a_message_within_a_message_is_translated_and_survives_a_worker():
 )
 def test_a_share_is_rounded_one_way(share, shown):
     assert percent(share) == shown
+
+
+def test_no_error_is_worded_outside_the_catalogue():
+    for path in SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            name = getattr(getattr(node, "func", None), "id", "")
+            if name in {*yomifuda.__all__, "UnreadableError", "Message"} and name.endswith(
+                ("Error", "Message")
+            ):
+                first = node.args[0]
+                literal = first.values[0] if isinstance(first, ast.JoinedStr) else first
+                assert not isinstance(literal, ast.Constant) or re.fullmatch(r"\w+\.\w*", literal.value), path

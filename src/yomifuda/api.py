@@ -82,7 +82,6 @@ def _prepare(texts: Texts, options: Options) -> tuple[Table, Settings]:
 def _results(table: Table, settings: Settings, progress: Progress) -> Iterable[DocumentTags]:
     from yomifuda import pipeline  # slow to import, and `import yomifuda` comes before every `--help`
 
-    pipeline.check(settings)
     results = pipeline.tag_documents(table.documents(), settings, progress)
     table.log_notices()
     return results

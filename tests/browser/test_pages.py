@@ -125,7 +125,7 @@ def test_markup_stays_text_and_highlights_count_code_points(shop, visit):
     page.locator(".hit .open", has_text=MARKUP).click()
     expect(page.locator(".sheet h1")).to_have_text(MARKUP)
     expect(page.locator(".prose")).to_contain_text(MARKUP)
-    expect(page.get_by_role("heading", name="タグの理由")).to_be_visible()
+    expect(page.locator(".why").first).to_contain_text("出てくる")
     marked, tags = (page.locator(f"{part} mark").all_inner_texts() for part in (".prose", ".why"))
     assert marked
     assert set(marked) <= set(tags)
@@ -195,6 +195,8 @@ def test_a_readers_link_works_on_a_phone_until_it_is_deleted(shop, visit):
     button(member, "Copy link").click()
     expect(owner.locator("#toast")).to_contain_text("Copied")
 
+    sharing, as_owner = f"{shop.partition('#')[0]}api/columns/share", {"Authorization": f"Bearer {TOKEN}"}
+    assert owner.request.post(sharing, data={"columns": ["rating"]}, headers=as_owner).ok
     page = visit(owner.evaluate("navigator.clipboard.readText()"), refusals=[401], **PHONE)
     expect(page.locator(".who")).to_have_text("Ren")
     expect(button(page, "Rename").or_(link(page, "Team"))).to_have_count(0)

@@ -87,8 +87,6 @@ def test_links_and_anchors_resolve(page):
     for link in links_of(page):
         path, _, fragment = unquote(link).partition("#")
         target = page.parent / path if path else page
-        if target.name == "architecture.md" and not target.exists():  # not written yet
-            continue
         assert target.exists(), link
         assert not fragment or fragment in anchors_of(target), link
 

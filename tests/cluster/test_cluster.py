@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import yomifuda
-from yomifuda import ClusterError, OptionError
+from yomifuda import ClusterError, OptionError, pipeline
 from yomifuda.cli.app import app
 from yomifuda.cluster import tasks
 from yomifuda.core.executor import Threads
@@ -20,7 +20,6 @@ from yomifuda.files.tables import files_table
 from yomifuda.lda import Corpus
 from yomifuda.lda.chain import Chain
 from yomifuda.lda.segment import Priors
-from yomifuda.tagging import reading
 
 pytest.importorskip("distributed")
 from yomifuda.cluster import executor as dask_executor
@@ -41,7 +40,7 @@ def small_batches(monkeypatch):
         documents = list(documents)
         return (documents[first : first + 10] for first in range(0, len(documents), 10))
 
-    monkeypatch.setattr(reading, "in_batches", batches)
+    monkeypatch.setattr(pipeline, "in_batches", batches)
 
 
 def sampled(executor, shards, sweeps, after_sweep=lambda done: None):

@@ -3,8 +3,6 @@ import random
 import pytest
 
 import yomifuda
-from yomifuda.collection.records import are_related
-from yomifuda.core.documents import Document
 from yomifuda.core.settings import METHODS
 
 QUICK = {"topics": 4, "iterations": 20}
@@ -27,7 +25,7 @@ def given(collection):
 def test_adding_moves_nothing_and_counts(collection, reviews):
     before = tags_of(collection)
     edited = reviews[0] | {"text": reviews[0]["text"] + "追記: 蓋が割れた。"}
-    added = collection.add([edited, reviews[1], {"id": "new", "text": "加湿器のタンク"}])
+    added = collection.add([edited, reviews[1], {"id": "new", "text": "加湿器のタンク"}], on_clash="replace")
     assert added[:4] == (1, 1, 1, 0)
     del before["r001"]
     assert before.items() <= tags_of(collection).items()
@@ -45,24 +43,28 @@ def test_ids_that_start_again_replace_nothing_unasked(collection, reviews):
     assert collection.add(rows, on_clash="replace")[:3] == (0, 1, 1)
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "expected"),
-    [
-        ("良い", "音は良いが電池がもたない", False),
-        ("とても良かったです。", "配送が早くて良かったです。", False),
-        ("音が良い。ありがとうございました。", "梱包が丁寧でした。ありがとうございました。", False),
-        ("左側が三週間で充電できなくなりました。", "右側が三週間で充電できなくなりました。", True),
-        ("The battery lasts all day.", "The battery lasts all day. Update: it died after a month.", True),
-    ],
-)
-def test_what_counts_as_an_edit(old, new, expected):
-    assert are_related(Document(old, "満足"), Document(new, "満足")) is expected
+@pytest.mark.parametrize("change", [{"rating": "0"}, {"title": "別の題"}, {"text": ""}])
+def test_any_other_content_under_a_stored_id_stops_an_add(collection, reviews, change):
+    with pytest.raises(yomifuda.InputError, match="--on-clash"):
+        collection.add([reviews[0] | change])
+    assert collection.get("r001").fields == reviews[0]
+
+
+def test_a_note_is_replaced_from_its_own_folder_alone(tmp_path):
+    for folder, text in (("ours", "梅干しの漬け方"), ("theirs", "自転車の修理")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "index.md").write_text(text, "utf-8")
+    with yomifuda.build(tmp_path / "ours") as notes:
+        with pytest.raises(yomifuda.InputError, match=r"index\.md"):
+            notes.add(tmp_path / "theirs")
+        (tmp_path / "ours" / "index.md").write_text("味噌の仕込み", "utf-8")
+        assert notes.add(tmp_path / "ours").replaced == 1
 
 
 def test_repeated_and_missing_ids_lose_no_row(collection, reviews):
     rows = [{"id": id_, "text": "猫の餌", "": "x"} for id_ in ("a", "a", "a#2", "", "", None)]
     assert collection.add(rows).added == collection.add(rows).unchanged == 6
-    assert collection.add([rows[0] | {"": "y"}]).replaced == 1
+    assert collection.add([rows[0] | {"": "y"}], on_clash="replace").replaced == 1
     assert len(collection) == len(reviews) + 6
 
 
@@ -95,10 +97,38 @@ def test_edits_survive_add_and_refit(collection, reviews):
     for _ in range(2):
         assert given(collection) & {"充電", "加湿器", "炊飯器", "家電"} == {"家電"}
         collection.refit(seed=2)
-    collection.ban("加湿器")
-    assert collection.settings.merge == {"家電": ["炊飯器"]}
-    collection.restore("充電", "家電", "加湿器")
-    assert given(collection) & {"充電", "家電"} == {"充電"}
+
+
+def test_a_label_follows_its_documents_or_is_named(collection):
+    def members(label):
+        return set(tags_of(collection, topic=label))
+
+    collection.rename_topic(1, "最初")
+    collection.rename_topic(2, "二番目")
+    before = members("最初")
+    assert collection.refit().lost_labels == []
+    assert members("最初") == before
+    collection.remove(members("二番目"))
+    assert "二番目" in collection.refit().lost_labels
+
+
+def test_a_label_is_never_taken_for_another_topics_number(collection):
+    with pytest.raises(yomifuda.OptionError, match="another topic"):
+        collection.rename_topic(2, "１")
+    collection.rename_topic(2, "2026")
+    assert tags_of(collection, topic="2026") == tags_of(collection, topic="2")
+
+
+def test_the_words_of_removed_documents_are_not_shown(reviews):
+    secret = [{"id": n, "text": "高血圧の降圧剤。高血圧なので降圧剤を飲みます。"} for n in range(12)]
+    with yomifuda.build(reviews[:40] + secret, topics=2) as built:
+
+        def shown():
+            return str([built.topics(), built.overview(), built.knowledge_model().terms.names])
+
+        assert "高血圧" in shown()
+        built.remove(range(12))
+        assert "高血圧" not in shown()
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,7 +1,7 @@
 import pytest
 
 import yomifuda
-from yomifuda.collection.columns import column_of, standard
+from yomifuda.analytics.columns import standard
 
 ROWS = [
     {"id": "a", "text": "電池の故障", "rating": 10, "date": "2026/1/5", "shop": "Tokyo", "tags": ["要確認"]},
@@ -57,8 +57,7 @@ def test_mistakes_are_named(collection, only):
 
 
 def test_numbers_are_in_numeric_order(collection):
-    with collection.file.reading() as view:
-        assert column_of(view, "rating").values == ["1", "2", "10"]
+    assert [group.label for group in collection.summary("rating").groups] == ["1", "2", "10"]
 
 
 def test_standard_spellings():

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from yomifuda.analytics.columns import MOST_GROUPS
+from yomifuda.analytics.tag_counts import log_odds_scores
 from yomifuda.collection import Collection
-from yomifuda.collection.summary import log_odds_scores
-from yomifuda.collection.summary_groups import MOST_GROUPS
 from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import Settings
 from yomifuda.options import table_of

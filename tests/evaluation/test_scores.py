@@ -12,11 +12,13 @@ from yomifuda.files.tables import file_table
 def test_figures_on_a_worked_example():
     given = [["Wi-Fi", "音"], ["音"], [], ["風"]]
     references = {0: ["ＷＩＦＩ", "wi fi", "a", "b"], 1: ["c"], 2: ["d"]}
-    assert score("m", given, references, 2) == MethodScore("m", 1 / 3, 1 / 6, 1 / 5, 3, 2 / 4, 3 / 4, 3, 4)
+    assert score("m", given, references, Settings(n=2)) == MethodScore(
+        "m", 1 / 3, 1 / 6, 1 / 5, 3, 2 / 4, 3 / 4, 3, 4
+    )
 
 
 def test_a_method_that_gives_nothing_scores_zero():
-    assert score("m", [[]], {0: ["a"]}, 3) == MethodScore("m", 0, 0, 0, 0, 0, 0, 1, 1)
+    assert score("m", [[]], {0: ["a"]}, Settings()) == MethodScore("m", 0, 0, 0, 0, 0, 0, 1, 1)
 
 
 def test_the_users_tags_are_hidden_from_every_method(reviews):

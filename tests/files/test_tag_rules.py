@@ -2,7 +2,8 @@ import pytest
 
 from yomifuda import OptionError
 from yomifuda.core.settings import Settings
-from yomifuda.files.wordlists import check_rules, load_merges
+from yomifuda.files.wordlists import load_merges
+from yomifuda.options import settings_of
 
 MERGES = {"電池": ["バッテリー", "battery"]}
 
@@ -45,4 +46,4 @@ def test_a_merge_needs_both_sides(rule):
 )
 def test_contradictions_are_refused(rules):
     with pytest.raises(OptionError, match="both"):
-        check_rules(Settings(**rules))
+        settings_of(rules, Settings())

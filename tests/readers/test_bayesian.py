@@ -115,5 +115,5 @@ def test_in_simulation_ten_answers_each_teach_calibrated_chances():
 
 
 def test_the_default_loads_neither_numba_nor_scipy():
-    code = "import sys, yomifuda.collection.knowledge; print({'numba', 'scipy'} & set(sys.modules))"
+    code = "import sys, yomifuda.collection; print({'numba', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

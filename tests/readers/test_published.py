@@ -3,7 +3,6 @@ import pytest
 from readers.simulated import NAMES, accuracy, quiz, simulated_documents, simulated_terms, specialists
 
 import yomifuda
-from yomifuda.collection.knowledge import knowledge_model
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.readers.published import Frequency, Nouns, PublishedModel, TopicAdaptation, boundary
@@ -13,8 +12,7 @@ from yomifuda.text.tokens import analyse
 
 
 def model_of(collection, method, seed=1):
-    with collection.file.reading() as view:
-        return knowledge_model(view, method, [], seed)
+    return collection.knowledge_model(method, [], seed)
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,8 @@ import pytest
 
 from yomifuda import pipeline
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Threads, silent
 from yomifuda.core.settings import Settings
 from yomifuda.readers.technical import technical_scores
-from yomifuda.tagging.tagger import learn_topics
 
 JAPANESE = """kubeletは会社の設定を読みます。kubeletが止まる可能性があります。
 東京の会社で持ち直しが見られます。
@@ -17,9 +15,8 @@ People like the simplest letter about TLS. The people wrote to Orla Quennell abo
 
 def scores_of(texts, method="default"):
     settings = Settings(method=method, topics=2, iterations=2, workers=1)
-    reading = pipeline.read([Document(text) for text in texts], settings, silent, Threads(1))
-    tagger, _ = learn_topics(reading, settings, silent, Threads(1))
-    return dict(zip(tagger.vocabulary.spellings, technical_scores(tagger, reading), strict=True))
+    corpus = pipeline.tag_documents(map(Document, texts), settings).corpus
+    return dict(zip(corpus.vocabulary.spellings, technical_scores(corpus), strict=True))
 
 
 @pytest.mark.parametrize("method", ["default", "term-score"])

@@ -27,7 +27,7 @@ def test_a_truncated_file_is_refused_and_can_be_overwritten(path, original, stat
     assert state(path) == state(original)
 
 
-@pytest.mark.parametrize("marker", ["年末に十二年".encode(), b"given_label", b"CREATE TABLE cells"])
+@pytest.mark.parametrize("marker", ["年末に十二年".encode(), b'"label": ', b"CREATE TABLE cells"])
 @pytest.mark.parametrize("bit", [1, 128])
 def test_a_flipped_bit_is_noticed_and_can_be_overwritten(path, original, state, marker, bit):
     path.write_bytes(path.read_bytes().replace(marker, marker[:2] + bytes([marker[2] ^ bit]) + marker[3:]))

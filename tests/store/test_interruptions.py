@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, sig
 SCRIPT = """
 import os, resource, signal, sys, yomifuda
 from yomifuda.cli.tag import SAMPLE
-from yomifuda.collection import file
+from yomifuda.store import file
 from yomifuda.core.errors import StoreError
 
 yomifuda.build(SAMPLE, topics=2, iterations=2, workers=1).save("other")
@@ -37,7 +37,7 @@ for name in sys.argv[1:]:
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         continue
     if fate == "late":  # with all written and nothing committed
-        file.set_fact = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        file.renew = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
     else:  # in the middle of a write to the disk
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))

@@ -2,40 +2,94 @@
 
 format-1 holds the first 40 sample reviews, three of them with the own tag 家電の音. It was built with a
 glossary, a listed term and 4 topics. Then n1 was added, r002 replaced, r004 removed, topic 1 renamed, a tag
-banned and another merged, and the reader aki gave two answers.
+banned and another merged, and the reader aki gave two answers. format-1-scores holds what that release
+made of the other sample reviews with it. format-1-published holds 30 reviews under term-score, two of them
+with the own tag 要確認, and two tags merged into a new name.
 """
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import yomifuda
+from yomifuda.store import schema
 
 HERE = Path(__file__).parent
 
 
+def unpacked(name):
+    return gzip.decompress((HERE / f"{name}.gz").read_bytes())
+
+
+def rows_of(collection, tmp_path):
+    collection.export(tmp_path / "out.jsonl")
+    return (tmp_path / "out.jsonl").read_bytes()
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
 @pytest.fixture
-def released(tmp_path):
-    path = tmp_path / "old.yomi"
-    path.write_bytes(gzip.decompress((HERE / "format-1.yomi.gz").read_bytes()))
-    with yomifuda.load(path) as collection:
+def old(tmp_path):
+    (tmp_path / "old.yomi").write_bytes(unpacked("format-1.yomi"))
+    return tmp_path / "old.yomi"
+
+
+@pytest.fixture(params=["as it is", "upgraded"])
+def released(old, request):
+    with yomifuda.load(old) as collection:
+        if request.param == "upgraded":
+            collection.upgrade()
         yield collection
 
 
 def test_every_row_comes_back_with_its_tags_and_topic(released, tmp_path):
-    released.export(tmp_path / "out.jsonl")
-    expected = gzip.decompress((HERE / "format-1.jsonl.gz").read_bytes())
-    rows = list(map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()))
-    assert rows == list(map(json.loads, expected.splitlines()))
-    assert len(rows) == 40
+    assert rows_of(released, tmp_path) == unpacked("format-1.jsonl")
+
+
+def test_so_it_does_under_a_published_method(old, tmp_path):
+    old.write_bytes(unpacked("format-1-published.yomi"))
+    with yomifuda.load(old) as collection:
+        assert rows_of(collection, tmp_path) == unpacked("format-1-published.jsonl")
+        assert collection.count(tags="要確認") == 2
+        assert "家電" in collection.tag(["炊飯器"])[0]
+
+
+def test_every_stored_feature_keeps_its_meaning(released, reviews):
+    """A changed analyser may move a few documents. A changed feature moves many."""
+    expected, details = json.loads(unpacked("format-1-scores.json")), released.tag_details(reviews[40:])
+    scores = [{reason.tag: reason.score for reason in result.details} for result in details]
+    moved = [
+        new for new, old in zip(scores, expected.values(), strict=True) if new != pytest.approx(old, rel=0.02)
+    ]
+    assert len(moved) <= 3
+
+
+def test_reading_changes_nothing_and_the_first_change_migrates(old, caplog):
+    with yomifuda.load(old) as first, yomifuda.load(old) as second:
+        assert first.search("冷蔵庫")
+        assert "yomifuda upgrade" in caplog.text
+        with pytest.raises(yomifuda.InputError):
+            second.remove("unknown")
+        assert format_of(old) == 1
+        assert old.read_bytes() == unpacked("format-1.yomi")
+        second.answer("ben", {"花粉": False})
+        assert format_of(old) == schema.FORMAT_VERSION
+        assert first.knowledge("ben").answers == {"花粉": False}
+    with closing(sqlite3.connect(old)) as connection:
+        assert {name for (name,) in connection.execute("SELECT name FROM arrays")} == set(schema.ARRAYS)
+        assert {name for (name,) in connection.execute("SELECT name FROM facts")} == set(schema.FACTS)
 
 
 def test_edits_and_readers_are_kept(released):
     assert "名前を変えた" in [topic.label for topic in released.topics()]
-    assert list(released.settings.ban) == ["本体"]
-    assert released.settings.merge == {"電池": ["バッテリー"]}
+    assert released.rules() == (["本体"], {"電池": ["バッテリー"]})
     assert released.readers() == {"aki": {"花粉": True, "ノイズキャンセリング": False}}
 
 

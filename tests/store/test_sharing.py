@@ -15,7 +15,7 @@ def test_during_a_write_readers_see_the_old_state_and_writers_are_told(path, ori
     before = state(path)
     with yomifuda.load(path) as first, yomifuda.load(path) as second, yomifuda.load(original) as third:
         assert len(first) == len(second)
-        with first.file.transaction() as connection:
+        with first._store.transaction() as connection:
             connection.execute("DELETE FROM documents")
             assert state(path) == before
             for write in (lambda: second.remove("r001"), lambda: third.save(path, overwrite=True)):

@@ -3,11 +3,13 @@
 from yomifuda import pipeline
 from yomifuda.core.documents import Document
 from yomifuda.core.settings import Settings
+from yomifuda.options import settings_of
 
 
 def run(documents, **options):
     documents = [Document(item) if isinstance(item, str) else item for item in documents]
-    return pipeline.tag_documents(documents, Settings(**{"iterations": 20, "workers": 1, **options}))
+    base = Settings(iterations=20, workers=1, method=options.get("method", "default"), why="why" in options)
+    return pipeline.tag_documents(documents, settings_of(options, base))
 
 
 def tags(documents, **options):
@@ -20,4 +22,4 @@ def given(documents, **options):
 
 def candidates(documents, **options):
     """All that could be tags, whatever the ranker makes of them."""
-    return set(run(documents, **options).tagger.vocabulary.spellings)
+    return set(run(documents, **options).corpus.vocabulary.spellings)

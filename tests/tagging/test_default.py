@@ -40,7 +40,7 @@ def test_a_general_word_can_be_wanted():
 def test_parts_and_phrases_are_candidates():
     assert {"message queue", "queue"} <= candidates(["The message queue is full."] * 2)
     tagging = run(["電池交換の費用", "電池"])
-    mentions, names = tagging.mentions[0], tagging.tagger.vocabulary.spellings
+    mentions, names = tagging.corpus.shards[0], tagging.corpus.vocabulary.spellings
     assert {"電池交換", "電池"} <= {names[term] for term in mentions.terms[mentions.documents == 0]}
 
 
@@ -92,10 +92,15 @@ def test_the_topic_count_follows_the_data(texts):
 )
 def test_a_document_ranks_alone_as_in_a_batch(texts, method, own):
     tagging = run([Document(text, tags=own * (i % 4 == 0)) for i, text in enumerate(texts)], method=method)
-    mentions, counts, batch = tagging.mentions[0], tagging.topic_counts[0], tagging.rankings[0]
+    mentions, tagger = tagging.corpus.shards[0], tagging.tagger
+    counts = np.random.default_rng(1).integers(0, 5, (len(texts), len(tagging.all_topics)))
+    batch = tagger.ranker.rank(mentions, counts, tagger.selector)
     for i in range(0, len(texts), 7):
         one = mentions.select(mentions.documents == i)
         one = type(one)(one.offsets[i : i + 2], one.terms, one.counts, one.evidence, one.is_blank[i : i + 1])
-        alone, row = tagging.tagger.rank(one, counts[i : i + 1]), slice(*batch.offsets[i : i + 2])
+        alone, row = (
+            tagger.ranker.rank(one, counts[i : i + 1], tagger.selector),
+            slice(*batch.offsets[i : i + 2]),
+        )
         np.testing.assert_array_equal(alone.terms, batch.terms[row])
         np.testing.assert_array_equal(alone.scores, batch.scores[row])

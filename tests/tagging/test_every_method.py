@@ -3,10 +3,11 @@ from collections import Counter
 
 import pytest
 from hypothesis import given as for_all
-from hypothesis import settings
+from hypothesis import reject, settings
 from hypothesis import strategies as st
 
 from tagging.running import given, run, tags
+from yomifuda import OptionError
 from yomifuda.core.documents import NO_TERMS, NO_TEXT, Document
 from yomifuda.core.errors import InputError
 from yomifuda.core.settings import METHODS
@@ -77,7 +78,7 @@ def test_workers_do_not_change_the_result(texts, method, monkeypatch):
     monkeypatch.setattr("yomifuda.text.mentions._SHARD_CHARACTERS", 4000)
     documents = [Document(text, tags=("家電",) * (i % 5 == 0)) for i, text in enumerate(texts)]
     one, two, eight = (run(documents, method=method, workers=count, why=True) for count in (1, 2, 8))
-    assert len(one.mentions) > 1
+    assert len(one.shards) > 1
     assert list(one) == list(two) == list(eight)
     assert one.all_topics == two.all_topics == eight.all_topics
 
@@ -107,7 +108,10 @@ OPTIONS = st.fixed_dictionaries(
 def test_any_documents_and_options(method, documents, options):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        results = list(run(documents, method=method, why=True, iterations=2, **options))
+        try:
+            results = list(run(documents, method=method, why=True, iterations=2, **options))
+        except (InputError, OptionError):  # such as lists that contradict each other
+            reject()
     assert len(results) == len(documents)
     for result in results:
         assert len(set(result.tags)) == len(result.tags) <= options["n"]

@@ -1,11 +1,13 @@
-import json
 import random
 
 import numpy as np
 import pytest
 
-from yomifuda.tagging.features import FEATURES
-from yomifuda.tagging.forest import WEIGHTS, Forest, shipped_forest
+from yomifuda.tagging.default.features import ENTRY_FEATURES
+from yomifuda.tagging.default.forest import Forest, shipped_trees
+from yomifuda.tagging.default.profile import TERM_FEATURES
+
+FEATURES = (*ENTRY_FEATURES, *TERM_FEATURES)
 
 
 def random_tree(draw, leaves):
@@ -38,8 +40,8 @@ def assert_same_as_walking(forest, trees, entries):
 def test_random_trees(entries):
     draw = random.Random(entries)
     trees = [random_tree(draw, leaves) for leaves in (1, 2, 3, 9, 16, 16)]
-    assert_same_as_walking(Forest(trees), trees, entries)
+    assert_same_as_walking(Forest(trees, FEATURES), trees, entries)
 
 
 def test_the_shipped_trees():
-    assert_same_as_walking(shipped_forest(), json.loads(WEIGHTS.read_bytes()), 10)
+    assert_same_as_walking(Forest(shipped_trees(), FEATURES), shipped_trees(), 10)

@@ -35,7 +35,8 @@ def counted(*shards: Sequence[str], listed: Listed | None = None) -> list[dict[s
     """By document: the count of each term, in the spelling that is shown."""
     listed_terms, builder = ListedTerms(listed or {}), VocabularyBuilder()
     added = [builder.add(count_compounds(analyse([*map(Document, texts)]), listed_terms)) for texts in shards]
-    vocabulary, numbers = builder.finish(np.ones(len(builder.keys), np.bool_), listed_terms.spellings())
+    vocabulary = builder.finish(np.ones(len(builder.keys), np.bool_), listed_terms.spellings())
+    numbers = vocabulary.find(builder.keys)
     result: list[dict[str, int]] = []
     for mentions in added:
         rows: list[dict[str, int]] = [{} for _ in range(mentions.document_count)]

@@ -78,12 +78,25 @@ def test_a_readers_link_reaches_only_their_own_answers(open_app):
     assert owner.get("/api/session", headers=aki).status_code == 401
 
 
-def test_a_readers_link_cannot_list_a_column_of_names(open_app):
+def test_a_readers_link_shows_only_the_shared_columns(open_app):
     owner = open_app(TOKEN)
-    aki = link_of(owner, "aki")
-    assert owner.get("/api/summary?by=level", headers=aki).status_code == 200
-    assert owner.get("/api/summary?by=id", headers=aki).status_code == 403
-    assert owner.get('/api/search?where=["id","a01"]', headers=aki).status_code == 403
+    aki, level = link_of(owner, "aki"), owner.get("/api/document?id=a01").json()["cells"]["level"]
+    naming = ["summary?by=level", 'search?where=["level","x"]', "summary?by=unknown"]
+
+    def seen():
+        pages = [owner.get(f"/api/{path}", headers=aki).json() for path in ("overview", "search")]
+        cells = owner.get("/api/document?id=a01", headers=aki).json()["cells"]
+        statuses = [owner.get(f"/api/{path}", headers=aki).status_code for path in naming]
+        return [column["name"] for page in pages for column in page["columns"]], cells, statuses
+
+    assert seen() == ([], {}, [403, 403, 403])
+    assert owner.post("/api/columns/share", json={"columns": ["level"]}, headers=aki).status_code == 403
+    owner.post("/api/columns/share", json={"columns": ["Level"]})
+    assert owner.get("/api/columns").json() == ["level"]
+    assert seen() == (["level", "level"], {"level": level}, [200, 200, 403])
+    owner.post("/api/columns/share", json={"columns": []})
+    assert seen() == ([], {}, [403, 403, 403])
+    assert owner.get("/api/overview").json()["columns"]
 
 
 def test_sizes_are_capped(open_app, monkeypatch):

@@ -2,13 +2,14 @@
 
 import gc
 import io
+import logging
 import os
 import signal
 import sys
 from types import FrameType
 
 from yomifuda.cli.app import app
-from yomifuda.cli.console import shown
+from yomifuda.cli.console import shown, tell
 from yomifuda.core.temp_files import discard_all
 from yomifuda.messages import Message
 
@@ -16,8 +17,16 @@ STDERR = 2
 CLEAR_LINE_AND_SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"
 
 
+class _Notices(logging.Handler):
+    """What the library logs for Python callers, in the user's language."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.msg if isinstance(record.msg, Message) else self.format(record))
+
+
 def main() -> None:
     prepare_process()
+    logging.getLogger("yomifuda").addHandler(_Notices())
     try:
         app.main(prog_name="yomifuda")
     finally:

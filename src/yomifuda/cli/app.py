@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import click
 
-from yomifuda.cli.collections import add, build, export, refit, remove
+from yomifuda.cli.collections import add, build, export, refit, remove, upgrade
 from yomifuda.cli.console import say
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
@@ -53,7 +53,7 @@ def app() -> None:
 
 
 for command in (
-    *(tag, build, add, remove, refit, export, topics, edit),
+    *(tag, build, add, remove, refit, upgrade, export, topics, edit),
     *(search, similar, summary, report, serve),
     *(quiz, terms, explain, readers, evaluate),
 ):

@@ -1,4 +1,4 @@
-"""`yomifuda build`, `add`, `remove`, `refit` and `export`: the life of a saved collection."""
+"""`yomifuda build`, `add`, `remove`, `refit`, `upgrade` and `export`: the life of a saved collection."""
 
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from yomifuda.cli.options import (
     TEXT,
     filter_from,
     filter_options,
-    given_options,
     method_option,
     settings_from,
     settings_options,
     store_argument,
+    typed_options,
     workers_option,
 )
 from yomifuda.cli.outputs import Outputs, output_options, write_tagged
@@ -50,6 +50,8 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
     say_reading(table)
     say("cli.saved", count=len(collection), topics=len(collection.topics()), store=store)
     _say_repeated(collection.repeated_ids)
+    if kept := len(collection.readers()):
+        say("cli.readers_kept", count=kept)
 
 
 @click.command(cls=Command)
@@ -83,21 +85,21 @@ def remove(store: Path, ids: tuple[str, ...]) -> None:
 @store_argument
 @method_option
 @settings_options
-def refit(store: Path, only_listed_terms: bool, **options: Any) -> None:
-    from yomifuda.collection.edits import with_ban, with_merge
-
-    collection, typed = open_store(store), settings_from(**options)
-    changed = {name: getattr(typed, name) for name in given_options(options)}
-    if only_listed_terms:  # kept out of `typed`, as the terms may be the stored ones
-        changed["only_listed_terms"] = True
-    if changed.keys() & {"ban", "merge"}:
-        rules = with_ban(collection.settings, tuple(typed.ban))
-        for tag, others in typed.merge.items():
-            rules = with_merge(rules, tag, tuple(others))
-        changed = {"want": rules.want} | changed | {"ban": rules.ban, "merge": rules.merge}
+def refit(store: Path, **options: Any) -> None:
+    collection = open_store(store)
     with working() as progress:
-        collection.refit(progress=progress, **changed)
+        lost = collection.refit(progress=progress, **typed_options(options)).lost_labels
     say("cli.refitted", count=len(collection), topics=len(collection.topics()))
+    if lost:
+        say("cli.labels_lost", labels=lost)
+
+
+@click.command(cls=Command)
+@store_argument
+def upgrade(store: Path) -> None:
+    with working():
+        open_store(store).upgrade()
+    say("cli.upgraded", store=store)
 
 
 @click.command(cls=Command)

@@ -48,10 +48,7 @@ def ban(store: Path, tags: tuple[str, ...]) -> None:
     counts = [collection.count(tags=tag) for tag in tags]
     collection.ban(*tags)
     for tag, count in zip(tags, counts, strict=True):
-        if kept := collection.count(tags=tag):
-            say("cli.banned_but_own", tag=tag, count=count - kept, kept=kept)
-        else:
-            say("cli.banned", tag=tag, count=count)
+        say("cli.banned", tag=tag, count=count)
 
 
 @edit.command()

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import METHODS, Settings
-from yomifuda.files.wordlists import check_rules, load_glossary, load_merges, load_terms, load_words
+from yomifuda.options import settings_of
 
 if TYPE_CHECKING:
     from yomifuda.core.results import Filter
@@ -72,36 +72,23 @@ settings_options = together(
 )
 
 
-def settings_from(
-    stopwords: Path | None,
-    terms: Path | None,
-    glossary: Path | None,
-    ban: tuple[str, ...],
-    ban_file: Path | None,
-    want: tuple[str, ...],
-    want_file: Path | None,
-    merge: tuple[str, ...],
-    merge_file: Path | None,
-    **options: Any,
-) -> Settings:
-    """The values of `settings_options`, with their files read."""
-    settings = Settings(
-        stopwords=load_words(stopwords, "stopwords"),
-        terms=load_terms(terms),
-        glossary=load_glossary(glossary),
-        ban=load_words(ban, "ban") + load_words(ban_file, "ban"),
-        want=load_words(want, "want") + load_words(want_file, "want"),
-        merge=load_merges(merge, merge_file),
-        **options,
-    )
-    check_rules(settings)
-    return settings
+def typed_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the user gave, as Python takes them. A list's -file form joins its values."""
+    source_of, typed = click.get_current_context().get_parameter_source, dict[str, Any]()
+    for name, value in options.items():
+        if source_of(name) == ParameterSource.DEFAULT:
+            continue
+        if name.endswith("_file") or isinstance(value, tuple):
+            typed.setdefault(name.removesuffix("_file"), []).extend(
+                value if isinstance(value, tuple) else [value]
+            )
+        else:
+            typed[name] = value
+    return typed
 
 
-def given_options(names: Iterable[str]) -> set[str]:
-    """Those that the user typed, with a -file form counted as its plain one."""
-    source_of = click.get_current_context().get_parameter_source
-    return {name.removesuffix("_file") for name in names if source_of(name) != ParameterSource.DEFAULT}
+def settings_from(method: str = Settings.method, why: bool = False, **options: Any) -> Settings:
+    return settings_of(typed_options(options), Settings(method=method, why=why))
 
 
 reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=True)

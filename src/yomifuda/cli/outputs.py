@@ -14,6 +14,7 @@ from yomifuda.cli.console import (
     reporting,
     say,
 )
+from yomifuda.cli.inputs import open_store
 from yomifuda.cli.options import FILE, json_option, together
 from yomifuda.core.documents import DocumentTags
 from yomifuda.core.errors import OptionError
@@ -42,13 +43,11 @@ _parameters = together(
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds -o, --json and --row-per-tag as one argument, `outputs`. The file is none of the other paths."""
+    """Adds -o, --json and --row-per-tag as one argument, `outputs`."""
 
     @wraps(command)
     def gathered(output: Path | None, as_json: bool, row_per_tag: bool, **given: Any) -> None:
-        parameters = click.get_current_context().params
-        others = _paths(value for name, value in parameters.items() if name != "output")
-        outputs = Outputs(OutputFile(output, others) if output else None, as_json, row_per_tag)
+        outputs = Outputs(OutputFile(output, *inputs_of_command()) if output else None, as_json, row_per_tag)
         if row_per_tag and not outputs.are_wanted:
             raise OptionError("cli.row_per_tag_alone")
         command(outputs=outputs, **given)
@@ -85,6 +84,14 @@ def write_tagged(
     if outputs.as_json:
         json_format.write_lines(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
     say_summary(outcomes)
+
+
+def inputs_of_command() -> tuple[list[Path], Callable[[Path], bool]]:
+    """What -o may not replace: the command's other paths, and all that its collection was read from."""
+    given = click.get_current_context().params
+    store = given.get("store") or given.get("collection")
+    paths = _paths(value for name, value in given.items() if name != "output")
+    return list(paths), lambda path: store is not None and open_store(store).was_read_from(path)
 
 
 def _paths(values: Iterable[object]) -> Iterator[Path]:

@@ -10,6 +10,7 @@ from yomifuda.cli.console import language, print_json, read_key, say, shown, tel
 from yomifuda.cli.help import Command, Group
 from yomifuda.cli.inputs import STANDARD_INPUT, open_store, standard_input
 from yomifuda.cli.options import FILE, TEXT, json_option, name_option, reader_option, store_argument
+from yomifuda.cli.outputs import inputs_of_command
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.files.output import OutputFile, PageFile
 from yomifuda.files.source import decode_text, unreadable
@@ -99,7 +100,7 @@ def _show_profile(collection: "Collection", reader: str, as_json: bool) -> None:
 def explain(
     store: Path, file: Path, reader: str, as_json: bool, output: Path | None, encoding: str | None
 ) -> None:
-    page = PageFile(output, [store, file]) if output else None
+    page = PageFile(output, *inputs_of_command()) if output else None
     text = _read_text(file, encoding)
     glosses = open_store(store).explain(text, reader=reader)
     if page:
@@ -207,7 +208,7 @@ def export_readers(store: Path, output: Path | None) -> None:
     if output is None:
         print_json(dict(zip(ANSWER_COLUMNS, row, strict=True)) for row in rows)
         return
-    OutputFile(output, [store]).write_cells(map(str, row) for row in (ANSWER_COLUMNS, *rows))
+    OutputFile(output, *inputs_of_command()).write_cells(map(str, row) for row in (ANSWER_COLUMNS, *rows))
     say("cli.wrote_answers", count=len(rows), path=output)
 
 
@@ -217,3 +218,19 @@ def export_readers(store: Path, output: Path | None) -> None:
 def delete(store: Path, reader: str) -> None:
     open_store(store).delete_reader(reader)
     say("cli.reader_deleted", reader=reader)
+
+
+@readers.command()
+@store_argument
+@click.argument("columns", metavar="[COLUMN]...", type=TEXT, nargs=-1)
+@click.option("--none", is_flag=True)
+def share(store: Path, columns: tuple[str, ...], none: bool) -> None:
+    if columns and none:
+        raise OptionError("cli.columns_or_none")
+    collection = open_store(store)
+    if columns or none:
+        collection.share_columns(*columns)
+    if shared := collection.shared_columns():
+        say("cli.shared", columns=shared)
+    else:
+        say("cli.nothing_shared")

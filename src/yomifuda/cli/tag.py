@@ -18,7 +18,7 @@ from yomifuda.cli.console import (
 )
 from yomifuda.cli.help import Command
 from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
-from yomifuda.cli.options import FILE, given_options, method_option, settings_from, settings_options
+from yomifuda.cli.options import FILE, method_option, settings_from, settings_options, typed_options
 from yomifuda.cli.outputs import Outputs, output_options, say_summary, write_tagged
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import OptionError
@@ -58,7 +58,7 @@ def tag(
     if folder and undo:
         undo_notes(folder)
         return
-    if collection and (given := given_options(options) - {"why", "workers"}):
+    if collection and (given := typed_options(options).keys() - {"why", "workers"}):
         name = min(given).replace("_", "-")
         flag = f"-{name}" if len(name) == 1 else f"--{name}"
         raise OptionError("cli.collection_has_settings", flag=flag)
@@ -68,7 +68,6 @@ def tag(
 
     from yomifuda import pipeline
 
-    pipeline.check(settings)
     note_ids: list[str] = []
 
     def notes() -> Iterator[Document]:

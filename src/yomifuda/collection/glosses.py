@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.collection.terms import technical_terms
-from yomifuda.collection.view import View
+from yomifuda.collection.readers import technical_terms
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
@@ -22,6 +21,7 @@ from yomifuda.readers.definitions import (
 )
 from yomifuda.search.bm25 import best_matches
 from yomifuda.search.words import query_weights
+from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.term_uses import term_uses
 from yomifuda.text.tokens import analyse
 
@@ -36,19 +36,19 @@ class Definition(NamedTuple):
     source: str  # "glossary", or a document's id
 
 
-def glosses(view: View, text: str, chances: Floats, said_unknown: Sequence[str] = ()) -> list[Gloss]:
-    """For every use of a term that is probably unknown. `chances` goes with `technical_terms(view)`.
+def glosses(snapshot: Snapshot, text: str, chances: Floats, said_unknown: Sequence[str] = ()) -> list[Gloss]:
+    """For every use of a term that is probably unknown. `chances` goes with `technical_terms(snapshot)`.
 
     What the reader said they do not know is explained too, whether or not it was found to be technical.
     """
     if not isinstance(text, str):
-        raise OptionError(f"the text to explain is a string, not {type(text).__name__}")
+        raise OptionError("collection.explain_not_text", kind=type(text).__name__)
     if len(text) > LONGEST_TEXT:
-        raise InputError(f"a text to explain holds at most {LONGEST_TEXT:,} characters, not {len(text):,}")
-    terms = technical_terms(view)
+        raise InputError("collection.long_explain", most=LONGEST_TEXT, length=len(text))
+    terms = technical_terms(snapshot)
     found = [
-        Gloss(terms.names[place], start, end, *define(view, place), round(float(chances[place]), 4))
-        for place, start, end in term_spans(view, text)
+        Gloss(terms.names[place], start, end, *define(snapshot, place), round(float(chances[place]), 4))
+        for place, start, end in term_spans(snapshot, text)
         if chances[place] < 0.5
     ]
     others = [name for name, place in zip(said_unknown, terms.places(said_unknown), strict=True) if place < 0]
@@ -57,7 +57,9 @@ def glosses(view: View, text: str, chances: Floats, said_unknown: Sequence[str] 
         is_glossed = np.zeros(len(text), np.bool_)
         for gloss in found:
             is_glossed[gloss.start : gloss.end] = True
-        define_other = cache(lambda place: _from_documents(view, others[examples[place]], int(keys[place])))
+        define_other = cache(
+            lambda place: _from_documents(snapshot, others[examples[place]], int(keys[place]))
+        )
         found += [
             Gloss(others[examples[place]], start, end, *define_other(place), 0.0)
             for place, start, end in term_uses(text, keys, terms.listed)
@@ -66,28 +68,28 @@ def glosses(view: View, text: str, chances: Floats, said_unknown: Sequence[str] 
     return sorted(found, key=lambda gloss: gloss.start)
 
 
-def term_spans(view: View, text: str) -> list[tuple[int, int, int]]:
-    """The place in `technical_terms(view)`, start and end of each use, in order. None overlap."""
-    terms = technical_terms(view)
+def term_spans(snapshot: Snapshot, text: str) -> list[tuple[int, int, int]]:
+    """The place in `technical_terms(snapshot)`, start and end of each use, in order. None overlap."""
+    terms = technical_terms(snapshot)
 
     def sort_keys() -> tuple[Keys, Ints]:
         return np.unique(terms.keys, return_index=True)
 
-    keys, places = view.remember("sorted technical terms", sort_keys)
+    keys, places = snapshot.remember("sorted technical terms", sort_keys)
     return [(int(places[found]), start, end) for found, start, end in term_uses(text, keys, terms.listed)]
 
 
-def define(view: View, place: int) -> Definition:
-    known: dict[int, Definition] = view.remember("definitions", lambda: _from_glossary(view))
+def define(snapshot: Snapshot, place: int) -> Definition:
+    known: dict[int, Definition] = snapshot.remember("definitions", lambda: _from_glossary(snapshot))
     if place not in known:
-        terms = technical_terms(view)
-        known[place] = _from_documents(view, terms.names[place], int(terms.keys[place]))
+        terms = technical_terms(snapshot)
+        known[place] = _from_documents(snapshot, terms.names[place], int(terms.keys[place]))
     return known[place]
 
 
-def _from_glossary(view: View) -> dict[int, Definition]:
+def _from_glossary(snapshot: Snapshot) -> dict[int, Definition]:
     """By place. Listed terms that are spellings of each other share an entry, unless each has its own."""
-    terms, glossary = technical_terms(view), view.settings.glossary
+    terms, glossary = technical_terms(snapshot), snapshot.settings.glossary
     listed = list(zip(terms.listed.names, terms.listed.keys.tolist(), strict=True))
     by_key = {key: glossary[name] for name, key in reversed(listed) if glossary.get(name)}
     return {
@@ -97,9 +99,9 @@ def _from_glossary(view: View) -> dict[int, Definition]:
     }
 
 
-def _from_documents(view: View, name: str, key: int) -> Definition:
+def _from_documents(snapshot: Snapshot, name: str, key: int) -> Definition:
     best, best_worth = Definition("", "none", ""), (0, -np.inf)
-    for rank, id_, sentence in _sentences(view, name, key):
+    for rank, id_, sentence in _sentences(snapshot, name, key):
         strength = defining_strength(sentence)
         worth = strength, example_worth(sentence) - 0.5 * np.log1p(rank)
         if worth > best_worth:
@@ -107,15 +109,15 @@ def _from_documents(view: View, name: str, key: int) -> Definition:
     return best
 
 
-def _sentences(view: View, name: str, key: int) -> Iterator[tuple[int, str, Sentence]]:
+def _sentences(snapshot: Snapshot, name: str, key: int) -> Iterator[tuple[int, str, Sentence]]:
     """With the rank and id of their documents, from those that are most about the term."""
-    pattern = spelling_pattern([name, *view.settings.terms.get(name, ())])
-    scores = view.bm25.scores({key: 1.0})
+    pattern = spelling_pattern([name, *snapshot.settings.terms.get(name, ())])
+    scores = snapshot.bm25.scores({key: 1.0})
     if not scores.any():  # the index holds words and pairs, and nothing longer
-        scores = view.bm25.scores(query_weights(analyse([Document(name)])))
+        scores = snapshot.bm25.scores(query_weights(analyse([Document(name)])))
     characters, count = _MOST_CHARACTERS, 0
     for rank, slot in enumerate(best_matches(scores, _MOST_DOCUMENTS).tolist()):
-        stored = view.document(slot)
+        stored = snapshot.document(slot)
         for text in (stored.document.text[:characters], stored.document.title[:characters]):
             for sentence in sentences_with(pattern, text):
                 count += 1

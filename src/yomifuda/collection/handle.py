@@ -1,83 +1,92 @@
-"""The object that users hold. It opens a transaction, and leaves the work to the other modules.
+"""The object that users hold. Each method opens a transaction, and leaves the work to the other modules.
 
-Those that bring in Numba are imported on use, so that a search starts quickly.
+Those that are slow to load are imported on use, so that a search starts quickly.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack, get_args
+from typing import Self, Unpack, get_args
 
-from yomifuda.collection import edits, reading, searching
-from yomifuda.collection.browsing import browse
-from yomifuda.collection.file import CollectionFile
-from yomifuda.collection.filters import matching
-from yomifuda.collection.overview import overview
-from yomifuda.collection.reader_handle import WithReaders
-from yomifuda.collection.records import Records, chosen_columns
-from yomifuda.collection.summary import summarise
+from yomifuda.collection import edit, readers, summaries
+from yomifuda.collection import query as queries
+from yomifuda.collection.query import matching, stored_document
+from yomifuda.collection.sources import is_source
+from yomifuda.core import results
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.executor import Progress, silent
-from yomifuda.core.results import Added, Clash, Entry, Filter, Hit, Overview, Page, Summary, TopicSummary
-from yomifuda.core.settings import Settings
+from yomifuda.core.results import Clash, Filter
+from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice
-from yomifuda.files.output import OutputFile
+from yomifuda.files.output import OutputFile, PageFile
 from yomifuda.files.rows import TaggedRows
 from yomifuda.files.tables import Table, Texts, object_table
+from yomifuda.messages import Message
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
-from yomifuda.store.documents import all_documents, delete_documents
-from yomifuda.store.values import set_fact
-
-if TYPE_CHECKING:
-    from yomifuda.core.results import TagEvidence
+from yomifuda.readers.model import Answers, KnowledgeModel
+from yomifuda.store import answers as stored
+from yomifuda.store.file import Store
+from yomifuda.store.snapshot import Snapshot
 
 Place = str | os.PathLike[str]
 
 
-class Collection(WithReaders):
+class Collection:
     """Documents with their topics, tags and search index, in one file. Made by `build` or `load`.
 
     Each change is written at once, whole or not at all. Threads and processes may share a collection.
     """
 
-    def __init__(self, file: CollectionFile) -> None:
-        self.file = file
+    def __init__(self, path: Path | None) -> None:
+        self._store, self._is_for_readers = Store(path, _index_again), False
         self.repeated_ids = 0  # rows of a fresh build whose id an earlier row had; they got #2, #3
+
+    @contextmanager
+    def _reading(self) -> Iterator[Snapshot]:
+        with self._store.reading() as snapshot:
+            yield snapshot.for_readers if self._is_for_readers else snapshot
+
+    # The file
 
     @classmethod
     def build(cls, table: Table, settings: Settings, progress: Progress = silent) -> Self:
-        from yomifuda.collection.fitting import fit, storing
+        from yomifuda.collection import ingest
 
-        file, records = CollectionFile(None), Records(table)
-        with file.transaction() as connection:
-            fit(connection, storing(connection, enumerate(records)), settings, progress)
-            set_fact(connection, "headings", table.headings)
-            set_fact(connection, "columns", chosen_columns(table))
-        collection = cls(file)
-        collection.repeated_ids = records.repeated_ids
+        collection = cls(None)
+        with collection._store.creating() as connection:
+            collection.repeated_ids = ingest.build(connection, table, settings, progress)
         return collection
 
     @classmethod
     def load(cls, path: Place) -> Self:
-        file = CollectionFile(Path(path))
-        with file.reading():  # a wrong file is refused now, not at the first query
-            return cls(file)
+        return cls(Path(path))
 
     def save(self, path: Place, *, overwrite: bool = False) -> None:
-        """Copy the collection to `path`, where it lives from then on."""
-        self.file.save(Path(path), overwrite)
+        """Copy the collection to `path`, where it lives from then on. The readers there are kept."""
+        self._store.save(Path(path), overwrite)
+
+    def upgrade(self) -> None:
+        """Bring the file up to this release now, as its first change would."""
+        with self._store.transaction(changes_state=False):
+            pass
 
     @property
     def path(self) -> Path | None:
         """None until it is saved."""
-        return None if self.file.database.is_draft else self.file.database.path
+        return None if self._store.database.is_draft else self._store.database.path
+
+    def was_read_from(self, path: Path) -> bool:
+        """Whether this existing file is the collection's own, or gave it documents or lists."""
+        with self._reading() as snapshot:
+            return path.samefile(self._store.database.path) or is_source(snapshot, path)
 
     def close(self) -> None:
         """Let go of the file. A collection that was never saved is gone."""
-        self.file.close()
+        self._store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -85,118 +94,12 @@ class Collection(WithReaders):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def __len__(self) -> int:
-        return self.count()
-
-    @property
-    def settings(self) -> Settings:
-        """Those of the last fit, with the bans and merges made since."""
-        with self.file.reading() as view:
-            return view.settings
-
-    def get(self, id: str | int) -> Entry:
-        with self.file.reading() as view:
-            return reading.entry_of(view, searching.stored_document(view, id))
-
-    def topics(self, **only: Unpack[Filter]) -> list[TopicSummary]:
-        with self.file.reading() as view:
-            return reading.topic_summaries(view, matching(view, only))
-
-    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> Summary:
-        """Documents per tag; with `by`, the tags that set each value of that column apart from the rest."""
-        with self.file.reading() as view:
-            return summarise(view, matching(view, only), by, limit)
-
-    def search(
-        self, query: str = "", limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
-    ) -> list[Hit]:
-        """The best matches. Any query is plain text; an empty one lists all that the filters leave.
-
-        With a reader, pages at their level come first, and each hit lists the terms that they may not know.
-        """
-        with self.file.reading() as view:
-            is_narrowed = reader is not None or any(only.values()) or not isinstance(limit, int)
-            found = searching.run_query(view, query, None if is_narrowed else limit)
-            return searching.hits(view, found, limit, reader, only)
-
-    def similar(
-        self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
-    ) -> list[Hit]:
-        with self.file.reading() as view:
-            return searching.hits(
-                view, searching.likeness_query(view, searching.stored_document(view, id)), limit, reader, only
-            )
-
-    def browse(
-        self,
-        query: str = "",
-        limit: int = 10,
-        skip: int = 0,
-        *,
-        reader: str | None = None,
-        **only: Unpack[Filter],
-    ) -> Page:
-        """Like `search`, with the number of matches by tag, topic and column."""
-        with self.file.reading() as view:
-            return browse(view, query, limit, skip, reader, only)
-
-    def overview(self) -> Overview:
-        with self.file.reading() as view:
-            return overview(view)
-
-    def why(self, id: str | int) -> "list[TagEvidence]":
-        """The reasons for each of a document's tags, and where it mentions them."""
-        from yomifuda.collection.inspecting import tag_evidence
-
-        with self.file.reading() as view:
-            return tag_evidence(view, searching.stored_document(view, id))
-
-    def count(self, **only: Unpack[Filter]) -> int:
-        with self.file.reading() as view:
-            return int(matching(view, only).sum())
-
-    @contextmanager
-    def rows(
-        self, query: str = "", **only: Unpack[Filter]
-    ) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
-        """The heading of each column, a way to read the tagged rows within the block, and their number."""
-        with self.file.reading() as view:
-            kept = matching(view, only) & (searching.run_query(view, query).scores > 0)
-            yield view.fact("headings"), lambda: reading.tagged_rows(view, kept), int(kept.sum())
-
-    def export(self, path: Place, query: str = "", **only: Unpack[Filter]) -> None:
-        """Write the rows with their tags, in the format of the file's extension."""
-        output = OutputFile(Path(path), [self.file.database.path])
-        with self.rows(query, **only) as (headings, read_rows, _):
-            output.write(headings, read_rows())
-
-    def report(
-        self,
-        path: Place,
-        *,
-        by: str | Sequence[str] = (),
-        columns: str | Sequence[str] = (),
-        language: str | None = None,
-    ) -> None:
-        """Write one HTML file. It compares by each of `by`, and its examples show no column but `columns`."""
-        from yomifuda.collection.report import gather
-        from yomifuda.render.pages import report_page
-        from yomifuda.render.saving import save_page
-
-        by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
-        with self.file.reading() as view:
-            page = report_page((self.path or Path(path)).stem, gather(view, by, columns), language)
-        save_page(Path(path), page, self.file.database.path)
-
-    def _repr_html_(self) -> str:
-        from yomifuda.render.pages import notebook_card
-
-        return notebook_card(self.path.name if self.path else "Unsaved collection", self.overview())
+    # Documents in
 
     def table(self, make: Callable[[ColumnChoice], Table], choice: ColumnChoice) -> Table:
         """New rows, read by the columns that the collection was built from unless they have others."""
-        with self.file.reading() as view:
-            built_from = column_choice(view.fact("columns"))
+        with self._reading() as snapshot:
+            built_from = column_choice(snapshot.fact("columns"))
         text = choice.text or built_from.text
         usual = ColumnChoice(text, choice.title or built_from.title, choice.id or built_from.id)
         for attempt in (usual, choice._replace(text=text)):
@@ -222,10 +125,10 @@ class Collection(WithReaders):
     def tag_documents(
         self, documents: Iterable[Document], why: bool = False, workers: int | None = None
     ) -> Iterator[DocumentTags]:
-        from yomifuda.collection.changes import tag_new
+        from yomifuda import pipeline
 
-        with self.file.reading() as view:
-            return tag_new(view.tagger, view.topic_labels, documents, why, workers)
+        with self._reading() as snapshot:
+            return pipeline.apply(snapshot.tagger, snapshot.topic_labels, documents, why, workers)
 
     def add(
         self,
@@ -235,61 +138,250 @@ class Collection(WithReaders):
         workers: int | None = None,
         progress: Progress = silent,
         **options: Unpack[InputOptions],
-    ) -> Added:
+    ) -> results.Added:
         """Add documents, leaving the tags and topics of the others as they are.
 
-        One with a known id replaces the old one. `on_clash` says what happens if their texts are unrelated.
+        `on_clash` says what happens when a stored id comes with other content.
         """
-        from yomifuda.collection.changes import add
+        from yomifuda.collection import ingest
 
-        if on_clash not in get_args(Clash):
-            raise OptionError(f"on_clash must be one of {', '.join(get_args(Clash))}, not {on_clash!r}")
+        require_choice("on_clash", on_clash, get_args(Clash))
         table = self._table_of(texts, options)
-        with self.file.writing() as view:
-            added = add(view, Records(table), on_clash, workers, progress)
-            set_fact(view.connection, "headings", view.fact("headings") | table.headings)
+        with self._store.writing() as snapshot:
+            added = ingest.add(snapshot, table, on_clash, workers, progress)
+            if added.replaced:
+                self._hide_lost_words()
         return added
 
     def remove(self, ids: str | int | Iterable[str | int]) -> int:
         """Returns how many were removed. If any id is unknown, none is."""
-        with self.file.writing() as view:
-            wanted = [ids] if isinstance(ids, str | int) else ids
-            positions = sorted({searching.stored_document(view, id_).position for id_ in wanted})
-            delete_documents(view.connection, positions)
-            view.mark_dead(positions)
-        return len(positions)
+        with self._store.writing() as snapshot:
+            count = edit.remove(snapshot, [ids] if isinstance(ids, str | int) else ids)
+            self._hide_lost_words()
+        return count
+
+    def _hide_lost_words(self) -> None:
+        with self._reading() as changed:
+            edit.hide_lost_words(changed)
 
     def refit(
         self, *, method: str | None = None, progress: Progress = silent, **options: Unpack[FitOptions]
-    ) -> None:
-        """Learn again from all the documents. Bans and merges stay; topics and their labels are new."""
-        from yomifuda.collection.fitting import fit
+    ) -> results.Refitted:
+        """Learn again from all the documents. Rules and answers stay, and labels follow their documents."""
+        from yomifuda.collection import ingest
 
         require_known(options, FitOptions)
-        with self.file.writing() as view:
-            settings = settings_of(options, replace(view.settings, method=method or view.settings.method))
-            settings = edits.with_earlier_rules(settings, view.settings)
-            fit(view.connection, all_documents(view.connection), settings, progress)
+        with self._store.writing() as snapshot:
+            earlier = replace(snapshot.settings, method=method or snapshot.settings.method)
+            return ingest.refit(snapshot, settings_of(options, earlier, snapshot.vocabulary), progress)
+
+    # Corrections
+
+    @property
+    def settings(self) -> Settings:
+        """Those of the last fit, with the rules made since."""
+        with self._reading() as snapshot:
+            return snapshot.settings
+
+    def rules(self) -> results.Rules:
+        with self._reading() as snapshot:
+            return snapshot.tag_names.in_force()
 
     def rename_topic(self, topic: int | str, label: str | None) -> None:
         """`topic` is a number or a label. None restores the automatic label."""
-        with self.file.writing() as view:
-            edits.rename_topic(view, topic, label)
+        with self._store.writing() as snapshot:
+            edit.rename_topic(snapshot, topic, label)
 
     def ban(self, *tags: str) -> None:
         """Never give these tags. Each document's next best takes the place."""
-        self._change_rules(lambda settings: edits.with_ban(settings, tags))
+        with self._store.writing() as snapshot:
+            edit.ban(snapshot, tags)
 
     def merge(self, tag: str, *others: str) -> None:
         """Give `tag` in place of the others."""
-        self._change_rules(lambda settings: edits.with_merge(settings, tag, others))
+        with self._store.writing() as snapshot:
+            edit.merge(snapshot, tag, others)
 
     def restore(self, *tags: str) -> None:
-        """Take back a ban or a merge."""
-        self._change_rules(lambda settings: edits.without_rules(settings, tags))
+        """Take back the latest ban or merge that names each tag."""
+        with self._store.writing() as snapshot:
+            edit.restore(snapshot, tags)
 
-    def _change_rules(self, change: Callable[[Settings], Settings]) -> None:
-        from yomifuda.collection.changes import apply_rules
+    # Queries
 
-        with self.file.writing() as view:
-            apply_rules(view, change(view.settings))
+    def __len__(self) -> int:
+        return self.count()
+
+    def count(self, **only: Unpack[Filter]) -> int:
+        with self._reading() as snapshot:
+            return int(matching(snapshot, only).sum())
+
+    def get(self, id: str | int) -> results.Entry:
+        with self._reading() as snapshot:
+            return queries.entry_of(snapshot, stored_document(snapshot, id))
+
+    def why(self, id: str | int) -> list[results.TagEvidence]:
+        """The reasons for each of a document's tags, and where it mentions them."""
+        with self._reading() as snapshot:
+            return queries.tag_evidence(snapshot, stored_document(snapshot, id))
+
+    def search(
+        self, query: str = "", limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
+    ) -> list[results.Hit]:
+        """The best matches. Any query is plain text; an empty one lists all that the filters leave.
+
+        With a reader, pages at their level come first, and each hit lists the terms that they may not know.
+        """
+        with self._reading() as snapshot:
+            is_narrowed = reader is not None or any(only.values()) or not isinstance(limit, int)
+            found = queries.run_query(snapshot, query, None if is_narrowed else limit)
+            return queries.hits(snapshot, found, limit, reader, only)
+
+    def similar(
+        self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
+    ) -> list[results.Hit]:
+        with self._reading() as snapshot:
+            found = queries.likeness_query(snapshot, stored_document(snapshot, id))
+            return queries.hits(snapshot, found, limit, reader, only)
+
+    def browse(
+        self,
+        query: str = "",
+        limit: int = 10,
+        skip: int = 0,
+        *,
+        reader: str | None = None,
+        **only: Unpack[Filter],
+    ) -> results.Page:
+        """Like `search`, with the number of matches by tag, topic and column."""
+        with self._reading() as snapshot:
+            return summaries.browse(snapshot, query, limit, skip, reader, only)
+
+    def topics(self, **only: Unpack[Filter]) -> list[results.TopicSummary]:
+        with self._reading() as snapshot:
+            return summaries.topic_summaries(snapshot, matching(snapshot, only))
+
+    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> results.Summary:
+        """Documents per tag; with `by`, the tags that set each value of that column apart from the rest."""
+        with self._reading() as snapshot:
+            return summaries.summarise(snapshot, matching(snapshot, only), by, limit)
+
+    def overview(self) -> results.Overview:
+        with self._reading() as snapshot:
+            return summaries.overview(snapshot)
+
+    # Documents out
+
+    @contextmanager
+    def rows(
+        self, query: str = "", **only: Unpack[Filter]
+    ) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
+        """The heading of each column, a way to read the tagged rows within the block, and their number."""
+        with self._reading() as snapshot:
+            if snapshot.is_for_readers:  # rows come whole
+                raise OptionError("collection.not_shared")
+            kept = matching(snapshot, only) & (queries.run_query(snapshot, query).scores > 0)
+            yield dict(snapshot.headings), lambda: queries.tagged_rows(snapshot, kept), int(kept.sum())
+
+    def export(self, path: Place, query: str = "", **only: Unpack[Filter]) -> None:
+        """Write the rows with their tags, in the format of the file's extension."""
+        output = OutputFile(Path(path), is_protected=self.was_read_from)
+        with self.rows(query, **only) as (headings, read_rows, _):
+            output.write(headings, read_rows())
+
+    def report(
+        self,
+        path: Place,
+        *,
+        by: str | Sequence[str] = (),
+        columns: str | Sequence[str] = (),
+        language: str | None = None,
+    ) -> None:
+        """Write one HTML file. It compares by each of `by`, and its examples show no column but `columns`."""
+        from yomifuda.render.pages import report_page
+
+        output = PageFile(Path(path), is_protected=self.was_read_from)
+        by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
+        with self._reading() as snapshot:
+            report = summaries.report(snapshot, by, columns)
+        output.write(report_page((self.path or Path(path)).stem, report, language))
+
+    def _repr_html_(self) -> str:
+        from yomifuda.render.pages import notebook_card
+
+        return notebook_card(self.path.name if self.path else Message("collection.unsaved"), self.overview())
+
+    # Readers
+
+    def knowledge_model(
+        self, method: str = "default", others: Sequence[Answers] | None = None, seed: int = 1
+    ) -> KnowledgeModel:
+        """`others` holds other readers' answers. Without it, those of the collection's readers are used."""
+        with self._reading() as snapshot:
+            known = list(stored.all_answers(snapshot.connection).values()) if others is None else others
+            return readers.knowledge_model(snapshot, method, known, seed)
+
+    def knowledge(self, reader: str, may_be_new: bool = False) -> readers.Knowledge:
+        """A reader's answers, with the model to pass them to."""
+        with self._reading() as snapshot:
+            return readers.knowledge_of(snapshot, reader, may_be_new)
+
+    def answer(self, reader: str, answers: Mapping[str, bool | None]) -> None:
+        """Record whether a reader, who may be new, knows these terms. None takes an answer back."""
+        with self._reading() as snapshot:  # one within a write starts with nothing cached
+            listed = snapshot.listed_terms
+        with self._store.transaction(changes_state=False) as connection:
+            readers.record_answers(connection, listed, reader, answers)
+
+    def explain(self, text: str, reader: str) -> list[results.Gloss]:
+        """Each use, in any text, of a term that this reader probably does not know."""
+        from yomifuda.collection.glosses import glosses
+
+        with self._reading() as snapshot:
+            knowledge = readers.knowledge_of(snapshot, reader)
+            said_unknown = [term for term, known in knowledge.answers.items() if not known]
+            return glosses(snapshot, text, knowledge.chances, said_unknown)
+
+    def team_gaps(self, limit: int = 30) -> list[results.Gap]:
+        """The terms that most readers lack."""
+        with self._reading() as snapshot:
+            return readers.team_gaps(snapshot, limit)
+
+    def delete_reader(self, reader: str) -> None:
+        with self._store.transaction(changes_state=False) as connection:
+            stored.delete_reader(connection, readers.require_reader(connection, reader))
+
+    def readers(self) -> dict[str, dict[str, bool]]:
+        """Each reader's answers, oldest first."""
+        with self._store.database.transaction() as connection:
+            return stored.all_answers(connection)
+
+    def reader_tokens(self) -> dict[str, str]:
+        """The secret of each reader's own link in the web app."""
+        with self._store.database.transaction() as connection:
+            return stored.tokens(connection)
+
+    def reader_with_token(self, token: str) -> str | None:
+        with self._store.database.transaction() as connection:
+            return stored.reader_with_token(connection, token) if token.isascii() else None
+
+    def shared_columns(self) -> list[str]:
+        with self._reading() as snapshot:
+            return list(snapshot.for_readers.headings)
+
+    def share_columns(self, *names: str) -> None:
+        """Let readers' links show these columns, and no others."""
+        with self._store.writing() as snapshot:
+            edit.share_columns(snapshot, names)
+
+    def for_readers(self) -> Self:
+        """This collection as a reader's link sees it: with the shared columns only."""
+        limited = copy(self)
+        limited._is_for_readers = True
+        return limited
+
+
+def _index_again(snapshot: Snapshot) -> None:
+    from yomifuda.collection.ingest import index_again
+
+    index_again(snapshot)

@@ -1,66 +1,134 @@
-"""A collection's readers: their answers, and what follows from them."""
+"""A collection's technical terms and its readers: their answers, and what follows from them."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.collection.terms import technical_terms
-from yomifuda.collection.view import View
-from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
+from yomifuda.core.arrays import Floats, Ints, locate, offsets_of, ranges, row_of_each
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.core.names import folded
+from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.results import Gap
+from yomifuda.core.settings import require_choice
+from yomifuda.messages import Message
+from yomifuda.readers.bayesian import BayesianModel
+from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel
 from yomifuda.readers.page_fit import RERANKED, fit_factors
+from yomifuda.readers.terms import TechnicalTerms
 from yomifuda.search.bm25 import best_matches
-from yomifuda.store import readers as stored
-from yomifuda.store.documents import storable
+from yomifuda.store import answers as stored
+from yomifuda.store.documents import all_documents
+from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
+from yomifuda.text.mentions import count_compounds, in_batches
+from yomifuda.text.tokens import analyse
 
-if TYPE_CHECKING:
-    from yomifuda.readers.model import KnowledgeModel
-
-LONGEST_NAME, MOST_ANSWERS = 200, 100_000
+MOST_ANSWERS = 100_000
 _MOST_UNKNOWN_TERMS = 20
 # With this many answers, one reader's own weigh nothing, and one model serves all until they grow by a tenth.
 _CROWD, _CROWD_GROWTH = 300, 1.1
 _MOST_MODELS, _MOST_SAMPLED_READERS = 32, 50
 
 
-def _checked(text: object, what: str) -> str:
-    if not isinstance(text, str) or not text.strip() or len(text) > LONGEST_NAME or storable(text) != text:
-        raise OptionError(f"{what} must be text of 1 to {LONGEST_NAME} characters, not {text!r:.40}")
-    return text.strip()
+def technical_terms(snapshot: Snapshot) -> TechnicalTerms:
+    return snapshot.remember("technical terms", lambda: _gather_terms(snapshot))
+
+
+def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
+    listed, vocabulary, scores = snapshot.listed_terms, snapshot.vocabulary, snapshot.array("model/technical")
+    listed_numbers = vocabulary.find(listed.keys)
+    mentions = snapshot.lists("mentions", "terms")
+    is_live = snapshot.alive[mentions.slots]
+    in_use = np.zeros(len(vocabulary), np.bool_)  # the model also knows the words of removed documents
+    in_use[mentions.values[is_live]] = True
+    found = np.setdiff1d(np.flatnonzero((scores > 0) & in_use), listed_numbers)
+    found = found[np.argsort(-scores[found], kind="stable")]
+    numbers = np.concatenate([listed_numbers, found])
+
+    # Counted by distinct term; the last row stays empty, for those that the vocabulary lacks.
+    distinct = np.unique(numbers[numbers >= 0])
+    row_of_term = np.full(len(vocabulary), -1, np.int32)
+    row_of_term[distinct] = np.arange(len(distinct))
+    kept = np.flatnonzero((row_of_term >= 0)[mentions.values] & is_live)
+    rows, width = row_of_term[mentions.values[kept]].astype(np.int64), len(snapshot.topic_labels)
+    cells = rows * width + snapshot.topics[mentions.slots[kept]] % width
+    documents = np.bincount(cells, minlength=(len(distinct) + 1) * width).reshape(-1, width)
+    uses = np.bincount(rows, np.maximum(snapshot.array("mentions/counts")[kept], 1), len(distinct) + 1)
+    places = locate(distinct, numbers)
+
+    is_listed = np.arange(len(numbers)) < len(listed.names)
+    is_fit = np.append(np.zeros(len(listed.names), np.bool_), scores[found] >= 1)
+    return TechnicalTerms(
+        names=[*listed.names, *(vocabulary.spellings[term] for term in found.tolist())],
+        keys=np.concatenate([listed.keys, vocabulary.keys[found]]),
+        numbers=numbers,
+        document_frequency=documents.sum(axis=1)[places],
+        uses=uses[places].astype(np.int64),
+        topic_documents=documents[places, :-1].astype(np.float32),
+        is_askable=is_listed if snapshot.settings.only_listed_terms else is_listed | is_fit,
+        topic_labels=snapshot.topic_labels[:-1],
+        document_count=int(snapshot.alive.sum()),
+        listed=listed,
+    )
+
+
+def knowledge_model(
+    snapshot: Snapshot, method: str, others: Sequence[Answers], seed: int = 1
+) -> KnowledgeModel:
+    """It outlives the snapshot. Only the default learns from `others`, and only the rest use the seed."""
+    require_choice("method", method, KNOWLEDGE_METHODS)
+    terms = technical_terms(snapshot)
+    if method == "default":
+        return BayesianModel(terms, others)
+    from yomifuda.readers.published import (  # brings in Numba
+        Frequency,
+        Nouns,
+        PublishedModel,
+        TopicAdaptation,
+    )
+
+    def gather_nouns() -> Nouns:
+        # Without a list from the user, the terms that were found stand in for the paper's.
+        listed = terms.listed.keys if len(terms.listed.keys) >= 2 else terms.keys[terms.is_askable]
+        batches = in_batches(each.document for each in all_documents(snapshot.connection))
+        return Nouns.gather((count_compounds(analyse(batch), terms.listed) for batch in batches), listed)
+
+    nouns = snapshot.remember("published nouns", gather_nouns)
+    if not nouns.corpus.document_count:
+        raise InputError("collection.too_few_terms", method=method)
+    if method == "frequency":
+        return PublishedModel(terms, Frequency(nouns), seed)
+    ease = snapshot.remember(("topic adaptation", seed), lambda: TopicAdaptation.fit(nouns, seed))
+    return PublishedModel(terms, ease, seed)
 
 
 def find_reader(connection: Connection, name: str) -> str | None:
     """The name as it is stored: Aki and aki are one reader."""
-    name, names = _checked(name, "a reader's name"), stored.tokens(connection)
-    return name if name in names else next((other for other in names if folded(other) == folded(name)), None)
+    return find_name(checked_name(name, Message("collection.a_readers_name")), stored.tokens(connection))
 
 
 def require_reader(connection: Connection, name: str) -> str:
     if (found := find_reader(connection, name)) is None:
-        raise InputError(f'there is no reader "{name}"; `yomifuda quiz` adds one')
+        raise InputError("collection.no_reader", name=name)
     return found
 
 
-def record(
+def record_answers(
     connection: Connection, listed: ListedTerms, reader: str, answers: Mapping[str, bool | None]
 ) -> None:
     """An answer replaces any earlier ones about other spellings of the same term."""
     reader = find_reader(connection, reader) or reader.strip()
     if not isinstance(answers, Mapping):
-        raise OptionError('answers map terms to True, False or None, as in {"DNS": True}')
-    names = [_checked(term, "a term") for term in answers]
+        raise OptionError("collection.bad_answers")
+    names = [checked_name(term, Message("collection.a_term")) for term in answers]
     for term, known in answers.items():
         if known is not None and known not in (True, False):
-            raise InputError(f'the answer about "{term}" must be True, False or None, not {known!r}')
+            raise InputError("collection.bad_answer", term=term, given=repr(known))
     earlier = list(stored.answers_of(connection, reader))
     if len({*names, *earlier}) > MOST_ANSWERS:
-        raise InputError(f"a reader has at most {MOST_ANSWERS:,} answers")
+        raise InputError("collection.too_many_answers", most=MOST_ANSWERS)
     keys = listed.keys_of(earlier + names).tolist()
     spellings = dict(zip(keys[::-1], (earlier + names)[::-1], strict=True))
     given = dict(zip(keys[len(earlier) :], answers.values(), strict=True))
@@ -73,13 +141,13 @@ def record(
 
 
 class _Models:
-    """Each reader's latest model, or under None the crowd's. They take one place in the view's cache."""
+    """Each reader's latest model, or under None the crowd's. They take one place in the snapshot's cache."""
 
     def __init__(self) -> None:
         self._latest: dict[str | None, tuple[object, KnowledgeModel]] = {}
         self._fitting = threading.Lock()
 
-    def get(self, reader: str | None, stage: object, fit: "Callable[[], KnowledgeModel]") -> "KnowledgeModel":
+    def get(self, reader: str | None, stage: object, fit: Callable[[], KnowledgeModel]) -> KnowledgeModel:
         found = self._latest.get(reader)
         # While one request refits the crowd's model, the rest go on with the last one.
         if found and (found[0] == stage or (reader is None and self._fitting.locked())):
@@ -95,25 +163,31 @@ class _Models:
             return found[1]
 
 
-def model_for(view: View, reader: str) -> "KnowledgeModel":
+def model_for(snapshot: Snapshot, reader: str) -> KnowledgeModel:
     """The default model, sharpened by the other readers' answers."""
-    from yomifuda.collection.knowledge import knowledge_model
 
-    def fit(left_out: str | None) -> "KnowledgeModel":
-        everyone = stored.all_answers(view.connection)
-        return knowledge_model(view, "default", [each for name, each in everyone.items() if name != left_out])
+    def fit(left_out: str | None) -> KnowledgeModel:
+        everyone = stored.all_answers(snapshot.connection)
+        return knowledge_model(
+            snapshot, "default", [each for name, each in everyone.items() if name != left_out]
+        )
 
-    models, marks = view.remember("knowledge models", _Models), stored.answer_marks(view.connection, reader)
+    models, marks = (
+        snapshot.remember("knowledge models", _Models),
+        stored.answer_marks(snapshot.connection, reader),
+    )
     if marks[0] < _CROWD:
         return models.get(reader, marks, lambda: fit(reader))
-    stage = [int(np.log(mark) / np.log(_CROWD_GROWTH)) for mark in stored.answer_marks(view.connection, "")]
+    stage = [
+        int(np.log(mark) / np.log(_CROWD_GROWTH)) for mark in stored.answer_marks(snapshot.connection, "")
+    ]
     return models.get(None, stage, lambda: fit(None))
 
 
 class Knowledge(NamedTuple):
     """One reader, at one moment."""
 
-    model: "KnowledgeModel"
+    model: KnowledgeModel
     answers: dict[str, bool]
 
     @property
@@ -121,58 +195,60 @@ class Knowledge(NamedTuple):
         return self.model.chances(self.answers)
 
 
-def knowledge_of(view: View, name: str, may_be_new: bool = False) -> Knowledge:
-    reader = (find_reader if may_be_new else require_reader)(view.connection, name) or name
-    return Knowledge(model_for(view, reader), stored.answers_of(view.connection, reader))
+def knowledge_of(snapshot: Snapshot, name: str, may_be_new: bool = False) -> Knowledge:
+    reader = (find_reader if may_be_new else require_reader)(snapshot.connection, name) or name
+    return Knowledge(model_for(snapshot, reader), stored.answers_of(snapshot.connection, reader))
 
 
-def _technical_mentions(view: View, slots: Ints) -> tuple[Ints, Ints]:
+def _technical_mentions(snapshot: Snapshot, slots: Ints) -> tuple[Ints, Ints]:
     """Each technical term of each of these documents: the place of the document, and that of the term."""
 
     def places_by_term() -> Ints:
-        numbers = technical_terms(view).numbers
-        places = np.full(len(view.array("model/keys")) + 1, -1, np.int32)
+        numbers = technical_terms(snapshot).numbers
+        places = np.full(len(snapshot.array("model/keys")) + 1, -1, np.int32)
         places[numbers] = np.arange(len(numbers))
         return places
 
-    mentions, lengths = view.lists("mentions", "terms"), view.array("mentions/lengths")[slots]
-    places = view.remember("technical places", places_by_term)[
+    mentions, lengths = snapshot.lists("mentions", "terms"), snapshot.array("mentions/lengths")[slots]
+    places = snapshot.remember("technical places", places_by_term)[
         mentions.values[ranges(mentions.offsets[slots], lengths)]
     ]
     return row_of_each(offsets_of(lengths))[places >= 0], places[places >= 0]
 
 
-def fitted_scores(view: View, scores: Floats, chances: Floats, limit: int) -> Floats:
+def fitted_scores(snapshot: Snapshot, scores: Floats, chances: Floats, limit: int) -> Floats:
     """Relevance, moved towards the pages at this reader's level. The order is the same for any `limit`."""
     slots = best_matches(scores, RERANKED)
-    pages, places = _technical_mentions(view, slots)
-    factors = fit_factors(pages, chances[places], view.array("mentions/lengths")[slots])
+    pages, places = _technical_mentions(snapshot, slots)
+    factors = fit_factors(pages, chances[places], snapshot.array("mentions/lengths")[slots])
     # The rest follow by relevance alone, so that paging neither repeats a document nor skips one.
     fitted: Floats = scores * float(0.999 * factors.min(initial=1) if limit > RERANKED else 0)
     fitted[slots] = scores[slots] * factors
     return fitted
 
 
-def unknown_terms(view: View, slot: int, chances: Floats) -> list[str]:
+def unknown_terms(snapshot: Snapshot, slot: int, chances: Floats) -> list[str]:
     """Those that the document leans on most come first."""
-    terms, places = technical_terms(view), _technical_mentions(view, np.array([slot]))[1]
+    terms, places = technical_terms(snapshot), _technical_mentions(snapshot, np.array([slot]))[1]
     uses = dict(
-        zip(*(view.lists("mentions", name).at(slot).tolist() for name in ("terms", "counts")), strict=True)
+        zip(
+            *(snapshot.lists("mentions", name).at(slot).tolist() for name in ("terms", "counts")), strict=True
+        )
     )
     unknown = [place for place in places[chances[places] < 0.5].tolist() if uses[terms.numbers[place]]]
     unknown.sort(key=lambda place: (-uses[terms.numbers[place]], chances[place]))
     return [terms.names[place] for place in unknown[:_MOST_UNKNOWN_TERMS]]
 
 
-def team_gaps(view: View, limit: int) -> list[Gap]:
+def team_gaps(snapshot: Snapshot, limit: int) -> list[Gap]:
     """The terms that the most readers lack and the most documents use."""
     everyone, terms = (
-        [each for each in stored.all_answers(view.connection).values() if each],
-        technical_terms(view),
+        [each for each in stored.all_answers(snapshot.connection).values() if each],
+        technical_terms(snapshot),
     )
     if not everyone:
         return []
-    model = model_for(view, "")
+    model = model_for(snapshot, "")
     sampled = everyone[:: (len(everyone) - 1) // _MOST_SAMPLED_READERS + 1]
     lacking = 1 - np.mean([model.chances(answers) for answers in sampled], axis=0)
     places = terms.places([term for answers in everyone for term, known in answers.items() if not known])

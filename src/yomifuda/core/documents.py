@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-NO_TEXT, NO_TERMS = "no text", "only stop words, general words or passing mentions"
+from yomifuda.messages import Message
+
+NO_TEXT, NO_TERMS = Message("core.no_text"), Message("core.no_terms")
 
 
 class Document(NamedTuple):

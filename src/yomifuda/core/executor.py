@@ -29,7 +29,7 @@ def worker_count(workers: int | None) -> int:
     if workers is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if workers < 1:
-        raise OptionError(f"workers must be at least 1, not {workers}")
+        raise OptionError("core.bad_workers", given=workers)
     return workers
 
 

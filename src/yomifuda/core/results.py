@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypedDict
 
+from yomifuda.messages import Message
+
 Clash = Literal["stop", "replace", "keep-both"]
 
 
@@ -23,6 +25,17 @@ class Added(NamedTuple):
     unchanged: int
     repeated_ids: int  # rows whose id an earlier row of the input had; they were given #2, #3
     refit_advice: str  # why a refit would help; empty if it would not
+
+
+class Refitted(NamedTuple):
+    lost_labels: list[str]  # the user's, whose documents no longer make one topic
+
+
+class Rules(NamedTuple):
+    """The bans and merges in force."""
+
+    banned: list[str]
+    merged: dict[str, list[str]]  # tag -> those merged into it
 
 
 class TopicSummary(NamedTuple):
@@ -192,14 +205,6 @@ class TagEvidence(NamedTuple):
 GlossKind = Literal["glossary", "definition", "example", "none"]
 
 
-_CREDITS = {
-    "glossary": "from the glossary",
-    "definition": "defined in document {}",
-    "example": "only an example, from document {}",
-    "none": "no definition or example was found",
-}
-
-
 @dataclass(frozen=True)
 class Gloss:
     """One use of a term. `start` and `end` count characters of the text as it was given."""
@@ -215,7 +220,7 @@ class Gloss:
     @property
     def credit(self) -> str:
         """The kind and source in words."""
-        return _CREDITS[self.kind].format(self.source)
+        return Message(f"collection.credit_{self.kind}", source=self.source)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -270,4 +275,4 @@ class Report(NamedTuple):
     comparisons: list[Comparison]
 
 
-NO_VALUE = "(no value)"
+NO_VALUE = Message("collection.no_value")

@@ -2,11 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from yomifuda.core.errors import OptionError
 
 METHODS = ("default", "term-score", "probability", "tf-idf")
 MOST_TAGS = 100
+
+
+class Rule(NamedTuple):
+    """One correction of tags: never give `tag`, or give it in place of `others`."""
+
+    kind: Literal["ban", "merge"]
+    tag: str
+    others: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +34,12 @@ class Settings:
     cluster: object = None  # a Dask scheduler's address, or a client
     stopwords: Sequence[str] = ()
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # term -> its other spellings
-    ban: Sequence[str] = ()  # tags never to give
-    merge: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tag -> tags that it stands in for
+    rules: Sequence[Rule] = ()  # oldest first
     want: Sequence[str] = ()  # tags to prefer wherever a document mentions them
     glossary: Mapping[str, str] = field(default_factory=dict)  # term -> its definition
     only_listed_terms: bool = False  # ask readers only about those of `terms` and `glossary`
     why: bool = False  # give each tag's score and reasons
+    files: Sequence[Path] = ()  # those that the lists above were read from
 
     @property
     def technical_terms(self) -> Mapping[str, Sequence[str]]:
@@ -38,10 +48,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.only_listed_terms and not self.technical_terms:
-            raise OptionError(
-                "only listed terms are to be asked about, but neither terms nor a glossary is given"
-            )
-        if self.method not in METHODS:
-            raise OptionError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}")
+            raise OptionError("core.nothing_listed")
+        require_choice("method", self.method, METHODS)
         if not 1 <= self.n <= MOST_TAGS:
-            raise OptionError(f"n, the number of tags, must be from 1 to {MOST_TAGS}, not {self.n}")
+            raise OptionError("core.bad_tag_count", most=MOST_TAGS, given=self.n)
+
+
+def require_choice(option: str, given: object, choices: Sequence[str]) -> None:
+    if given not in choices:
+        raise OptionError("core.bad_choice", option=option, choices=choices, given=repr(given))

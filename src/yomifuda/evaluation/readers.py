@@ -9,6 +9,7 @@ import numpy as np
 
 from yomifuda.core.errors import InputError
 from yomifuda.core.executor import Progress, silent
+from yomifuda.messages import Message
 from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, keys_of
 from yomifuda.readers.terms import TechnicalTerms
 
@@ -55,7 +56,7 @@ def score_readers(
     alone = make_model("default", [])
     trials = draw_trials(alone.terms, people, seed)
     if not trials:
-        raise InputError(f"nobody has answered about {FEWEST_ANSWERS} or more of the collection's terms")
+        raise InputError("collection.too_few_answers", least=FEWEST_ANSWERS)
     outcomes: dict[str, list[Outcome]] = {}
     for method in (ALONE, *KNOWLEDGE_METHODS):
         if method == ALONE:
@@ -67,7 +68,7 @@ def score_readers(
         outcomes[method] = []
         for number, trial in enumerate(trials):
             outcomes[method].append(run_trial(models[number % len(models)], trial, questions))
-            progress(f"Scoring {method}", number + 1, len(trials))
+            progress(Message("collection.scoring", method=method), number + 1, len(trials))
 
     shares = [fmean(trial.truth.values()) for trial in trials]
     order = np.argsort(shares, kind="stable")

@@ -1,7 +1,7 @@
 """Compare the tagging methods: against the user's own tags, or by the user's blind judgement."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import sqrt
 from random import Random
@@ -12,7 +12,7 @@ from yomifuda.core.errors import InputError
 from yomifuda.core.executor import Progress
 from yomifuda.core.settings import METHODS, Settings
 from yomifuda.files.tables import Table
-from yomifuda.files.wordlists import fold_tag, merge_targets
+from yomifuda.messages import Message
 
 Z = 1.96  # for 95%
 
@@ -24,10 +24,10 @@ def grouped_interval(groups: Sequence[Sequence[bool]]) -> tuple[float, float, fl
     """
     total = sum(map(len, groups))
     share = sum(map(sum, groups)) / total
-    trials: float = len(groups)  # the cautious count, for when the answers show no spread to measure
+    trials: float = len(groups)  # the cautious count, for when the answers show no variance to measure
     if len(groups) > 1 and 0 < share < 1:
-        spread = sum((sum(group) - share * len(group)) ** 2 for group in groups)
-        variance = spread / total**2 * len(groups) / (len(groups) - 1)
+        squares = sum((sum(group) - share * len(group)) ** 2 for group in groups)
+        variance = squares / total**2 * len(groups) / (len(groups) - 1)
         trials = min(total, share * (1 - share) / variance) if variance else total
     centre = share + Z**2 / (2 * trials)
     margin = Z * sqrt(share * (1 - share) / trials + (Z / (2 * trials)) ** 2)
@@ -40,7 +40,6 @@ def tags_by_method(
 ) -> Iterator[tuple[str, list[list[str]]]]:
     from yomifuda import pipeline  # slow to import, and this module is loaded for every `--help`
 
-    pipeline.check(settings)
     for method in METHODS:
         hidden = (document._replace(tags=()) for document in table.documents())
         results = pipeline.tag_documents(hidden, replace(settings, method=method), _named(method, progress))
@@ -48,7 +47,9 @@ def tags_by_method(
 
 
 def _named(method: str, progress: Progress) -> Progress:
-    return lambda stage, done, total: progress(f"{method}: {stage}", done, total)
+    return lambda stage, done, total: progress(
+        Message("tagging.stage_of", method=method, stage=stage), done, total
+    )
 
 
 class MethodScore(NamedTuple):
@@ -66,32 +67,25 @@ class MethodScore(NamedTuple):
 
 
 def score_methods(table: Table, settings: Settings, progress: Progress) -> list[MethodScore]:
-    targets = merge_targets(settings.merge)
-    references = {
-        position: [targets.get(fold_tag(tag), tag) for tag in document.tags]
-        for position, document in enumerate(table.documents())
-        if document.tags
-    }
+    references = {position: each.tags for position, each in enumerate(table.documents()) if each.tags}
     if not references:
-        raise InputError(
-            f'no document in {table.name} has "tags" to compare with; '
-            "judge the tags yourself with yomifuda evaluate tags INPUT --judge 25"
-        )
+        raise InputError("tagging.no_reference_tags", name=table.name)
     runs = tags_by_method(table, settings, progress)
-    return [score(method, given, references, settings.n) for method, given in runs]
+    return [score(method, given, references, settings) for method, given in runs]
 
 
 def score(
-    method: str, given: Sequence[Sequence[str]], references: Mapping[int, Sequence[str]], n: int
+    method: str, given: Sequence[Sequence[str]], references: Mapping[int, Sequence[str]], settings: Settings
 ) -> MethodScore:
     """`references` holds the user's tags by the position of their document."""
-    pairs = [(_folded(given[position]), _folded(tags)) for position, tags in references.items()]
+    tags = _identities([*given, *references.values()], settings)
+    pairs = [(set(tags[at]), set(own)) for at, own in zip(references, tags[len(given) :], strict=True)]
     matches = sum(len(ours & theirs) for ours, theirs in pairs)
-    uses = Counter(tag for tags in given for tag in _folded(tags))
+    uses = Counter(tag for row in tags[: len(given)] for tag in row)
     return MethodScore(
         method,
         precision=_share(matches, sum(len(ours) for ours, _ in pairs)),
-        precision_at_n=_share(matches, n * len(pairs)),
+        precision_at_n=_share(matches, settings.n * len(pairs)),
         recall=_share(matches, sum(len(theirs) for _, theirs in pairs)),
         distinct_tags=len(uses),
         alone=_share(sum(count == 1 for count in uses.values()), uses.total()),
@@ -101,8 +95,13 @@ def score(
     )
 
 
-def _folded(tags: Iterable[str]) -> set[str]:
-    return set(map(fold_tag, tags))
+def _identities(rows: Sequence[Sequence[str]], settings: Settings) -> list[dict[int, str]]:
+    """Each row's tags by one number for all their spellings, as the user's rules leave them."""
+    from yomifuda.tagging.rules import NO_VOCABULARY, TagNames
+
+    names = list({name: None for row in rows for name in row})
+    tags = dict(zip(names, TagNames(NO_VOCABULARY, settings.rules, names).find(names).tolist(), strict=True))
+    return [{tags[name]: name for name in row if tags[name] >= 0} for row in rows]
 
 
 def _share(part: int, whole: int) -> float:
@@ -133,13 +132,13 @@ def draw_questions(table: Table, settings: Settings, size: int, progress: Progre
     given = dict(tags_by_method(table, settings, progress))
     tagged = [position for position, tags in enumerate(zip(*given.values(), strict=True)) if any(tags)]
     if not tagged:
-        raise InputError(f"no method found a tag in {table.name}, so there is nothing to judge")
+        raise InputError("tagging.nothing_to_judge", name=table.name)
     random = Random(settings.seed)
     sample = random.sample(tagged, min(size, len(tagged)))
     documents = table.documents_at(set(sample))
     questions = []
     for number, position in enumerate(sample, 1):
-        pool = _pooled({method: tags[position] for method, tags in given.items()})
+        pool = _pooled({method: tags[position] for method, tags in given.items()}, settings)
         random.shuffle(pool)
         _, document = documents[position]
         questions += [Question(number, document, tag, methods) for tag, methods in pool]
@@ -161,9 +160,9 @@ def score_answers(questions: Sequence[Question], answers: Sequence[bool]) -> lis
     return scores
 
 
-def _pooled(given: Mapping[str, Sequence[str]]) -> list[tuple[str, frozenset[str]]]:
-    pool: dict[str, tuple[str, set[str]]] = {}
-    for method, tags in given.items():
-        for tag in tags:
-            pool.setdefault(fold_tag(tag), (tag, set()))[1].add(method)
+def _pooled(given: Mapping[str, Sequence[str]], settings: Settings) -> list[tuple[str, frozenset[str]]]:
+    pool: dict[int, tuple[str, set[str]]] = {}
+    for method, tags in zip(given, _identities(list(given.values()), settings), strict=True):
+        for number, tag in tags.items():
+            pool.setdefault(number, (tag, set()))[1].add(method)
     return [(tag, frozenset(methods)) for tag, methods in pool.values()]

@@ -2,13 +2,11 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import folded
-from yomifuda.core.settings import Settings
 from yomifuda.files.columns import column_error
 from yomifuda.files.formats import TEXT, format_of
 from yomifuda.files.grid import find_header
@@ -170,13 +168,7 @@ def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
             yield cells[0], "".join(cells[1:])
 
 
-_SEPARATORS = re.compile(r"[\s\-‐_.・]")
 _EQUALS = re.compile("[=＝]")  # a Japanese keyboard gives the full-width signs
-
-
-def fold_tag(tag: str) -> str:
-    """Equal for spellings that differ only in width, case or separators."""
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", tag).casefold())
 
 
 def load_merges(*given: Terms | None) -> dict[str, list[str]]:
@@ -186,26 +178,6 @@ def load_merges(*given: Terms | None) -> dict[str, list[str]]:
         for tag, others in _merge_entries(rules):
             merges.setdefault(tag, []).extend(others)
     return merges
-
-
-def merge_targets(merges: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """The tag that is given in place of each folded spelling."""
-    targets: dict[str, str] = {}
-    for tag, others in merges.items():
-        for spelling in (tag, *others):
-            if (target := targets.setdefault(fold_tag(spelling), tag)) != tag:
-                raise OptionError(f'merge turns "{spelling}" into both "{target}" and "{tag}"; keep one')
-    return targets
-
-
-def check_rules(settings: Settings) -> None:
-    """Refuse rules that contradict each other."""
-    merge_targets(settings.merge)
-    banned = set(map(fold_tag, settings.ban))
-    for role, tags in (("wanted", settings.want), ("the result of a merge", settings.merge)):
-        for tag in tags:
-            if fold_tag(tag) in banned:
-                raise OptionError(f'"{tag}" is both banned and {role}; keep one')
 
 
 def _merge_entries(given: Terms | None) -> Iterator[tuple[str, list[str]]]:

@@ -56,8 +56,6 @@ def section(name: str) -> dict[str, dict[str, str]]:
 
 
 def _worded(code: str, parameters: dict[str, Any], language: str) -> str:
-    if " " in code:  # not yet in the catalogue
-        return code
     name, _, entry = code.partition(".")
     return _Wording(language).vformat(section(name)[entry][language], (), parameters)
 

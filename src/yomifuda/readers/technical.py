@@ -12,10 +12,9 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, take_rows
 from yomifuda.core.documents import Document
-from yomifuda.tagging.evidence import Sign, has_sign
-from yomifuda.tagging.general_words import general_keys, has_general_shape
-from yomifuda.tagging.reading import Reading
-from yomifuda.tagging.tagger import Tagger
+from yomifuda.tagging.default.evidence import Sign, has_sign
+from yomifuda.tagging.default.general_words import general_keys, has_general_shape
+from yomifuda.tagging.terms import CorpusTerms
 from yomifuda.text.commonness import RAREST, commonness
 from yomifuda.text.tokens import analyse
 from yomifuda.text.words import Kind, Trait, Word
@@ -47,7 +46,7 @@ class _Usage(NamedTuple):
     """By term. All but the first count documents."""
 
     uses: Floats  # as a whole term
-    spread: Floats
+    documents: Floats
     alone: Floats  # no part of a longer compound
     as_noun: Floats
     as_predicate: Floats
@@ -66,11 +65,11 @@ class _Words(NamedTuple):
     is_loose: Bools  # a passing phrase, or the name of a place, person or company
 
 
-def technical_scores(tagger: Tagger, reading: Reading) -> Floats:
+def technical_scores(corpus: CorpusTerms) -> Floats:
     """By term: 0 for a general word or a fragment. Above 0 it is technical, and from 1 fit to ask about."""
-    scores = np.zeros(len(tagger.vocabulary), np.float32)
-    usage, spellings = _usage(reading), reading.vocabulary.spellings
-    examined = np.flatnonzero((usage.uses > 0) & ~np.isin(reading.vocabulary.keys, general_keys()))
+    scores = np.zeros(len(corpus.vocabulary), np.float32)
+    usage, spellings = _usage(corpus), corpus.vocabulary.spellings
+    examined = np.flatnonzero((usage.uses > 0) & ~np.isin(corpus.vocabulary.keys, general_keys()))
     examined = examined[np.argsort(-(usage.alone * usage.uses)[examined], kind="stable")[:_MOST_EXAMINED]]
     examined = examined[[_SHAPE.fullmatch(spellings[term]) is not None for term in examined.tolist()]]
     if not len(examined):
@@ -93,14 +92,14 @@ def _worth(names: Sequence[str], usage: _Usage) -> Floats:
     # In Japanese text, Service with a capital is not the English word.
     is_borrowed = is_japanese & has_capital & (repeats > 0.5)
     rarity = np.where(is_borrowed, np.minimum(words.rarest, 3.3), words.rarest)
-    uses = np.maximum(usage.uses, usage.spread)  # some are mostly parts of compounds
+    uses = np.maximum(usage.uses, usage.documents)  # some are mostly parts of compounds
     keyness = np.log10(uses / usage.uses.sum()) + 8.5 - rarity
     worth = 0.9 * (4.1 - rarity) + 0.45 * np.minimum(keyness - 1.5, 1.5)
     worth += 0.25 * np.log(np.minimum(usage.alone, 8) / 3) - 0.7 * (uses < 2)
     worth += np.where(is_compound, 0.7, 0.3) * np.minimum(repeats, 1.2)
-    worth += 0.5 * (usage.titled > 0) + 0.3 * usage.capital / usage.spread
-    worth -= (1.2 * usage.as_predicate + 0.8 * (usage.spread - usage.alone)) / usage.spread
-    worth -= 0.8 * np.maximum(0.6 - usage.as_noun / usage.spread, 0)
+    worth += 0.5 * (usage.titled > 0) + 0.3 * usage.capital / usage.documents
+    worth -= (1.2 * usage.as_predicate + 0.8 * (usage.documents - usage.alone)) / usage.documents
+    worth -= 0.8 * np.maximum(0.6 - usage.as_noun / usage.documents, 0)
     worth -= 0.25 * np.maximum(words.size - 2, 0) + 0.6 * is_compound * np.maximum(words.head - 4.5, 0)
     worth -= 1.2 * (words.has_latin & ~words.is_latin & (words.head > 4))  # JSONファイル adds nothing to JSON
     worth[words.is_loose | has_general_shape(names) | _matches(_GENERAL, names)] = 0
@@ -113,7 +112,7 @@ def _worth(names: Sequence[str], usage: _Usage) -> Floats:
     is_doubtful = is_passing | ((is_ordinary | is_english) & (usage.alone < 3))
     is_everyday = (rarity > 3.8) | ((rarity > 3.2) & (repeats < 0.8) & (usage.titled == 0))
     is_doubtful |= is_everyday & (~is_compound | (words.head > 4.2))
-    is_doubtful |= (usage.alone < 2) | (usage.uses < 3) | (usage.as_noun < np.maximum(usage.spread / 4, 1))
+    is_doubtful |= (usage.alone < 2) | (usage.uses < 3) | (usage.as_noun < np.maximum(usage.documents / 4, 1))
     is_doubtful |= _matches(_DOUBTFUL, names)
     scores: Floats = np.where(is_doubtful, _UNASKED * np.tanh(worth), worth)
     return scores
@@ -123,9 +122,9 @@ def _matches(pattern: re.Pattern[str], names: Sequence[str]) -> Bools:
     return np.array([pattern.search(name) is not None for name in names], np.bool_)
 
 
-def _usage(reading: Reading) -> _Usage:
-    totals = np.zeros((len(_Usage._fields), len(reading.vocabulary)))
-    for shard in reading.shards:
+def _usage(corpus: CorpusTerms) -> _Usage:
+    totals = np.zeros((len(_Usage._fields), len(corpus.vocabulary)))
+    for shard in corpus.shards:
         evidence, is_alone = shard.evidence, shard.counts > 0
         columns = [shard.counts, np.ones_like(is_alone), is_alone]
         if evidence.shape[1]:

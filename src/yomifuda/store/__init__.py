@@ -1,1 +1,1 @@
-"""The saved collection: one SQLite file. docs/store.md describes the format."""
+"""The saved collection: one SQLite file, whose format `schema.py` sets down."""

@@ -1,15 +1,19 @@
-"""Connections and transactions. A write happens whole or not at all, and never holds up a reader."""
+"""Connections, transactions and copies. A write happens whole or not at all, and never holds up a reader."""
 
 import os
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from yomifuda.core.errors import StoreError
+from yomifuda.core.temp_files import discard, track
+from yomifuda.messages import Message
 from yomifuda.store import schema
-from yomifuda.store.errors import UnreadableError, damaged_error, store_error
+from yomifuda.store.errors import UnreadableError, busy_error, damaged_error, store_error
 
 WAIT_SECONDS = 30  # for another writer
 
@@ -20,14 +24,14 @@ class Database:
     def __init__(self, path: Path, is_draft: bool = False) -> None:
         """A draft is a private, temporary file, which need not survive a crash."""
         self.path, self.is_draft = path.absolute(), is_draft
-        self._name = "the new collection" if is_draft else str(path)
+        self.name = Message("store.new_collection") if is_draft else str(path)
         self._idle: list[sqlite3.Connection] = []
         self._local, self._is_closed = threading.local(), False
         if is_draft:
             with self._naming_errors(), closing(sqlite3.connect(path)) as connection:
                 schema.create(connection)
         elif not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises in a forbidden folder
-            raise StoreError(f"there is no collection at {path}; `yomifuda build` makes one")
+            raise StoreError("store.missing", name=self.name)
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -40,7 +44,7 @@ class Database:
         """A read within another transaction of this thread is part of that one."""
         if getattr(self._local, "connection", None) is not None:
             if writes:
-                raise StoreError(f"{self._name} cannot be changed while this thread reads or changes it")
+                raise StoreError("store.nested_change", name=self.name)
             yield self.connection
             return
         with self.borrowed() as connection:
@@ -63,7 +67,7 @@ class Database:
     @contextmanager
     def borrowed(self) -> Iterator[sqlite3.Connection]:
         if self._is_closed and self.is_draft:
-            raise StoreError("the collection was closed before it was saved")
+            raise StoreError("store.closed")
         with self._naming_errors():
             try:
                 connection, is_frozen = self._idle.pop(), False
@@ -86,25 +90,31 @@ class Database:
             while True:
                 self._idle.pop().close()
 
+    @property
+    def is_writable(self) -> bool:
+        path = self.path.resolve()
+        return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
     def _is_frozen(self) -> bool:
         """Readers of a write-ahead log keep files beside it, which only one who may write should make."""
-        path = self.path.resolve()
-        may_write = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        return not may_write and path.exists() and not Path(f"{path}-wal").exists()
+        return not self.is_writable and self.path.exists() and not Path(f"{self.path.resolve()}-wal").exists()
 
     def _connect(self, is_frozen: bool) -> sqlite3.Connection:
-        address = self.path.as_uri() + ("?mode=ro&immutable=1" if is_frozen else "?mode=rw")
+        address = sqlite_uri(self.path) + ("?mode=ro&immutable=1" if is_frozen else "?mode=rw")
         connection = sqlite3.connect(
-            address, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            address, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
         try:
-            schema.require_store(connection, self._name)
+            schema.format_version(connection, self.name)
+            connection.execute(
+                "SELECT 1 FROM facts LIMIT 0"
+            )  # makes SQLite read the definitions of the tables
             connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON;")
             if self.is_draft:
                 connection.execute("PRAGMA synchronous = OFF")
         except UnicodeDecodeError:  # of SQLite's message, which quotes the damage
             connection.close()
-            raise damaged_error("its tables are unreadable", self._name) from None
+            raise damaged_error("sqlite_schema", self.name) from None
         except BaseException:
             connection.close()
             raise
@@ -117,7 +127,12 @@ class Database:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise  # our own fault
         except sqlite3.DatabaseError as error:
-            raise store_error(self._name, error) from None
+            raise store_error(self.name, error) from None
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """`Path.as_uri` makes the server of a Windows share the URI's host, which SQLite refuses."""
+    return "file://" + quote(os.fsencode("/" + path.as_posix().removeprefix("/")), safe="/:")
 
 
 def fold_log(connection: sqlite3.Connection) -> None:
@@ -130,28 +145,84 @@ def require_room(target: Path, overwrite: bool) -> None:
     """Refuse a place to save at, before any work is done for it."""
     try:
         if not target.parent.is_dir():
-            raise StoreError(f"cannot write {target}: there is no folder {target.parent}")
+            raise StoreError("store.no_folder", name=target, folder=target.parent)
         if not os.access(target.parent, os.W_OK):
-            raise StoreError(f"cannot write {target}: its folder is read-only")
+            raise StoreError("store.read_only_folder", name=target)
         if target.exists() or target.is_symlink():
             if not overwrite:
-                raise StoreError(f"{target} exists already; --force (overwrite=True in Python) replaces it")
+                raise StoreError("store.exists", name=target)
             _require_replaceable(target)
     except OSError as error:
-        raise StoreError(f"cannot write {target}: {error.strerror}") from None
+        raise StoreError("store.cannot_write", name=target, cause=error.strerror) from None
 
 
 def _require_replaceable(target: Path) -> None:
     """Only a collection, even a damaged one, is ever replaced: never the user's other files."""
     if target.is_file():
         if not os.access(target, os.W_OK):
-            raise StoreError(f"cannot write {target}: it is read-only")
+            raise StoreError("store.read_only", name=target)
         with suppress(UnreadableError), closing(Database(target)) as existing, existing.borrowed():
             return
         with target.open("rb") as file:  # only now, since closing a file drops this process's locks on it
             header = file.read(100)
         if not header or schema.has_our_mark(header):
             return
-    raise StoreError(
-        f"{target} is not a yomifuda collection, so it is not replaced; delete it, or choose another name"
-    )
+    raise StoreError("store.not_replaced", name=target)
+
+
+def save_copy(database: Database, target: Path, overwrite: bool) -> None:
+    """Whatever happens meanwhile, the target is as it was or a whole copy."""
+    require_room(target, overwrite)
+    try:
+        with database.borrowed() as source:
+            if target.exists():
+                with suppress(UnreadableError):  # SQLite cannot write to it, so a new file takes its place
+                    _copy_over(source, target)
+                    return
+            _copy_to_new(source, target, overwrite)
+    except OSError as error:
+        raise StoreError("store.cannot_write", name=target, cause=error.strerror) from None
+
+
+def _copy_over(source: sqlite3.Connection, target: Path) -> None:
+    """In one transaction of the old file, so that its readers and its log stay in step with it."""
+
+    def give_up_if_busy(status: int, remaining: int, total: int) -> None:
+        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            raise busy_error(str(target))
+
+    with closing(Database(target)) as existing, existing.borrowed() as connection:
+        source.backup(connection, progress=give_up_if_busy)
+        fold_log(connection)
+
+
+def _copy_to_new(source: sqlite3.Connection, target: Path, overwrite: bool) -> None:
+    partial = track(target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial"))
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = WAL")
+        require_room(target, overwrite)
+        _delete_log(target)  # an earlier collection's would be replayed into this one
+        partial.replace(target)
+        _sync_folder(target.parent)
+    except sqlite3.DatabaseError as error:
+        raise store_error(str(target), error) from None
+    finally:
+        discard(partial)
+        _delete_log(partial)
+
+
+def _delete_log(path: Path) -> None:
+    for suffix in ("-wal", "-shm", "-journal"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -7,11 +7,10 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from yomifuda.core.documents import Document
-from yomifuda.store.checksums import checksum_of
-from yomifuda.store.errors import damaged_error
+from yomifuda.core.names import UNSTORABLE
+from yomifuda.store.errors import checksum_of, damaged_error
 
 LONGEST_CELL = 200  # longer values are text, and are not offered for filtering or grouping
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _COLUMNS = "position, id, title, own_tags, text, row, checksum"
 _ROWS_AT_ONCE = 200
 
@@ -24,8 +23,8 @@ class StoredDocument(NamedTuple):
 
 
 def storable(text: str) -> str:
-    """SQLite's text holds no NUL or lone surrogate. Offsets stay, and the row keeps the original."""
-    return _UNSTORABLE.sub("\n", text)
+    """Offsets stay, and the row keeps the original."""
+    return UNSTORABLE.sub("\n", text)
 
 
 def put_documents(
@@ -63,18 +62,22 @@ def cell_names(connection: Connection) -> list[str]:
     query = "SELECT name FROM cells WHERE name > ? ORDER BY name LIMIT 1"
     while found := connection.execute(query, (names[-1] if names else "",)).fetchone():
         if not isinstance(found[0], str) or (names and found[0] <= names[-1]):
-            raise damaged_error("its columns are unreadable")
+            raise damaged_error("cells")
         names.append(found[0])
     return names
 
 
-def cells_of(connection: Connection, name: str) -> list[tuple[int, str]]:
-    return connection.execute("SELECT position, value FROM cells WHERE name = ?", (name,)).fetchall()
+def cells_of(connection: Connection, name: str, position_count: int) -> tuple[list[int], list[str]]:
+    """The positions that have a value in this column, and those values."""
+    rows = connection.execute("SELECT position, value FROM cells WHERE name = ?", (name,)).fetchall()
+    if not all(type(at) is int and 0 <= at < position_count and type(cell) is str for at, cell in rows):
+        raise damaged_error("cells")
+    return [at for at, _ in rows], [cell for _, cell in rows]
 
 
 def _stored(row: tuple[Any, ...] | None) -> StoredDocument:
     if row is None or checksum_of(*row[:-1]) != row[-1] or not isinstance(row[-2], bytes):
-        raise damaged_error("a document is missing or fails its checksum")
+        raise damaged_error("documents")
     position, id_, title, tags, text, fields, _ = row
     return StoredDocument(
         position, id_, Document(text, title, () if tags == "[]" else tuple(json.loads(tags))), fields

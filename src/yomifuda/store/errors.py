@@ -1,8 +1,10 @@
-"""What SQLite's failures mean to the user."""
+"""What SQLite's failures mean to the user, and the checksums that notice damage which SQLite does not."""
 
 import sqlite3
+import zlib
 
 from yomifuda.core.errors import StoreError
+from yomifuda.messages import Message
 
 
 class UnreadableError(StoreError):
@@ -10,11 +12,11 @@ class UnreadableError(StoreError):
 
 
 def busy_error(name: str) -> StoreError:
-    return StoreError(f"{name} is being changed by another program; try again when that has finished")
+    return StoreError("store.busy", name=name)
 
 
-def damaged_error(detail: str, name: str = "the collection") -> StoreError:
-    return UnreadableError(f"{name} is damaged ({detail}); restore it from a copy, or build it again")
+def damaged_error(part: str, name: str | None = None) -> StoreError:
+    return UnreadableError("store.damaged", name=name or Message("store.the_collection"), part=part)
 
 
 def store_error(name: str, error: sqlite3.DatabaseError) -> StoreError:
@@ -22,11 +24,17 @@ def store_error(name: str, error: sqlite3.DatabaseError) -> StoreError:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return busy_error(name)
         case sqlite3.SQLITE_NOTADB:
-            return UnreadableError(f"{name} is not a yomifuda collection, or is damaged")
+            return UnreadableError("store.not_a_database", name=name)
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return StoreError(
-                f"cannot use {name}: the disk is full or failing ({error}); nothing was changed"
-            )
+            return StoreError("store.disk_fault", name=name, cause=str(error))
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return StoreError(f"cannot use {name}: it is read-only, or access is denied ({error})")
+            return StoreError("store.denied", name=name, cause=str(error))
     return damaged_error(str(error).partition(" with text ")[0], name)  # which would quote a whole document
+
+
+def checksum_of(*values: object) -> int:
+    """Of values of any type, since damage can change a value's type too."""
+    total = 0
+    for value in values:
+        total = zlib.crc32(value if isinstance(value, bytes) else str(value).encode(), total)
+    return total

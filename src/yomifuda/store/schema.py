@@ -1,12 +1,23 @@
-"""The tables of a store, and which files count as one."""
+"""The format of a store: its tables, and the name, type and meaning of every fact and array in them.
+
+Nothing is written that is not declared here. To change what a name means, raise `FORMAT_VERSION` and add a
+migration. A new name needs neither, if its reader allows for its absence.
+
+A document's *position* orders it, and stays when it is replaced. Its *slot* indexes the arrays: adding or
+replacing takes a new slot, and the old one is dead until the next refit.
+"""
 
 import sqlite3
+from functools import cache
+from importlib.metadata import version
 
 from yomifuda.core.errors import StoreError
 from yomifuda.store.errors import UnreadableError
 
 APPLICATION_ID = 0x796F6D69  # "yomi"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Raise this whenever a text gives other keys, postings or opinions than before. Stores then index again.
+ANALYSER_VERSION = 1
 
 _TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
@@ -32,6 +43,93 @@ CREATE TABLE phrases (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 """
 
 
+# Facts are JSON. What people made refers to text, or is carried over by `refit`; the rest is made anew by it.
+FACTS = {
+    "state": "a random marker that differs after each change, apart from readers' answers",
+    "model_state": "the same, for changes of the model or the rules",
+    "versions": "`key_versions()` when the keys were made",
+    "headings": "column -> its heading in the input",
+    "columns": "the text_column, title_column and id_column that it was built from",
+    "sources": "`paths` and `contents`: digests of the files that it was read from",
+    "settings": "each of SETTINGS",
+    # Made by people
+    "rules": "the bans and merges as [kind, tag, others], oldest first",
+    "labels": "by topic: the user's label, or an empty string",
+    "shared_columns": "those that readers' links show",
+    # Learned
+    "model": "document_count, alpha and beta",
+    "topics": "by topic: its automatic `label`, and its `terms`",
+    "drift": "`fitted` and `added`, each with its numbers of documents, terms and familiar terms",
+    "ranker": "the names of the parts that the method's ranker has",
+    "ranker/trees": "the trees that it was fitted with, which test features by name",
+    "ranker/floor": "the lowest score of a tag",
+    "ranker/profile/feature_names": "of the rows of ranker/profile/features",
+    "ranker/own_tags/blend": "feature name -> weight",
+}
+SETTINGS = (
+    "n method topics alpha beta iterations seed stopwords terms want glossary only_listed_terms".split()
+)
+
+# Arrays, with their types. Each group's `lengths` says how many of its values each slot has.
+STRINGS = "|u1"  # UTF-8 lines, each a JSON list of strings
+MODEL_ARRAYS = {
+    # By term
+    "model/keys": "<u8",
+    "model/spellings": STRINGS,
+    "model/document_frequency": "<i8",
+    "model/topical": "|b1",
+    "model/technical": "<f4",  # above 0 for a technical term; from 1, fit to ask about
+    "model/term_topic_counts": "<i4",  # x topics
+    "ranker/sharing": "<f4",
+    "ranker/profile/appeal": "<f4",
+    "ranker/profile/features": "<f4",  # features x terms
+    "ranker/profile/lifts": "<f4",  # x topics, as are the next two
+    "ranker/profile/term_scores": "<f4",
+    "ranker/profile/leads": "<f4",
+    "ranker/own_tags/rows": "<i4",
+    "ranker/own_tags/rarity": "<f8",
+    "ranker/own_tags/given": "<i8",
+    "ranker/own_tags/offered": "<i8",
+    "ranker/own_tags/taken": "<i8",
+    "ranker/own_tags/tags": "<i8",  # the term of each column of the weights
+    "ranker/own_tags/weights": "<f4",  # rows x tags
+    # By slot
+    "slots/positions": "<i4",
+    "slots/dead": "<i4",  # a list of slots
+    "slots/blank": "|b1",
+    "slots/topics": "<i2",
+    "slots/typicality": "<f4",
+    "mentions/lengths": "<i4",
+    "mentions/terms": "<i4",
+    "mentions/counts": "|u1",
+    "ranked/lengths": "<i2",  # the candidates that tags are chosen from, best first
+    "ranked/terms": "<i4",
+    "ranked/scores": "<f4",
+}
+TAG_ARRAYS = {  # chosen again when the rules change
+    "tags/lengths": "<i2",
+    "tags/terms": "<i4",  # each stands for the tag that the rules make of it
+    "tags/scores": "<f4",
+}
+INDEX_ARRAYS = {  # made again, with the postings and phrases, when `key_versions()` change
+    "slots/lengths": "<i4",  # in words
+    "own_tags/lengths": "<i4",
+    "own_tags/numbers": "<i4",  # places in own_tags/names
+    "own_tags/names": STRINGS,
+    "opinions/slots": "<i4",
+    "opinions/terms": "<u8",  # keys
+    "opinions/phrases": "<u8",  # keys of the table `phrases`
+}
+ARRAYS = MODEL_ARRAYS | TAG_ARRAYS | INDEX_ARRAYS
+
+
+@cache
+def key_versions() -> dict[str, str]:
+    """Of all that decides which keys a text gives."""
+    packages = {"dictionary": "sudachidict-core", "tokeniser": "sudachipy", "stemmer": "pystemmer"}
+    return {"analyser": str(ANALYSER_VERSION)} | {part: version(name) for part, name in packages.items()}
+
+
 def create(connection: sqlite3.Connection) -> None:
     connection.executescript(
         f"""PRAGMA page_size = 16384; PRAGMA application_id = {APPLICATION_ID};
@@ -39,16 +137,14 @@ def create(connection: sqlite3.Connection) -> None:
     )
 
 
-def require_store(connection: sqlite3.Connection, name: str) -> None:
+def format_version(connection: sqlite3.Connection, name: str) -> int:
+    """Refuses any file that is not a store which this release can read."""
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise UnreadableError(f"{name} is not a yomifuda collection")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT_VERSION:
-        raise StoreError(
-            f"{name} was saved by a newer yomifuda (format {version}, not {FORMAT_VERSION}); "
-            "upgrade to open it"
-        )
-    connection.execute("SELECT 1 FROM facts LIMIT 0")  # makes SQLite read the definitions of the tables
+        raise UnreadableError("store.foreign", name=name)
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT_VERSION:
+        raise StoreError("store.newer", name=name, found=found, known=FORMAT_VERSION)
+    return found
 
 
 def has_our_mark(header: bytes) -> bool:

@@ -1,28 +1,37 @@
-"""Named values in a store: small ones as JSON, and arrays in parts that can be appended to."""
+"""What is derived from the documents: facts as JSON, arrays in appendable parts, and the search index."""
 
 import json
 import math
+import secrets
+import zlib
+from collections.abc import Iterable, Mapping
+from itertools import pairwise, repeat
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.store.checksums import checksum_of
-from yomifuda.store.errors import damaged_error
+from yomifuda.core.arrays import Ints, group_starts
+from yomifuda.core.keys import Keys
+from yomifuda.store.errors import checksum_of, damaged_error
+from yomifuda.store.schema import ARRAYS, FACTS
 
 _PART_BYTES = 64 << 20
 _TYPES = frozenset("|b1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split())
+_POSTING = np.dtype([("slot", "<i4"), ("count", "u1")])
+_SEALED_CRC = 0x2144DF1C  # the CRC-32 of any bytes that end in their own CRC-32
 
 
 def get_fact(connection: Connection, name: str) -> Any:
     row = connection.execute("SELECT json, checksum FROM facts WHERE name = ?", (name,)).fetchone()
     if row is None or checksum_of(row[0]) != row[1]:
-        raise damaged_error(f"{name} is unreadable")
+        raise damaged_error(name)
     return json.loads(row[0])
 
 
 def set_fact(connection: Connection, name: str, value: Any) -> None:
+    assert name in FACTS, name
     text = json.dumps(value, default=lambda number: number.item())  # NumPy's scalars
     connection.execute("REPLACE INTO facts VALUES (?, ?, ?)", (name, text, checksum_of(text)))
 
@@ -36,15 +45,15 @@ def get_array(connection: Connection, name: str) -> NDArray[Any]:
             or not isinstance(data, bytes)
             or checksum_of(name, len(parts), type_, shape, data) != checksum
         ):
-            raise damaged_error(f"{name} fails its checksum")
+            raise damaged_error(name)
         parts.append(np.frombuffer(data, type_).reshape(json.loads(shape)))
     if not parts:
-        raise damaged_error(f"{name} is missing")
+        raise damaged_error(name)
     return np.concatenate(parts)
 
 
 def append_array(connection: Connection, name: str, values: NDArray[Any]) -> None:
-    values = values.astype(values.dtype.newbyteorder("<"), copy=False)
+    values = values.astype(ARRAYS[name], copy=False)
     first = connection.execute("SELECT count(*) FROM arrays WHERE name = ?", (name,)).fetchone()[0]
     for number, part in enumerate(
         np.array_split(values, max(math.ceil(values.nbytes / _PART_BYTES), 1)), first
@@ -56,15 +65,66 @@ def append_array(connection: Connection, name: str, values: NDArray[Any]) -> Non
         )
 
 
-def delete_arrays(connection: Connection, prefix: str) -> None:
-    connection.execute("DELETE FROM arrays WHERE substr(name, 1, ?) = ?", (len(prefix), prefix))
+def delete_arrays(connection: Connection, names: Iterable[str]) -> None:
+    connection.executemany("DELETE FROM arrays WHERE name = ?", zip(names))
 
 
 def get_strings(connection: Connection, name: str) -> list[str]:
-    strings: list[str] = json.loads(get_array(connection, name).tobytes().decode("utf-8", "surrogatepass"))
-    return strings
+    lines = get_array(connection, name).tobytes().decode("utf-8", "surrogatepass").split("\n")
+    return [string for line in lines if line for string in json.loads(line)]
 
 
-def put_strings(connection: Connection, name: str, strings: list[str]) -> None:
-    data = json.dumps(strings, ensure_ascii=False).encode("utf-8", "surrogatepass")
+def append_strings(connection: Connection, name: str, strings: list[str]) -> None:
+    data = f"{json.dumps(strings, ensure_ascii=False)}\n".encode("utf-8", "surrogatepass")
     append_array(connection, name, np.frombuffer(data, np.uint8))
+
+
+def put_phrases(connection: Connection, phrases: Mapping[int, str]) -> None:
+    rows = ((_signed(key), text) for key, text in phrases.items())
+    connection.executemany("INSERT OR IGNORE INTO phrases VALUES (?, ?)", rows)
+
+
+def get_phrase(connection: Connection, key: int) -> str:
+    row = connection.execute("SELECT text FROM phrases WHERE key = ?", (_signed(key),)).fetchone()
+    if row is None:
+        raise damaged_error("phrases")
+    return str(row[0])
+
+
+def _signed(key: int) -> int:
+    return key - (key >> 63 << 64)
+
+
+def put_postings(connection: Connection, keys: Keys, slots: Ints, counts: Ints) -> None:
+    """The slots must be newer than any that are stored."""
+    if not len(keys):
+        return
+    order = np.argsort(keys.view(np.int64), kind="stable")
+    signed, records = keys.view(np.int64)[order], np.empty(len(keys), _POSTING)
+    records["slot"], records["count"] = slots[order], np.minimum(counts, 255)[order]
+    starts, data = group_starts(signed), records.tobytes()
+    bounds = pairwise((np.append(starts, len(keys)) * _POSTING.itemsize).tolist())
+    parts = (_sealed(data[start:end]) for start, end in bounds)
+    rows = zip(signed[starts].tolist(), repeat(int(slots.min())), parts)
+    connection.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
+
+
+def _sealed(data: bytes) -> bytes:
+    return data + zlib.crc32(data).to_bytes(4, "little")
+
+
+def get_postings(connection: Connection, key: int, slot_count: int) -> tuple[Ints, Ints]:
+    rows = connection.execute("SELECT data FROM postings WHERE key = ?", (_signed(key),))
+    parts = [part for (part,) in rows]
+    if not all(isinstance(part, bytes) and zlib.crc32(part) == _SEALED_CRC for part in parts):
+        raise damaged_error("postings")
+    data = b"".join(part[:-4] for part in parts)
+    records = np.frombuffer(data, _POSTING, len(data) // _POSTING.itemsize)
+    slots = records["slot"].astype(np.intp)
+    if len(data) % _POSTING.itemsize or (len(slots) and not 0 <= slots.min() <= slots.max() < slot_count):
+        raise damaged_error("postings")
+    return slots, records["count"]
+
+
+def renew(connection: Connection, marker: str) -> None:
+    set_fact(connection, marker, secrets.token_hex(8))

@@ -1,29 +1,98 @@
 """The term-score method of Kato, Yoshikawa and Furuhashi, and the two baselines of their paper."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints
-from yomifuda.text.mentions import Mentions
+from yomifuda import lda
+from yomifuda.core.arrays import Bools, Floats, Ints
+from yomifuda.tagging.method import GivenTerms, Grounds, Ranker, Sampling, TermModel, Training
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.selection import Selector
+from yomifuda.tagging.terms import CorpusTerms
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.mentions import Mentions, Shard, count_compounds
+from yomifuda.text.tokens import Tokens
+from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
 
 SAMPLING = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 300}
 
 
-def term_scores(phi: Floats) -> Floats:
-    """How far each topic's use of a term stands out. Both tables are topics x terms."""
-    logs = np.log(phi)
-    scores: Floats = phi * (logs - logs.mean(axis=0))
-    return scores
+def _by_term_score(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
+    return model.term_scores[topics, mentions.terms]
 
 
-def by_main_topic(mentions: Mentions, weights: Floats, topic_counts: Floats) -> Floats:
-    """Each entry's weight in its most probable topic. The weights are phi or the term-scores."""
-    scores: Floats = weights[topic_counts.argmax(axis=1)[mentions.documents], mentions.terms]
-    return scores
+def _by_probability(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
+    return model.phi[topics, mentions.terms]
 
 
-def tf_idf(mentions: Mentions, spread: Ints, document_count: int) -> Floats:
-    """`spread` is the number of the collection's documents that have each term."""
-    documents = mentions.documents
+def _by_tf_idf(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
+    documents, frequency = mentions.documents, model.document_frequency[mentions.terms]
     lengths = np.bincount(documents, mentions.counts)
-    scores: Floats = mentions.counts / lengths[documents] * np.log(document_count / spread[mentions.terms])
+    scores: Floats = mentions.counts / lengths[documents] * np.log(model.document_count / frequency)
     return scores
+
+
+@dataclass(frozen=True)
+class PublishedMethod:
+    score: Callable[[TermModel, Mentions, Ints], Floats]  # of each entry, given its document's main topic
+    uses_topics: bool = True
+
+    def load(self) -> None:
+        pass
+
+    def find_terms(self, tokens: Tokens, listed: ListedTerms) -> Shard:
+        return count_compounds(tokens, listed)
+
+    def vocabulary(
+        self, builder: VocabularyBuilder, shards: Sequence[Mentions], given: GivenTerms
+    ) -> Vocabulary:
+        return builder.finish(~np.isin(builder.keys, given.stopwords), given.listed)
+
+    def topical_terms(self, corpus: CorpusTerms) -> Bools:
+        return np.ones(len(corpus.vocabulary), np.bool_)
+
+    def token_counts(self, mentions: Mentions) -> Ints:
+        return mentions.counts
+
+    def sampling(self, tokens: lda.Corpus, given: Sampling, workers: int) -> Sampling:
+        return SAMPLING | given
+
+    def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
+        ranker = _PublishedRanker(self, training.model)
+        return ranker, training.rank_all(ranker)
+
+    def restore(self, model: TermModel, parts: Mapping[str, Any]) -> Ranker:
+        return _PublishedRanker(self, model)
+
+
+@dataclass(frozen=True)
+class _PublishedRanker:
+    method: PublishedMethod
+    model: TermModel
+
+    @property
+    def may_overlap(self) -> Bools:
+        return np.ones(len(self.model.vocabulary), np.bool_)
+
+    def rank(self, mentions: Mentions, topic_counts: Floats, selector: Selector) -> Ranked:
+        scores = self.method.score(self.model, mentions, topic_counts.argmax(axis=1)[mentions.documents])
+        ranked = Ranked(mentions.offsets, mentions.terms, scores, np.arange(len(scores)))
+        return selector.best(ranked, selector.wanted_bonus[ranked.terms])
+
+    def shown_score(self, score: float) -> float:
+        return score
+
+    def grounds(self, mentions: Mentions, entry: int, topic: int) -> Grounds:
+        is_typical = self.method.uses_topics and bool(self.model.topic_counts[mentions.terms[entry], topic])
+        return Grounds(int(mentions.counts[entry]), is_typical)
+
+    def parts(self) -> dict[str, Any]:
+        return {}
+
+
+TERM_SCORE = PublishedMethod(_by_term_score)
+PROBABILITY = PublishedMethod(_by_probability)
+TF_IDF = PublishedMethod(_by_tf_idf, uses_topics=False)

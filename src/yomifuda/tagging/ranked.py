@@ -7,8 +7,6 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of, row_of_each
 
-SPARE = 12  # candidates kept beyond those asked for, to stand in for overlapping, banned and merged ones
-
 
 class Ranked(NamedTuple):
     offsets: Ints

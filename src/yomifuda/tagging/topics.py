@@ -1,99 +1,110 @@
-"""What the topic model is fitted on, and the settings that the default method takes from the data."""
+"""Which topic each document belongs to, and a short, distinct label for each topic."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomifuda import lda
-from yomifuda.core.arrays import Bools, Ints, offsets_of, ranges, row_of_each
-from yomifuda.core.executor import thread_map, worker_count
-from yomifuda.core.settings import Settings
-from yomifuda.tagging import published
-from yomifuda.tagging.evidence import Measure, Sign, has_sign
-from yomifuda.tagging.reading import Reading
-from yomifuda.text.mentions import Mentions
+from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of
+from yomifuda.core.documents import Topic
+from yomifuda.tagging.ranked import Ranked
 
-ALPHA, BETA = 0.05, 0.02
-MOST_TOPICS = 60  # more are not browsed
-_TRIED_TOPICS = (1, 2, 3, 5, 8, 12, 18, 27, 40)
-_TRIAL_TOKENS, _TRIAL_SWEEPS, _HELD_OUT, _ENOUGH_GAIN = 40_000, 60, 0.2, 0.9
-_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 1e8, 100, 1000
+if TYPE_CHECKING:  # it brings in Numba, which listing the topics does without
+    from yomifuda.tagging.tagger import Tagger
 
 
-def given_sampling(settings: Settings) -> dict[str, Any]:
-    given = {name: getattr(settings, name) for name in (*published.SAMPLING, "seed")}
-    return {name: value for name, value in given.items() if value is not None}
+_EXAMPLES, _TERMS, _LABEL_TAGS, _LONGEST_TAG = 3, 10, 2, 30
+_SAME_TOPIC = 0.4  # as Dice's coefficient of their documents
+_ENOUGH_ALONE = 4  # a first tag this many times as telling as the second is the whole label
 
 
-def topical_terms(reading: Reading, method: str) -> Bools:
-    """The default leaves out terms that cannot tell documents apart: those of one document, or of most."""
-    spread = reading.spread
-    if method != "default" or reading.document_count < 20:
-        return np.ones(len(spread), np.bool_)
-    topical: Bools = (spread > 1) & (spread <= 0.6 * reading.document_count)
-    return topical
+def main_topics(topic_counts: Floats) -> Ints:
+    """Each document's most probable topic, from 0, or -1 if it has no terms."""
+    return np.where(topic_counts.any(axis=1), topic_counts.argmax(axis=1), -1)
 
 
-def corpus_of(shards: Sequence[Mentions], topical: Bools, method: str) -> lda.Corpus:
-    term_ids, lengths = [], []
-    for shard in shards:
-        counts = (_damped_counts(shard) if method == "default" else shard.counts) * topical[shard.terms]
-        term_ids.append(np.repeat(shard.terms, counts))
-        lengths.append(np.diff(offsets_of(counts)[shard.offsets]))
-    return lda.Corpus(np.concatenate(term_ids), offsets_of(np.concatenate(lengths)), len(topical))
+def typicality(topic_counts: Floats) -> Floats:
+    """How purely each document belongs to its main topic. A few terms prove little."""
+    purity: Floats = topic_counts.max(axis=1) / (topic_counts.sum(axis=1) + 10)
+    return purity
 
 
-def _damped_counts(shard: Mentions) -> Ints:
-    """A term's tenth use in a document says less than its first, and a use in the title says more."""
-    evidence = shard.evidence
-    counts: Ints = np.frexp(evidence[:, Measure.USES])[1] + has_sign(evidence, Sign.TITLE)
-    return counts * has_sign(evidence, Sign.UNCUT)
+def topic_members(topics: Ints, purity: Floats, count: int) -> tuple[Ints, list[list[int]]]:
+    """The size of each topic, and its most typical documents."""
+    members = np.flatnonzero(topics >= 0)
+    members = members[np.argsort(topics[members], kind="stable")]
+    sizes = np.bincount(topics[members], minlength=count)
+    best, offsets = best_of_each_row(offsets_of(sizes), purity[members], _EXAMPLES)
+    return sizes, [row.tolist() for row in np.split(members[best], offsets[1:-1])]
 
 
-def sampling_for(corpus: lda.Corpus, settings: Settings) -> dict[str, Any]:
-    given = given_sampling(settings)
-    if settings.method != "default":
-        return published.SAMPLING | given
-    # A small corpus needs many sweeps, and can afford them; in a large one each sweep does more.
-    sweeps = int(np.clip(_DRAWS / max(len(corpus.term_ids), 1), _LEAST_SWEEPS, _MOST_SWEEPS))
-    sampling = {"alpha": ALPHA, "beta": BETA, "iterations": sweeps} | given
-    if "topics" not in sampling:
-        sampling["topics"] = _topic_count(corpus, sampling, worker_count(settings.workers))
-    return sampling
+def following_topics(before: Ints, after: Ints, topics: Sequence[int]) -> dict[int, int]:
+    """For each of these topics, the new one with much the same documents, if any. None is given twice.
+
+    `before` and `after` hold each document's main topic in two fits.
+    """
+    sizes, matches = np.bincount(after[after >= 0]), []
+    for old in topics:
+        shared = np.bincount(after[(before == old) & (after >= 0)], minlength=len(sizes))
+        dice = 2 * shared / np.maximum(sizes + np.count_nonzero(before == old), 1)
+        matches += [(-dice[new], old, new) for new in np.flatnonzero(dice >= _SAME_TOPIC).tolist()]
+    followers: dict[int, int] = {}
+    for _, old, new in sorted(matches):
+        if old not in followers and new not in followers.values():
+            followers[old] = new
+    return followers
 
 
-def _topic_count(corpus: lda.Corpus, sampling: dict[str, Any], workers: int) -> int:
-    """The fewest topics that predict held-out terms nearly as well as any do, in trials on a sample."""
-    random = np.random.default_rng(sampling["seed"] % 2**64)
-    documents = random.permutation(np.flatnonzero(corpus.lengths))
-    most = min(MOST_TOPICS, int(len(documents) ** 0.5))
-    if most < 2:
-        return 1
-    lengths = np.minimum(corpus.lengths[documents], 60)  # many documents say more than a few whole ones
-    lengths = lengths[np.cumsum(lengths) <= _TRIAL_TOKENS]
-    documents, owners = documents[: len(lengths)], row_of_each(offsets_of(lengths))
-    steps = ranges(np.zeros_like(lengths), lengths) * (corpus.lengths[documents] / lengths)[owners]
-    distinct, terms = np.unique(
-        corpus.term_ids[corpus.offsets[documents][owners] + steps.astype(int)], return_inverse=True
-    )
-    # All uses of a term in a document are held out together, or a document would predict itself.
-    cells, which = np.unique(owners.astype(np.int64) * len(distinct) + terms, return_inverse=True)
-    held = (random.random(len(cells)) < _HELD_OUT)[which]
-    seen = lda.Corpus(terms[~held], offsets_of(~held)[offsets_of(lengths)], len(distinct))
+def describe_topics(
+    tagger: "Tagger", chosen: Ranked, topics: Ints, purity: Floats, is_shown: Bools
+) -> list[Topic]:
+    """In order, from each document's tags, `main_topics` and `typicality`. `is_shown` is by term."""
+    selector, count = tagger.selector, tagger.model.topic_counts.shape[1]
+    chosen = chosen.select(is_shown[chosen.terms])
+    telling = _telling_tags(topics[chosen.documents], selector.names.tags[chosen.terms], count)
+    telling = telling.select(selector.are_distinct(telling, tagger.ranker.may_overlap, _TERMS))
+    top = tagger.choose(_top_terms(tagger, is_shown), _TERMS)
+    terms = [tagger.tag_names(row) for row in np.split(top.terms, top.offsets[1:-1])]
+    sizes, examples = topic_members(topics, purity, count)
+    labels = _labels(telling, selector.names.names, terms, np.argsort(-sizes, kind="stable"))
+    rows = zip(labels, sizes.tolist(), terms, examples, strict=True)
+    return [Topic(number, *row) for number, row in enumerate(rows, 1)]
 
-    def fit(topics: int) -> float:
-        options: dict[str, Any] = sampling | {"topics": topics, "iterations": _TRIAL_SWEEPS, "workers": 1}
-        model = lda.fit_corpus(seen, **options)
-        mixes = model.document_topic_counts + model.alpha
-        mixes /= mixes.sum(axis=1, keepdims=True)
-        chances = (mixes[owners[held]] * model.topic_term_probabilities().T[terms[held]]).sum(axis=1)
-        overall = (model.term_topic_counts.sum(axis=1)[terms[held]] + 0.5) / (len(terms) + len(distinct))
-        return float(np.log(chances + overall).sum())
 
-    tried = [topics for topics in _TRIED_TOPICS if topics <= most]
-    gains = np.array(list(thread_map(fit, tried, workers)))
-    gains -= gains[0]
-    enough = tried[int(np.argmax(gains >= _ENOUGH_GAIN * gains.max()))]
-    # More text holds more subjects than the sample shows. Too few topics are no help in browsing.
-    return int(np.clip(round(enough * (len(corpus.term_ids) / len(terms)) ** 0.25), (most + 1) // 2, most))
+def _top_terms(tagger: "Tagger", is_shown: Bools) -> Ranked:
+    """By term-score. With one topic all those are zero, and frequency decides."""
+    counts = tagger.model.topic_counts
+    topics, terms = np.nonzero(counts.T)
+    shares = counts[terms, topics] / counts.sum(axis=0)[topics]
+    scores = shares if counts.shape[1] == 1 else tagger.model.term_scores[topics, terms]
+    offsets = np.searchsorted(topics, np.arange(counts.shape[1] + 1))
+    return Ranked(offsets, terms, scores, terms).select(is_shown[terms]).best(4 * _TERMS)
+
+
+def _telling_tags(topics: Ints, tags: Ints, count: int) -> Ranked:
+    """For each topic, the tags that many of its documents have and few others do."""
+    size = int(tags.max(initial=0)) + 1
+    cells, uses = np.unique((topics.astype(np.int64) * size + tags)[topics >= 0], return_counts=True)
+    owners, terms = np.divmod(cells, size)
+    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 1.2
+    return Ranked(np.searchsorted(owners, np.arange(count + 1)), terms, scores, terms).best(4 * _TERMS)
+
+
+def _labels(
+    telling: Ranked, names: Sequence[str], terms: Sequence[list[str]], largest_first: Ints
+) -> list[str]:
+    labels: dict[int, str] = {}
+    taken: set[str] = set()
+    used: set[str] = set()
+    for topic in largest_first.tolist():
+        row = slice(*telling.offsets[topic : topic + 2])
+        tags, scores = [names[tag] for tag in telling.terms[row]], telling.scores[row]
+        stands_alone = len(tags) > 1 and scores[0] > _ENOUGH_ALONE * scores[1]
+        tags = tags or terms[topic]
+        tags.sort(key=lambda tag: (len(tag) > _LONGEST_TAG, tag in used))  # stable: otherwise as ranked
+        choices = [" / ".join(tags[:length]) for length in range(1 if stands_alone else _LABEL_TAGS, _TERMS)]
+        fallback = f"{choices[0] or 'topic'} ({topic + 1})"
+        labels[topic] = next((label for label in choices if label and label not in taken), fallback)
+        taken.add(labels[topic])
+        used.update(labels[topic].split(" / "))
+    return [labels[topic] for topic in range(len(labels))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,9 +15,9 @@ from yomifuda.text.mentions import Mentions, Shard
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A term's number is the place of its key."""
+    """A term's number is its place in both lists."""
 
-    keys: Keys  # sorted
+    keys: Keys
     spellings: list[str]
 
     def __len__(self) -> int:
@@ -24,7 +25,13 @@ class Vocabulary:
 
     def find(self, keys: Keys) -> Ints:
         """Each key's term number, or -1."""
-        return locate(self.keys, keys)
+        ordered, numbers = self._by_key
+        return numbers[locate(ordered, keys)]
+
+    @cached_property
+    def _by_key(self) -> tuple[Keys, Ints]:
+        order = np.argsort(self.keys, kind="stable")
+        return self.keys[order], np.append(order, -1)
 
 
 class VocabularyBuilder:
@@ -62,8 +69,8 @@ class VocabularyBuilder:
         self._lengths.pad_to(len(self._owners))
         self._votes.pad_to(len(self._owners))
 
-    def finish(self, kept: Bools, given_spellings: Mapping[int, str]) -> tuple[Vocabulary, Ints]:
-        """The vocabulary of the kept terms, and the final number, or -1, for each provisional one."""
+    def finish(self, kept: Bools, given_spellings: Mapping[int, str]) -> Vocabulary:
+        """The vocabulary of the kept terms, in the order of their keys."""
         order = np.flatnonzero(kept)
         order = order[np.argsort(self.keys[order])]
         numbers = np.full(len(kept), -1, np.int32)
@@ -82,4 +89,4 @@ class VocabularyBuilder:
         for place, spelling in zip(places.tolist(), given_spellings.values(), strict=True):
             if place >= 0:
                 vocabulary.spellings[place] = spelling
-        return vocabulary, numbers
+        return vocabulary

@@ -1,7 +1,6 @@
 """Who is asking: the owner, or one reader through their own link."""
 
 import secrets
-from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, HTTPException, Query, Request
@@ -47,7 +46,7 @@ def _owners_workspace(request: Request, visitor: Anyone) -> Workspace:
 def _collection(request: Request, visitor: Anyone) -> Collection:
     if (collection := _workspace(request).collection) is None:
         raise HTTPException(409, Message("web.no_collection"))
-    return collection
+    return collection if visitor.reader is None else collection.for_readers()
 
 
 OwnersWorkspace = Annotated[Workspace, Depends(_owners_workspace)]
@@ -56,12 +55,6 @@ Readable = Annotated[Collection, Depends(_collection)]
 
 def _editable(workspace: OwnersWorkspace, collection: Readable) -> Collection:
     return collection
-
-
-def require_open_columns(visitor: Visitor, collection: Collection, names: Iterable[str]) -> None:
-    """A reader sees the columns that sort documents into groups; the others may hold names and addresses."""
-    if visitor.reader is not None and set(names) - {column.name for column in collection.overview().columns}:
-        raise HTTPException(403, Message("web.owners_column"))
 
 
 def _reader(

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
 
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Filter, Hit, Overview, Page, Summary, TagEvidence
+from yomifuda.core.results import Filter, Hit, Overview, Page, Rules, Summary, TagEvidence
 from yomifuda.files.rows import cell_text
-from yomifuda.web.access import Anyone, Editable, MaybeReader, Readable, require_open_columns
+from yomifuda.web.access import Editable, MaybeReader, Readable
 from yomifuda.web.replies import route
 
 router = APIRouter(prefix="/api", tags=["documents"])
@@ -27,8 +27,6 @@ _PAIR = TypeAdapter(tuple[str, str])
 
 
 def _filter(
-    visitor: Anyone,
-    collection: Readable,
     tag: Annotated[list[str], Query(max_length=20, default_factory=list)],
     where: Annotated[
         list[str], Query(max_length=2000, default_factory=list, description="A JSON pair: [column, value].")
@@ -43,7 +41,6 @@ def _filter(
         except ValidationError:
             raise OptionError("web.bad_where") from None
         values.setdefault(column, []).append(value)
-    require_open_columns(visitor, collection, values)
     return {"tags": tag, "about": about, "topic": topic, "where": values}
 
 
@@ -61,11 +58,6 @@ class Details(NamedTuple):
     similar: list[Hit]
 
 
-class Rules(NamedTuple):
-    banned: list[str]
-    merged: dict[str, list[str]]
-
-
 @route(router, "GET", "/overview")
 def overview(collection: Readable) -> Overview:
     """Topics with their places on the map, the commonest tags, and the columns to compare by."""
@@ -73,11 +65,8 @@ def overview(collection: Readable) -> Overview:
 
 
 @route(router, "GET", "/summary")
-def summary(
-    visitor: Anyone, collection: Readable, only: Only, by: str | None = None, limit: Limit = 10
-) -> Summary:
+def summary(collection: Readable, only: Only, by: str | None = None, limit: Limit = 10) -> Summary:
     """Documents per tag; with `by`, the tags that set each value of that column apart."""
-    require_open_columns(visitor, collection, [] if by is None else [by])
     return collection.summary(by, limit=limit, **only)
 
 
@@ -121,8 +110,7 @@ def export(
 @route(router, "GET", "/rules")
 def rules(collection: Editable) -> Rules:
     """The bans and merges in force."""
-    settings = collection.settings
-    return Rules(list(settings.ban), {tag: list(others) for tag, others in settings.merge.items()})
+    return collection.rules()
 
 
 @router.post("/topics/rename", status_code=204)
@@ -147,5 +135,5 @@ def merge_tag(collection: Editable, tag: Name, into: Name) -> None:
 
 @router.post("/tags/restore", status_code=204)
 def restore_tag(collection: Editable, tag: Name) -> None:
-    """Take back the bans and merges that name this tag."""
+    """Take back the latest ban or merge that names this tag."""
     collection.restore(tag)

@@ -99,3 +99,15 @@ def add_reader(collection: Editable, name: Annotated[str, Body(embed=True)]) -> 
 def delete_reader(collection: Editable, name: Annotated[str, Body(embed=True)]) -> None:
     """Their answers go, and their link stops working."""
     collection.delete_reader(name)
+
+
+@route(router, "GET", "/columns")
+def shared_columns(collection: Editable) -> list[str]:
+    """Those that readers' links show, besides ids, titles, texts and tags."""
+    return collection.shared_columns()
+
+
+@router.post("/columns/share", status_code=204)
+def share_columns(collection: Editable, columns: Annotated[list[str], Body(embed=True)]) -> None:
+    """Readers' links then show these columns, and no others."""
+    collection.share_columns(*columns)

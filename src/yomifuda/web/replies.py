@@ -51,6 +51,7 @@ def error_reply(error: Exception) -> Reply:
     headers = None
     if isinstance(error, YomifudaError):
         status, message = 409 if isinstance(error, StoreError) else 400, error.message
+        status = 403 if message.code == "collection.not_shared" else status
     elif isinstance(error, HTTPException):
         status, headers, detail = error.status_code, error.headers, error.detail
         message = detail if isinstance(detail, Message) else Message("web.not_served", reason=detail)

@@ -27,7 +27,7 @@ class Preview(NamedTuple):
     rows: list[list[str]]
     text_columns: list[str]  # those that would be used; empty if that is not evident
     title_column: str | None
-    notices: list[str]
+    remarks: list[str]  # the file's notices
 
 
 class Status(NamedTuple):

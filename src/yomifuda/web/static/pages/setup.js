@@ -61,7 +61,7 @@ export default function setup(params, view) {
         t("web.columns_lead")),
       form("form.stack", build,
         table(boxes.map((box) => h("label.tick", box, box.value)), preview.rows.map((row) => row.map((cell) => h("span.clamp", cell)))),
-        preview.notices.map((notice) => h("p.note", notice)),
+        preview.remarks.map((notice) => h("p.note", notice)),
         h("div.row.ends", field(t("web.title_column"), title),
           h("div.row", button("plain", t("web.another_file"), () => choose()), h("button.primary", t("web.build"))))),
       h("details", h("summary", t("web.garbled_or_the_wrong_sheet")),

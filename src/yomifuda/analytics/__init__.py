@@ -1,0 +1,1 @@
+"""Statistics over a collection: arrays in, arrays and plain values out."""

@@ -1,0 +1,47 @@
+"""Places on a map for the topics, so that those whose documents use the same terms lie close."""
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+
+_MAP_TERMS, _MAP_STEPS = 3000, 200
+
+
+def topic_places(topics: Ints, terms: Ints, shown: list[int]) -> Floats:
+    """An x and a y from 0 to 1 for each topic shown, given pairs of a document's topic and a term of it."""
+    return _places(_distances(topics, terms, shown)) if shown else np.empty((0, 2))
+
+
+def _distances(topics: Ints, terms: Ints, shown: list[int]) -> Floats:
+    """Hellinger distances between the topics' use of the commonest terms."""
+    counts, width = np.bincount(terms, minlength=1), max(shown) + 2
+    columns = np.full(len(counts), _MAP_TERMS)
+    columns[np.argsort(-counts, kind="stable")[:_MAP_TERMS]] = np.arange(min(len(counts), _MAP_TERMS))
+    cells = topics.astype(np.int64) % width * (_MAP_TERMS + 1) + columns[terms]
+    table = np.bincount(cells, minlength=width * (_MAP_TERMS + 1))
+    table = table.reshape(width, -1)[shown, :-1]
+    roots = np.sqrt(table / np.maximum(table.sum(axis=1, keepdims=True), 1))
+    distances: Floats = np.sqrt(np.maximum(1 - roots @ roots.T, 0))
+    return distances
+
+
+def _places(distances: Floats) -> Floats:
+    """Classical scaling, after which topics that would hide one another are pushed apart."""
+    count = len(distances)
+    if count < 3:
+        return np.array([[0.5, 0.5]] if count == 1 else [[0.2, 0.5], [0.8, 0.5]])
+    centring = np.eye(count) - 1 / count
+    values, vectors = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
+    places: Floats = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 1e-9))
+    places = _in_unit_square(places + np.random.default_rng(0).normal(0, 1e-4, places.shape))
+    for _ in range(_MAP_STEPS if count <= 200 else 0):
+        between = places[:, None] - places
+        gaps = np.linalg.norm(between, axis=2, keepdims=True) + 1e-9
+        push = np.maximum(0.8 / np.sqrt(count) - gaps, 0) / gaps
+        places = np.clip(places + 0.2 * (push * between).sum(axis=1), 0, 1)
+    return places
+
+
+def _in_unit_square(places: Floats) -> Floats:
+    scaled: Floats = (places - places.min(axis=0)) / np.ptp(places, axis=0)
+    return scaled

@@ -1,0 +1,99 @@
+"""People's corrections, which take effect with no refit: labels, bans, merges and removals."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from yomifuda.collection.query import column_name, stored_document, topic_index
+from yomifuda.core.arrays import Bools
+from yomifuda.core.errors import OptionError
+from yomifuda.core.names import checked_name, folded
+from yomifuda.core.settings import Rule
+from yomifuda.messages import Message
+from yomifuda.store.documents import delete_documents
+from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.values import set_fact
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.topics import describe_topics
+
+
+def rename_topic(snapshot: Snapshot, topic: int | str, label: str | None) -> None:
+    index, labels = topic_index(snapshot, topic), snapshot.fact("labels")
+    labels[index] = "" if label is None else checked_name(label, Message("collection.a_label"))
+    for place, other in enumerate(snapshot.topic_labels[:-1]):
+        if place != index and folded(labels[index]) in (folded(other), str(place + 1)):
+            raise OptionError("collection.label_taken", label=labels[index])
+    set_fact(snapshot.connection, "labels", labels)
+
+
+def share_columns(snapshot: Snapshot, names: Iterable[str]) -> None:
+    shared = [column_name(snapshot, name, snapshot.headings) for name in names]
+    set_fact(snapshot.connection, "shared_columns", list(dict.fromkeys(shared)))
+
+
+def ban(snapshot: Snapshot, tags: Sequence[str]) -> None:
+    _apply(snapshot, snapshot.tag_names.with_rules([Rule("ban", tag) for tag in _checked(tags)]))
+
+
+def merge(snapshot: Snapshot, tag: str, others: Sequence[str]) -> None:
+    tag, *others = _checked([tag, *others])
+    if not others:
+        raise OptionError("collection.nothing_to_merge", tag=tag)
+    _apply(snapshot, snapshot.tag_names.with_rules([Rule("merge", tag, tuple(others))]))
+
+
+def restore(snapshot: Snapshot, tags: Sequence[str]) -> None:
+    _apply(snapshot, snapshot.tag_names.without_latest(_checked(tags)))
+
+
+def _checked(tags: Iterable[str]) -> list[str]:
+    return [checked_name(tag, Message("collection.a_tag")) for tag in tags]
+
+
+def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
+    """Choose every document's tags again from its stored ranking, and describe the topics again."""
+    from yomifuda.store import writing  # these bring in Numba, which renaming and removing do without
+    from yomifuda.tagging.selection import Selector
+
+    settings, ranked = replace(snapshot.settings, rules=rules), snapshot.lists("ranked", "terms")
+    tagger = replace(snapshot.tagger, settings=settings, selector=Selector(snapshot.vocabulary, settings))
+    chosen = tagger.choose(
+        Ranked(ranked.offsets, ranked.values, snapshot.array("ranked/scores"), ranked.values)
+    )
+    # The same documents as at the fit, so that taking a rule back also brings back the labels.
+    fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
+    of_fitted = chosen.select(chosen.documents < fitted)
+    described = describe_topics(tagger, of_fitted, snapshot.topics[:fitted], purity, _in_use(snapshot))
+    writing.replace_tags(snapshot.connection, chosen)
+    writing.put_rules(snapshot.connection, rules)
+    writing.put_topics(snapshot.connection, described)
+
+
+def remove(snapshot: Snapshot, ids: Iterable[object]) -> int:
+    positions = sorted({stored_document(snapshot, id_).position for id_ in ids})
+    delete_documents(snapshot.connection, positions)
+    snapshot.mark_dead(positions)
+    return len(positions)
+
+
+def hide_lost_words(snapshot: Snapshot) -> None:
+    """Describe the topics again if they show a word that only removed or replaced documents had."""
+    shown = {
+        word for topic in snapshot.fact("topics") for word in (*topic["label"].split(" / "), *topic["terms"])
+    }
+    names, tags = snapshot.tag_names, snapshot.tag_names.tags[: len(snapshot.vocabulary)]
+    in_use = _in_use(snapshot)
+    lost = np.setdiff1d(tags[~in_use], tags[in_use])
+    if any(tag >= 0 and names.names[tag] in shown for tag in lost.tolist()):
+        _apply(snapshot, snapshot.settings.rules)
+
+
+def _in_use(snapshot: Snapshot) -> Bools:
+    """By term: whether a document that is still there mentions it, or was given it by the user."""
+    mentions, own = snapshot.lists("mentions", "terms"), snapshot.own_tags
+    in_use = np.isin(
+        snapshot.tag_names.tags[: len(snapshot.vocabulary)], own.values[snapshot.alive[own.slots]]
+    )
+    in_use[mentions.values[snapshot.alive[mentions.slots]]] = True
+    return in_use

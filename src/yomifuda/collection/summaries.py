@@ -1,0 +1,178 @@
+"""A collection in figures: its topics, counts and comparisons, alone or gathered for a page or a report."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from yomifuda.analytics.columns import Grouping, grouped
+from yomifuda.analytics.topic_map import topic_places
+from yomifuda.collection import query
+from yomifuda.collection.query import column_of, matching, tag_index
+from yomifuda.core.arrays import Bools, Ints
+from yomifuda.core.errors import OptionError
+from yomifuda.core.results import (
+    ColumnCounts,
+    Comparison,
+    Example,
+    Filter,
+    Group,
+    MappedTopic,
+    Overview,
+    Page,
+    Report,
+    ReportTopic,
+    Summary,
+    TopicCount,
+    TopicSummary,
+    ValueCount,
+)
+from yomifuda.files.rows import cell_text
+from yomifuda.store.documents import StoredDocument
+from yomifuda.store.snapshot import Snapshot
+from yomifuda.tagging.topics import topic_members
+
+_PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 5
+_MOST_VALUES, _MOST_COLUMNS = 100, 12  # of the columns that are offered for browsing
+_LONGEST_TEXT, _LONGEST_CELL = 280, 100  # in a report's examples
+
+
+def topic_summaries(snapshot: Snapshot, kept: Bools) -> list[TopicSummary]:
+    """Those that are some document's main topic, largest first."""
+    topics, main = snapshot.fact("topics"), np.where(kept, snapshot.topics, -1)
+    sizes, examples = topic_members(main, snapshot.array("slots/typicality"), len(topics))
+    return [
+        TopicSummary(
+            index + 1,
+            snapshot.topic_labels[index],
+            int(sizes[index]),
+            topics[index]["terms"],
+            [snapshot.document(slot).id for slot in examples[index]],
+        )
+        for index in _largest_first(sizes)
+    ]
+
+
+def _largest_first(counts: Ints) -> list[int]:
+    order: list[int] = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    return order
+
+
+def summarise(snapshot: Snapshot, kept: Bools, by: str | None, limit: int) -> Summary:
+    """`limit` is the most tags in all, or in each group."""
+    query.require_limit(limit)
+    size = int(kept.sum())
+    if by is None:
+        return Summary(size, None, tag_index(snapshot).top_tags(kept, limit), [])
+    grouping = grouping_of(snapshot, kept, by)
+    groups = tag_index(snapshot).contrasts(grouping, size, limit)
+    left_out = size - sum(group.size for group in groups)
+    return Summary(size, grouping.column, [], groups, grouping.left_out, left_out)
+
+
+def grouping_of(snapshot: Snapshot, kept: Bools, name: str) -> Grouping:
+    column = column_of(snapshot, name)
+    if not np.array_equal(kept, snapshot.alive):
+        return grouped(column, kept)
+    return snapshot.remember(("grouping", column.name), lambda: grouped(column, kept))
+
+
+def _groupable_columns(snapshot: Snapshot) -> list[str]:
+    """Those that sort documents into groups, unlike a column of names or one that never varies."""
+
+    def is_groupable(name: str) -> bool:
+        column = column_of(snapshot, name)
+        most = min(_MOST_VALUES, snapshot.alive.sum() / 2) if column.kind == "text" else np.inf
+        return bool(1 < len(column.values) <= most)
+
+    names = snapshot.column_names
+    return snapshot.remember(
+        ("groupable", *names), lambda: list(islice(filter(is_groupable, names), _MOST_COLUMNS))
+    )
+
+
+def _column_counts(snapshot: Snapshot, name: str, kept: Bools) -> ColumnCounts:
+    """The groups are those of the whole collection, so they stay put as the selection narrows."""
+    grouping = grouping_of(snapshot, snapshot.alive, name)
+    counts = np.bincount(grouping.of_slots[kept], minlength=len(grouping.labels)).tolist()
+    groups = [ValueCount(*group) for group in zip(grouping.labels, counts, grouping.values, strict=False)]
+    return ColumnCounts(name, column_of(snapshot, name).kind, groups)
+
+
+def browse(snapshot: Snapshot, text: str, limit: int, skip: int, reader: str | None, only: Filter) -> Page:
+    if skip < 0:
+        raise OptionError("collection.bad_skip", given=skip)
+    search = query.run_query(snapshot, text)
+    found = search.scores > 0
+    kept = found & matching(snapshot, only)
+    hits = query.hits(snapshot, search._replace(scores=search.scores * kept), limit, reader, {}, skip)
+    labels = snapshot.topic_labels
+    sizes = np.bincount(snapshot.topics[kept] + 1, minlength=len(labels))[1:]
+    topics = [TopicCount(index + 1, labels[index], int(sizes[index])) for index in _largest_first(sizes)]
+    columns, where = [], only.get("where") or {}
+    for name in _groupable_columns(snapshot):
+        # A column's own condition is left out of its counts, so that further values can be added to it.
+        others = {other: wanted for other, wanted in where.items() if other != name}
+        within = found & matching(snapshot, {**only, "where": others}) if name in where else kept
+        columns.append(_column_counts(snapshot, name, within))
+    return Page(int(kept.sum()), hits, tag_index(snapshot).commonest(kept, _PAGE_TAGS), topics, columns)
+
+
+def overview(snapshot: Snapshot) -> Overview:
+    def gather() -> Overview:
+        alive, ranked = snapshot.alive, snapshot.lists("ranked", "terms")
+        topics, main = topic_summaries(snapshot, alive), np.where(alive, snapshot.topics, -1)
+        places = topic_places(main[ranked.slots], ranked.values, [topic.number - 1 for topic in topics])
+        return Overview(
+            int(alive.sum()),
+            int((alive & (snapshot.array("tags/lengths") == 0)).sum()),
+            [
+                MappedTopic(*topic, x, y)
+                for topic, (x, y) in zip(topics, places.round(4).tolist(), strict=True)
+            ],
+            tag_index(snapshot).commonest(alive, _OVERVIEW_TAGS),
+            [_column_counts(snapshot, name, alive) for name in _groupable_columns(snapshot)],
+        )
+
+    return snapshot.remember(("overview", snapshot.is_for_readers), gather)
+
+
+def report(snapshot: Snapshot, by: Sequence[str], columns: Sequence[str]) -> Report:
+    """Ids and cells may be customers' names, so only the columns that were asked for are in it."""
+    shown = list(dict.fromkeys(query.column_name(snapshot, name, snapshot.headings) for name in columns))
+    whole, topics = overview(snapshot), []
+    for topic in whole.topics:
+        examples = [_example(snapshot, query.stored_document(snapshot, id_), shown) for id_ in topic.examples]
+        topics.append(ReportTopic(topic.label, topic.size, topic.terms, topic.x, topic.y, examples))
+    comparisons = [_comparison(snapshot, name, shown) for name in dict.fromkeys(by)]
+    tags = summarise(snapshot, snapshot.alive, None, _REPORT_TAGS).tags
+    return Report(whole.documents, whole.untagged, topics, tags, comparisons)
+
+
+def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str]) -> Comparison:
+    def example_of(group: Group) -> Example | None:
+        """The group's best match for the tag that most sets it apart."""
+        if not group.tags:
+            return None
+        kept = matching(snapshot, {"where": group.where, "tags": [group.tags[0].tag]})
+        scores = (query.run_query(snapshot, group.tags[0].tag).scores + 1) * kept
+        return _example(snapshot, snapshot.document(int(scores.argmax())), shown) if kept.any() else None
+
+    summary = summarise(snapshot, snapshot.alive, name, _REPORT_GROUP_TAGS)
+    groups = [(group, example_of(group)) for group in summary.groups]
+    return Comparison(summary.by or name, groups, summary.groups_left_out)
+
+
+def _example(snapshot: Snapshot, stored: StoredDocument, shown: Sequence[str]) -> Example:
+    entry = query.entry_of(snapshot, stored)
+    cells = [(name, cell_text(entry.fields[name])) for name in shown if name in entry.fields]
+    return Example(
+        _cut(entry.title, _LONGEST_CELL),
+        _cut(entry.text, _LONGEST_TEXT),
+        entry.tags,
+        [(name, _cut(cell, _LONGEST_CELL)) for name, cell in cells if cell],
+    )
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest].rstrip()}…"

@@ -1,0 +1,223 @@
+"""One state of a store, read piece by piece as it is needed. Use it only within a transaction."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from copy import copy
+from functools import cached_property
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
+from yomifuda.core.names import folded
+from yomifuda.core.settings import Rule, Settings
+from yomifuda.search.bm25 import Bm25
+from yomifuda.store.database import Database
+from yomifuda.store.documents import StoredDocument, cell_names, cells_of, document_at
+from yomifuda.store.schema import ARRAYS
+from yomifuda.store.values import append_array, get_array, get_fact, get_postings, get_strings
+from yomifuda.tagging.rules import TagNames
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from yomifuda.tagging.tagger import Tagger
+
+Value = TypeVar("Value")
+_MOST_REMEMBERED = 128
+
+
+class Lists(NamedTuple):
+    """A list of values for each slot."""
+
+    offsets: Ints
+    values: NDArray[Any]
+    slots: Ints  # of each value
+
+    def at(self, slot: int) -> NDArray[Any]:
+        return self.values[self.offsets[slot] : self.offsets[slot + 1]]
+
+
+class Snapshot:
+    def __init__(self, database: Database, state: str, earlier: "Snapshot | None" = None) -> None:
+        self.database, self.state = database, state
+        self.is_for_readers = False
+        self._arrays: dict[str, NDArray[Any]] = {}
+        self._remembered: OrderedDict[Any, Any] = OrderedDict()
+        self._lock = threading.Lock()
+        self.model_state: str = self.fact("model_state")
+        # The model is the slowest part to load, and most changes leave it alone.
+        self._of_model: dict[Any, Any] = (
+            earlier._of_model if earlier and earlier.model_state == self.model_state else {}
+        )
+
+    @property
+    def connection(self) -> Connection:
+        return self.database.connection
+
+    def fact(self, name: str) -> Any:
+        return get_fact(self.connection, name)
+
+    def array(self, name: str) -> NDArray[Any]:
+        if name not in self._arrays:
+            self._arrays[name] = get_array(self.connection, name)
+        return self._arrays[name]
+
+    def remember(self, key: Any, make: Callable[[], Value]) -> Value:
+        """Work something out once for this state."""
+        with self._lock:
+            if key in self._remembered:
+                self._remembered.move_to_end(key)
+                return cast(Value, self._remembered[key])
+        value = make()
+        with self._lock:
+            self._remembered[key] = value
+            if len(self._remembered) > _MOST_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return value
+
+    def lists(self, group: str, name: str) -> Lists:
+        """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
+
+        def layout() -> tuple[Ints, Ints]:
+            offsets = offsets_of(self.array(f"{group}/lengths"))
+            return offsets, row_of_each(offsets)
+
+        offsets, slots = self.remember(("lists", group), layout)
+        return Lists(offsets, self.array(f"{group}/{name}"), slots)
+
+    @cached_property
+    def for_readers(self) -> "Snapshot":
+        """The same state with only the shared columns."""
+        limited, shared = copy(self), self.fact("shared_columns")
+        limited.headings = {name: heading for name, heading in self.headings.items() if name in shared}
+        limited.is_for_readers = True
+        return limited
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        return dict(self.fact("headings"))
+
+    @property
+    def column_names(self) -> list[str]:
+        """Those with values short enough to filter and group by, in the order of the input."""
+        stored = self.remember("column names", lambda: set(cell_names(self.connection)))
+        return [name for name in self.headings if name in stored]
+
+    def cells(self, column: str) -> tuple[Ints, list[str]]:
+        """The slots that have a value in this column, and those values."""
+        positions, values = cells_of(self.connection, column, len(self.slots))
+        return self.slots[positions], values
+
+    @cached_property
+    def settings(self) -> Settings:
+        rules = tuple(Rule(kind, tag, tuple(others)) for kind, tag, others in self.fact("rules"))
+        return Settings(**self.fact("settings"), rules=rules)
+
+    @cached_property
+    def listed_terms(self) -> ListedTerms:
+        return ListedTerms(self.settings.technical_terms)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.array("model/keys"), get_strings(self.connection, "model/spellings"))
+
+    @property
+    def tagger(self) -> "Tagger":
+        if "tagger" not in self._of_model:
+            self._of_model["tagger"] = self._load_tagger()
+        tagger: Tagger = self._of_model["tagger"]
+        return tagger
+
+    def _load_tagger(self) -> "Tagger":
+        # These bring in Numba, which searching does without.
+        from yomifuda.tagging.method import TermModel
+        from yomifuda.tagging.selection import Selector
+        from yomifuda.tagging.tagger import METHODS, Tagger
+
+        def part(name: str) -> Any:
+            return (get_array if name in ARRAYS else get_fact)(self.connection, name)
+
+        model = TermModel(
+            self.vocabulary,
+            document_frequency=part("model/document_frequency"),
+            is_topical=part("model/topical"),
+            topic_counts=part("model/term_topic_counts"),
+            **part("model"),
+        )
+        parts = {name: part(f"ranker/{name}") for name in part("ranker")}
+        ranker = METHODS[self.settings.method].restore(model, parts)
+        return Tagger(self.settings, model, ranker, Selector(self.vocabulary, self.settings))
+
+    @cached_property
+    def tag_names(self) -> TagNames:
+        """Of the model's terms and the user's own tags alike."""
+        return TagNames(self.vocabulary, self.settings.rules, self._own_names)
+
+    @cached_property
+    def _own_names(self) -> list[str]:
+        return get_strings(self.connection, "own_tags/names")
+
+    @cached_property
+    def tags(self) -> Lists:
+        """Those that yomifuda gave, as numbers of `tag_names`."""
+        terms = self.lists("tags", "terms")
+        return terms._replace(values=self.tag_names.tags[terms.values])
+
+    @cached_property
+    def own_tags(self) -> Lists:
+        """Likewise. A banned one is -1."""
+        numbers = self.lists("own_tags", "numbers")
+        return numbers._replace(values=self.tag_names.find(self._own_names)[numbers.values])
+
+    def named(self, tags: Ints) -> list[str]:
+        return [self.tag_names.names[tag] for tag in dict.fromkeys(tags.tolist()) if tag >= 0]
+
+    @cached_property
+    def topic_labels(self) -> list[str]:
+        """From topic 0, and all different. The last is empty, for topic -1."""
+        given, automatic = self.fact("labels"), [topic["label"] for topic in self.fact("topics")]
+        taken = set(map(folded, given))
+        return [
+            own or (f"{label} ({number})" if folded(label) in taken else label)
+            for number, (own, label) in enumerate(zip(given, automatic, strict=True), 1)
+        ] + [""]
+
+    @property
+    def positions(self) -> Ints:
+        return self.array("slots/positions")
+
+    @property
+    def topics(self) -> Ints:
+        return self.array("slots/topics")
+
+    @cached_property
+    def alive(self) -> Bools:
+        alive = np.ones(len(self.positions), np.bool_)
+        alive[self.array("slots/dead")] = False
+        return alive
+
+    @cached_property
+    def slots(self) -> Ints:
+        """By position: the live slot, or -1."""
+        slots = np.full(self.positions.max(initial=-1) + 1, -1, np.int32)
+        slots[self.positions[self.alive]] = np.flatnonzero(self.alive)
+        return slots
+
+    @cached_property
+    def bm25(self) -> Bm25:
+        lengths, database = self.array("slots/lengths"), self.database
+        return Bm25(lambda key: get_postings(database.connection, key, len(lengths)), lengths, self.alive)
+
+    def mark_dead(self, positions: list[int]) -> None:
+        """For the states after this one."""
+        append_array(self.connection, "slots/dead", self.slots[positions])
+
+    def document(self, slot: int) -> StoredDocument:
+        return document_at(self.connection, int(self.positions[slot]))
+
+    def tags_at(self, slot: int) -> list[str]:
+        return self.named(self.tags.at(slot))

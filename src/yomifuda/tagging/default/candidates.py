@@ -1,0 +1,236 @@
+"""Everything in a shard that could be a tag, with the evidence for it: compounds, parts and phrases."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
+from yomifuda.core.keys import KeyChain, Keys
+from yomifuda.tagging.default.evidence import SIGN_BYTES, WIDTH, Measure, Sign
+from yomifuda.text.compounds import Compounds, find_compounds
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.mentions import Shard, Tally, Uses
+from yomifuda.text.negation import did_not_happen
+from yomifuda.text.tokens import Tokens
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
+
+_LONGEST_HEADING = 12  # words
+
+# By lemma: the sign that a word gives to the candidate before it, and to the one after it.
+_FOLLOWING = {
+    Sign.THEME: "は is are was were",
+    Sign.SUBJECT: "が も has",
+    Sign.OBJECT: "を",
+    Sign.OWNER: "の 's of",
+    Sign.PLACE: "で に へ から",
+    Sign.AS_VERB: "為る 出来る 致す 下さる 頂く the a an our your their it them us",
+    Sign.AS_ADJECTIVE: "だ です",
+    Sign.QUOTED: '」 』 】 ” ] "',
+}
+_PRECEDING = {
+    Sign.MODIFIED: "の た だ ない 此の 其の この その",
+    Sign.AFTER_ARTICLE: "the a an our your their its my this of in on for with about",
+    Sign.AS_VERB: "to we i you they it can will should could would must may don't doesn't didn't",
+}
+
+
+def _by_lemma(table: dict[Sign, str]) -> dict[str, int]:
+    return {lemma: 1 << sign for sign, lemmas in table.items() for lemma in lemmas.split()}
+
+
+_FOLLOWING_SIGNS, _PRECEDING_SIGNS = _by_lemma(_FOLLOWING), _by_lemma(_PRECEDING)
+
+
+_VERBS_AND_ADJECTIVES = (Kind.VERB, Kind.ADJECTIVE)
+_FOLLOWING_KINDS = {Kind.NUMBER: 1 << Sign.NUMBERED} | dict.fromkeys(
+    (*_VERBS_AND_ADJECTIVES, Kind.ADVERB), 1 << Sign.BARE
+)
+_FOLLOWING_SIGNS |= dict.fromkeys("、,", 1 << Sign.BARE)
+_PRECEDING_KINDS = dict.fromkeys(_VERBS_AND_ADJECTIVES, 1 << Sign.MODIFIED)
+_PARTICLE_ROLES = {"と": 1, "に": 2, "つく": 3, "付く": 3, "就く": 3, "関する": 3}
+
+
+def _sign_to_previous(word: Word) -> int:
+    return _FOLLOWING_SIGNS.get(word.lemma) or _FOLLOWING_KINDS.get(word.kind, 0)
+
+
+def _sign_to_next(word: Word) -> int:
+    return _PRECEDING_SIGNS.get(word.lemma) or _PRECEDING_KINDS.get(word.kind, 0)
+
+
+def _particle_role(word: Word) -> int:
+    return _PARTICLE_ROLES.get(word.lemma, 0)
+
+
+def bit(sign: Sign, holds: Bools) -> Ints:
+    return holds.astype(np.int32) << sign.value
+
+
+def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
+    """By token: the signs of a candidate that begins with it, and of one that ends with it."""
+    to_previous = tokens.lexicon.derived(_sign_to_previous, np.int32).take(tokens.words)
+    roles = tokens.lexicon.derived(_particle_role, np.uint8).take(tokens.words)
+    is_theme = after(to_previous) == 1 << Sign.THEME
+    to_previous |= bit(Sign.THEME, ((roles == 1) & is_theme) | ((roles == 2) & (after(roles) == 3)))
+    describes = tokens.are(Kind.ADJECTIVE) | tokens.are(Kind.QUALITY)
+    has_particle = to_previous & (1 << Sign.THEME | 1 << Sign.SUBJECT) != 0
+    to_previous |= bit(Sign.DESCRIBED, has_particle & (after(describes) | after(describes, steps=2)))
+
+    in_title, opens = tokens.fields & 1 == 0, tokens.opens_sentence
+    is_name = tokens.are(Kind.NAME)
+    has_capital = tokens.has(Trait.LATIN) & (is_name | (tokens.are(Kind.CAPITALISED) & ~opens & ~in_title))
+    at_start = (
+        before(tokens.lexicon.derived(_sign_to_next, np.int32).take(tokens.words))
+        | bit(Sign.TITLE, in_title)
+        | bit(Sign.HEADING, _in_heading(tokens) & ~in_title)
+        | bit(Sign.OPENS_SENTENCE, opens)
+        | bit(Sign.CAPITAL, has_capital)
+        | bit(Sign.NAME, is_name)
+        | bit(Sign.UNKNOWN, tokens.has(Trait.UNKNOWN))
+    )
+    return at_start, after(to_previous)
+
+
+def _in_heading(tokens: Tokens) -> Bools:
+    """A heading is a short line with no full stop."""
+    stops = np.flatnonzero(tokens.are(Kind.STOP))
+    codes = tokens.characters.codes[tokens.starts[stops]]
+    is_line = (codes == ord("\n")) & (before(codes) <= ord("\n"))
+    is_heading: Bools = is_line & (np.diff(stops, prepend=-1) <= _LONGEST_HEADING + 1)
+    return is_heading[tokens.sentences]
+
+
+_MOST_PHRASE_WORDS = 3
+_IS_NOUN = kind_table(*NOUNS)
+
+
+class _Found(NamedTuple):
+    keys: Keys
+    firsts: Ints  # tokens
+    lasts: Ints
+    starts: Ints  # characters
+    ends: Ints
+    signs: Ints
+    last_words: Ints  # in the lexicon
+
+
+def find_candidates(tokens: Tokens, listed: ListedTerms) -> Shard:
+    compounds = find_compounds(tokens, listed)
+    kept = ~did_not_happen(tokens, compounds.firsts, compounds.ends)
+    kept &= ~tokens.has(Trait.LONER)[compounds.firsts] | compounds.is_listed
+    compounds = take_rows(compounds, kept)
+    free = np.zeros(len(tokens), np.bool_)  # in a compound that may be taken apart
+    free[ranges(compounds.firsts, (compounds.ends - compounds.firsts) * ~compounds.is_listed)] = True
+
+    groups = [_wholes(tokens, compounds), *_stretches(tokens, compounds, free), *_word_parts(tokens, free)]
+    found = _Found(*map(np.concatenate, zip(*groups, strict=True)))
+    tally = Tally(tokens, Uses(found.keys, found.firsts, found.starts, found.ends))
+    return tally.shard(
+        tally.reduce(np.add, found.signs >> Sign.WHOLE.value & 1), _evidence(tokens, found, tally)
+    )
+
+
+def _of_tokens(tokens: Tokens, keys: Keys, firsts: Ints, lasts: Ints, signs: Ints) -> _Found:
+    signs = signs | 1 << Sign.UNCUT
+    return _Found(keys, firsts, lasts, tokens.starts[firsts], tokens.ends[lasts], signs, tokens.words[lasts])
+
+
+def _wholes(tokens: Tokens, compounds: Compounds) -> _Found:
+    signs = bit(Sign.LISTED, compounds.is_listed) | 1 << Sign.WHOLE
+    return _of_tokens(tokens, compounds.keys, compounds.firsts, compounds.ends - 1, signs)
+
+
+def _stretches(tokens: Tokens, compounds: Compounds, free: Bools) -> list[_Found]:
+    """Runs of words within a compound, or across those of an English phrase."""
+    opens, closes = np.zeros((2, len(tokens)), np.bool_)
+    opens[compounds.firsts] = closes[compounds.ends - 1] = True
+    latin = tokens.has(Trait.LATIN)
+    modifier = latin & tokens.has(Trait.MODIFIER) & ~tokens.is_markup
+    in_phrase = latin & before(latin) & tokens.follows_space & before(free | modifier)
+    continues = free & (~opens | in_phrase)
+    can_close = free & (_IS_NOUN[tokens.kinds] | tokens.are(Kind.SUFFIX))
+
+    groups = []
+    firsts = np.flatnonzero((free & ~tokens.are(Kind.SUFFIX)) | modifier)
+    is_one_compound = free[firsts]
+    for length in range(1, _MOST_PHRASE_WORDS + 1):
+        lasts = firsts + length - 1
+        chosen = can_close[lasts] & ~(is_one_compound & opens[firsts] & closes[lasts])
+        first, last = firsts[chosen], lasts[chosen]
+        signs = bit(Sign.OPENS_COMPOUND, continues[last + 1]) | bit(Sign.CLOSES_COMPOUND, continues[first])
+        groups.append(_of_tokens(tokens, tokens.chain.between(first, last + 1), first, last, signs))
+        goes_on = continues[lasts + 1]
+        firsts, is_one_compound = firsts[goes_on], (is_one_compound & ~opens[lasts + 1])[goes_on]
+    return groups
+
+
+def _word_parts(tokens: Tokens, free: Bools) -> list[_Found]:
+    """One or two parts of a word that the dictionary has whole, or that hyphens hold together."""
+    words, parts = tokens.lexicon.tables()
+    wholes = np.flatnonzero(free & (words.part_counts[tokens.words] > 1))
+    counts = words.part_counts[tokens.words[wholes]].astype(np.int32)
+    rows = ranges(words.first_parts[tokens.words[wholes]], counts)
+    owners, part_words = np.repeat(wholes, counts), parts.words[rows]
+    starts, ends = tokens.starts[owners] + parts.starts[rows], tokens.starts[owners] + parts.ends[rows]
+    is_first, is_last = owners != before(owners, -1), owners != after(owners, -1)
+    kinds = words.kinds[part_words]
+    is_noun = _IS_NOUN[kinds]
+    chain = KeyChain(words.keys[part_words], words.lemma_lengths[part_words])
+
+    singles = is_noun & (
+        ends - starts > 1 + (words.traits[part_words] & Trait.LATIN.value)
+    )  # not the js of Vue.js
+    singles &= is_last | after(ends - starts > 1)  # 熱帯 is no part of what 熱帯夜 means
+    pairs = is_noun & ~is_last & after(is_noun | (kinds == Kind.SUFFIX.value)) & ~(is_first & after(is_last))
+    groups = []
+    for length, chosen in ((1, singles), (2, pairs)):
+        first = np.flatnonzero(chosen)
+        last = first + length - 1
+        signs = bit(Sign.OPENS_COMPOUND, ~is_last[last]) | bit(Sign.CLOSES_COMPOUND, ~is_first[first])
+        keys = chain.between(first, last + 1)
+        groups.append(
+            _Found(keys, owners[first], owners[last], starts[first], ends[last], signs, part_words[last])
+        )
+    return groups
+
+
+def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
+    at_start, at_end = context_signs(tokens)
+    signs = tally.reduce(np.bitwise_or, found.signs | at_start[found.firsts] | at_end[found.lasts])
+
+    fields = tokens.fields[found.firsts]
+    in_text, far = fields & 1 == 1, np.iinfo(np.int32).max
+    positions = (found.firsts - tokens.field_offsets[fields]).astype(np.int32)
+    first = tally.reduce(np.minimum, np.where(in_text, positions, far))
+    text_lengths = np.diff(tokens.field_offsets)[tally.documents * 2 + 1]
+
+    example = take_rows(found, tally.examples)
+    uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
+    longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))
+    columns = {
+        Measure.USES: uses,
+        Measure.LONGER_USES: tally.reduce(np.maximum, longer_uses),
+        Measure.WORD_USES: tally.reduce(np.maximum, word_uses),
+        Measure.FIRST_WORD: 16 * np.log2(first.astype(np.float32) + 1),
+        Measure.FIRST_PLACE: 256.0 * first / text_lengths,
+        Measure.LAST_PLACE: 256.0 * tally.reduce(np.maximum, positions * in_text) / text_lengths,
+        Measure.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
+        Measure.WORDS: example.lasts - example.firsts + 1,
+        Measure.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
+    }
+    evidence = np.empty((len(signs), WIDTH), np.uint8)
+    for column, values in columns.items():
+        evidence[:, column] = np.minimum(values, 255)
+    for byte in range(SIGN_BYTES):
+        evidence[:, Measure.SIGNS + byte] = signs >> 8 * byte & 255
+    return evidence
+
+
+def _uses_of_neighbours(found: _Found, uses: Ints, token_count: int) -> tuple[Ints, Ints]:
+    """These tell "open source", which holds together, from "source", which seldom stands without "open"."""
+    is_cut = found.signs >> Sign.UNCUT.value & 1 == 0
+    sizes = np.where(is_cut, 0, np.minimum(found.lasts - found.firsts + 1, _MOST_PHRASE_WORDS + 1))
+    by_first, by_last = np.zeros((2, _MOST_PHRASE_WORDS + 3, token_count), np.int32)
+    by_first[sizes, found.firsts] = by_last[sizes, found.lasts] = uses
+    longer = np.maximum(by_first[sizes + 1, found.firsts], by_last[sizes + 1, found.lasts])
+    return longer, np.maximum(np.maximum(by_first[1, found.firsts], by_last[1, found.lasts]), uses)

@@ -1,0 +1,211 @@
+"""Learn from the tags that the user gave to some documents.
+
+A ridge regression predicts each of their tags from a document's terms, so a tag can be given where its word
+is absent. A logistic model, fitted on the collection at hand, then weighs that against the ranker's score.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of, ranges, row_of_each
+from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
+from yomifuda.tagging.default.kernels import add_weighted_rows
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.terms import CorpusTerms
+from yomifuda.text.mentions import Mentions
+
+_MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 1000  # these bound the regression's time and size
+_RIDGE = 0.4
+_PREDICTED = 8  # tags put forward for each document
+_LEAST_PREDICTION = 0.06  # for a tag that the text does not mention
+# With few tagged documents the blend stays near this, which is the ranker with a liking for the user's tags.
+_PRIOR_BLEND = {
+    "constant": -3.0,
+    "in text": 1.0,
+    "score": 1.0,
+    "prediction": 4.0,
+    "root of prediction": 0.0,
+    "ever given": 0.5,
+    "times given": 0.0,
+    "taken when offered": 0.5,
+    "prediction in text": 0.0,
+    "times given in text": 0.0,
+    "prediction against the strongest": 0.0,
+}
+_PRIOR_STRENGTH = 1.5
+
+
+class _Vectors(NamedTuple):
+    offsets: Ints
+    rows: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class OwnTags:
+    rows: Ints  # by term: its row in `weights`, or -1
+    rarity: Floats  # by term
+    tags: Ints  # sorted: the term that each column of `weights` predicts
+    weights: Floats
+    given: Ints  # by term: documents that the user gave it to
+    offered: Ints  # by term: tagged documents in which the ranker put it forward
+    taken: Ints  # and those of them that have it as a tag
+    blend: Mapping[str, float]  # the weight of each of `_features`
+
+    def rerank(self, mentions: Mentions, ranked: Ranked) -> Ranked:
+        vectors = _vectors(mentions, self.rows, self.rarity)
+        predictions = np.zeros((mentions.document_count, len(self.tags)), np.float32)
+        add_weighted_rows(self.weights, *vectors, predictions)
+        pooled, predicted = _pool(ranked, predictions, self.tags)
+        features = self._features(pooled, predicted, np.zeros(len(predicted), np.bool_), is_counted=False)
+        scores = np.zeros(len(predicted))
+        for name, weight in self.blend.items():
+            scores += weight * features[name].astype(np.float64)
+        return pooled._replace(scores=scores)
+
+    def _features(
+        self, pooled: Ranked, predicted: Floats, is_right: Bools, is_counted: bool
+    ) -> dict[str, Any]:
+        """A tagged document must not count towards its own evidence."""
+        terms, in_text = pooled.terms, pooled.entries >= 0
+        given = self.given[terms] - is_right
+        taken, offered = (
+            self.taken[terms] - (is_right & in_text),
+            self.offered[terms] - (is_counted & in_text),
+        )
+        strongest = np.full(len(pooled.offsets) - 1, 0.1)
+        np.maximum.at(strongest, pooled.documents, predicted)
+        return {
+            "constant": np.ones(len(terms)),
+            "in text": in_text,
+            "score": pooled.scores * in_text,
+            "prediction": predicted,
+            "root of prediction": np.sqrt(np.maximum(predicted, 0)),
+            "ever given": given > 0,
+            "times given": np.log1p(given),
+            "taken when offered": np.log((taken + 0.3) / (0.15 * offered + 0.3)) * in_text,
+            "prediction in text": predicted * in_text,
+            "times given in text": np.log1p(given) * in_text,
+            "prediction against the strongest": predicted / strongest[pooled.documents],
+        }
+
+
+def learn_own_tags(corpus: CorpusTerms, rankings: Sequence[Ranked]) -> OwnTags | None:
+    size, tag_documents = len(corpus.vocabulary), row_of_each(corpus.own_tag_offsets)
+    is_tagged = np.diff(corpus.own_tag_offsets) > 0
+    if not is_tagged.any():
+        return None
+    truth = tag_documents.astype(np.int64) * size + corpus.own_tags
+    truth.sort()
+    given = np.bincount(corpus.own_tags, minlength=size)
+    offered, taken = np.zeros((2, size), np.int64)
+    for ranked, start in zip(rankings, corpus.shard_offsets.tolist(), strict=False):
+        documents = ranked.documents.astype(np.int64) + start
+        np.add.at(offered, ranked.terms[is_tagged[documents]], 1)
+        np.add.at(taken, ranked.terms[locate(truth, documents * size + ranked.terms) >= 0], 1)
+
+    tagged = np.flatnonzero(is_tagged)
+    sample = tagged[np.unique(np.linspace(0, len(tagged) - 1, _MOST_DOCUMENTS).astype(int))]
+    mentions, ranked = _of_documents(corpus, rankings, sample)
+    useful = _commonest(np.bincount(mentions.terms, minlength=size) - 1, _MOST_TERMS)  # in two or more
+    rows = np.full(size, -1, np.int32)
+    rows[useful] = np.arange(len(useful))
+    rarity = (1 + np.log((corpus.document_count + 1) / (corpus.document_frequency + 1))) ** 0.7
+    tags = _commonest(given, _MOST_TAGS)
+    targets = locate(truth, (sample[:, None] * size + tags).ravel()).reshape(len(sample), len(tags)) >= 0
+    weights, predictions = _ridge(_vectors(mentions, rows, rarity), len(useful), targets)
+
+    own = OwnTags(rows, rarity, tags, weights, given, offered, taken, _PRIOR_BLEND)
+    pooled, predicted = _pool(ranked, predictions, tags)
+    is_right = locate(truth, sample[pooled.documents] * size + pooled.terms) >= 0
+    return replace(
+        own, blend=_logistic(own._features(pooled, predicted, is_right, is_counted=True), is_right)
+    )
+
+
+def _commonest(counts: Ints, most: int) -> Ints:
+    commonest = np.argsort(-counts, kind="stable")[:most]
+    return np.sort(commonest[counts[commonest] > 0])
+
+
+def _of_documents(
+    corpus: CorpusTerms, rankings: Sequence[Ranked], documents: Ints
+) -> tuple[Mentions, Ranked]:
+    """The mentions and ranking of some documents, as one shard."""
+    mention_parts, ranked_parts = [], []
+    by_shard = np.split(documents, np.searchsorted(documents, corpus.shard_offsets[1:-1]))
+    for shard, ranked, start, chosen in zip(
+        corpus.shards, rankings, corpus.shard_offsets, by_shard, strict=False
+    ):
+        lengths = np.diff(shard.offsets)[chosen - start]
+        places = ranges(shard.offsets[chosen - start], lengths)
+        mention_parts.append((lengths, shard.terms[places], shard.counts[places], shard.evidence[places]))
+        lengths = np.diff(ranked.offsets)[chosen - start]
+        places = ranges(ranked.offsets[chosen - start], lengths)
+        ranked_parts.append((lengths, *(column[places] for column in ranked[1:])))
+    lengths, terms, counts, evidence = map(np.concatenate, zip(*mention_parts, strict=True))
+    mentions = Mentions(offsets_of(lengths), terms, counts, evidence, lengths == 0)
+    lengths, terms, scores, entries = map(np.concatenate, zip(*ranked_parts, strict=True))
+    return mentions, Ranked(offsets_of(lengths), terms, scores, entries)
+
+
+def _vectors(mentions: Mentions, rows: Ints, rarity: Floats) -> _Vectors:
+    """Each document's TF-IDF vector, of length one, with more weight on the title and the opening."""
+    evidence = mentions.evidence
+    uses = evidence[:, Measure.USES] + 4.0 * has_sign(evidence, Sign.TITLE)
+    earliness = 1 + np.exp(evidence[:, Measure.FIRST_WORD] / -80.0)
+    weights, documents = (1 + np.log(uses)) * earliness * rarity[mentions.terms], mentions.documents
+    weights /= np.sqrt(np.bincount(documents, weights**2))[documents]
+    kept = rows[mentions.terms] >= 0
+    return _Vectors(
+        offsets_of(kept)[mentions.offsets], rows[mentions.terms[kept]], weights[kept].astype(np.float32)
+    )
+
+
+def _ridge(vectors: _Vectors, width: int, targets: Bools) -> tuple[Floats, Floats]:
+    """The weights, and each document's prediction by a regression on all the others."""
+    dense = np.zeros((len(targets), width), np.float32)
+    dense[row_of_each(vectors.offsets), vectors.rows] = vectors.weights
+    gram = dense @ dense.T
+    gram[np.diag_indices_from(gram)] += _RIDGE
+    inverse = np.linalg.inv(gram)
+    dual = inverse @ targets.astype(np.float32)
+    return dense.T @ dual, targets - dual / inverse.diagonal()[:, None]
+
+
+def _pool(ranked: Ranked, predictions: Floats, tags: Ints) -> tuple[Ranked, Floats]:
+    """The ranker's candidates and the best predicted tags together, with the prediction for each."""
+    columns, documents = locate(tags, ranked.terms), ranked.documents
+    known = np.flatnonzero(columns >= 0)
+    predicted = np.zeros(len(columns), np.float32)
+    predicted[known] = predictions[documents[known], columns[known]]
+    predictions[documents[known], columns[known]] = 0
+    others, other_columns = np.nonzero(predictions > _LEAST_PREDICTION)
+    offsets = np.searchsorted(others, np.arange(len(predictions) + 1))
+    absent = Ranked(
+        offsets, tags[other_columns], predictions[others, other_columns], np.full(len(others), -1)
+    )
+    absent = absent.best(_PREDICTED)
+
+    order = np.argsort(np.concatenate([documents, absent.documents]), kind="stable")
+    columns_of_both: list[Any] = [
+        np.concatenate(pair)[order] for pair in zip(ranked[1:], absent[1:], strict=True)
+    ]
+    pooled = Ranked(ranked.offsets + absent.offsets, *columns_of_both)
+    return pooled, np.concatenate([predicted, absent.scores])[order]
+
+
+def _logistic(named: Mapping[str, Any], is_right: Bools) -> dict[str, float]:
+    """Newton's method, with steps kept short so that it cannot overshoot."""
+    features, prior = np.array([named[name] for name in _PRIOR_BLEND]).T, np.array([*_PRIOR_BLEND.values()])
+    blend = prior.copy()
+    for _ in range(40):
+        chances = 0.5 + 0.5 * np.tanh(features @ blend / 2)
+        slope = features.T @ (chances - is_right) + _PRIOR_STRENGTH * (blend - prior)
+        curvature = (features.T * (chances * (1 - chances))) @ features + _PRIOR_STRENGTH * np.eye(len(blend))
+        step = np.linalg.solve(curvature, slope)
+        blend -= step / max(1, np.abs(step).max())
+    return dict(zip(_PRIOR_BLEND, blend.tolist(), strict=True))

@@ -1,0 +1,150 @@
+"""What a tagging method must provide. The published three and the default are all reached through this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from yomifuda import lda
+from yomifuda.core.arrays import Bools, Floats, Ints, offsets_of
+from yomifuda.core.executor import Executor, Progress
+from yomifuda.core.keys import Keys
+from yomifuda.lda.model import term_probabilities
+from yomifuda.messages import Message
+from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.selection import Selector
+from yomifuda.tagging.terms import CorpusTerms
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.mentions import Mentions, Shard
+from yomifuda.text.tokens import Tokens
+from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
+
+Sampling = dict[str, Any]  # keyword arguments of `lda.fit_corpus`
+
+
+@dataclass(frozen=True)
+class TermModel:
+    """What every method learns: the terms, and their topics. Arrays are by term."""
+
+    vocabulary: Vocabulary
+    document_count: int
+    document_frequency: Ints
+    is_topical: Bools  # whether the topic model has it
+    topic_counts: Ints  # terms x topics
+    alpha: float
+    beta: float
+
+    @cached_property
+    def phi(self) -> Floats:
+        """Topics x terms."""
+        return term_probabilities(self.topic_counts, self.beta).T
+
+    @cached_property
+    def term_scores(self) -> Floats:
+        return term_scores(self.phi)
+
+    @cached_property
+    def fixed_topics(self) -> lda.FixedTopics:
+        return lda.FixedTopics(self.topic_counts, alpha=self.alpha, beta=self.beta)
+
+
+def term_scores(phi: Floats) -> Floats:
+    """How far each topic's use of a term stands out, after Kato et al. Both tables are topics x terms."""
+    logs = np.log(phi)
+    scores: Floats = phi * (logs - logs.mean(axis=0))
+    return scores
+
+
+class GivenTerms(NamedTuple):
+    """From the user. Spellings are by key."""
+
+    listed: dict[int, str]
+    own_tags: dict[int, str]
+    stopwords: Keys
+
+
+class Training(NamedTuple):
+    """All that a ranker learns from, and where it does so."""
+
+    corpus: CorpusTerms
+    model: TermModel
+    topic_counts: Sequence[Floats]  # for each shard, documents x topics
+    selector: Selector
+    workers: int
+    executor: Executor
+    progress: Progress
+
+    def rank_all(self, ranker: "Ranker") -> list[Ranked]:
+        corpus, rankings, stage = self.corpus, [], Message("tagging.choosing_tags")
+        shards = zip(corpus.shards, self.topic_counts, strict=True)
+        for ranked in self.executor.map(_rank_shard, (ranker, self.selector), shards):
+            rankings.append(ranked)
+            self.progress(stage, int(corpus.shard_offsets[len(rankings)]), corpus.document_count)
+        return rankings
+
+
+class Grounds(NamedTuple):
+    """What speaks for a term in one document."""
+
+    uses: int
+    is_typical: bool  # of the document's topic
+    signs: Sequence[Message] = ()
+    is_own_tag: bool = False
+
+
+class Ranker(Protocol):
+    """A method, fitted to one collection."""
+
+    @property
+    def may_overlap(self) -> Bools:
+        """By term. Two of these may both be tags of a document, though one holds the other."""
+
+    def rank(self, mentions: Mentions, topic_counts: Floats, selector: Selector) -> Ranked:
+        """A document's ranking depends on that document alone."""
+
+    def shown_score(self, score: float) -> float: ...
+
+    def grounds(self, mentions: Mentions, entry: int, topic: int) -> Grounds: ...
+
+    def parts(self) -> dict[str, Any]:
+        """What `Method.restore` needs, by its name in the store's schema."""
+
+
+class Method(Protocol):
+    def load(self) -> None:
+        """Load the data that `learn` needs. It is called while the text is still being analysed."""
+
+    def find_terms(self, tokens: Tokens, listed: ListedTerms) -> Shard: ...
+
+    def vocabulary(
+        self, builder: VocabularyBuilder, shards: Sequence[Mentions], given: GivenTerms
+    ) -> Vocabulary:
+        """The terms to keep, of all that were found."""
+
+    def topical_terms(self, corpus: CorpusTerms) -> Bools: ...
+
+    def token_counts(self, mentions: Mentions) -> Ints:
+        """How many tokens each entry is to the topic model."""
+
+    def sampling(self, tokens: lda.Corpus, given: Sampling, workers: int) -> Sampling:
+        """The user's settings, completed with the method's own."""
+
+    def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
+        """Also returns its ranking of each shard."""
+
+    def restore(self, model: TermModel, parts: Mapping[str, Any]) -> Ranker: ...
+
+
+def topic_tokens(method: Method, shards: Sequence[Mentions], is_topical: Bools) -> lda.Corpus:
+    term_ids, lengths = [], []
+    for shard in shards:
+        counts = method.token_counts(shard) * is_topical[shard.terms]
+        term_ids.append(np.repeat(shard.terms, counts))
+        lengths.append(np.diff(offsets_of(counts)[shard.offsets]))
+    return lda.Corpus(np.concatenate(term_ids), offsets_of(np.concatenate(lengths)), len(is_topical))
+
+
+def _rank_shard(shared: tuple[Ranker, Selector], shard: tuple[Mentions, Floats]) -> Ranked:
+    return shared[0].rank(*shard, shared[1])
