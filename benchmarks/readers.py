@@ -17,7 +17,7 @@ import yomifuda
 from yomifuda.evaluation.readers import draw_trials, mean_of, run_trial
 from yomifuda.files.wordlists import load_answers_by_person
 from yomifuda.readers.bayesian import BayesianModel
-from yomifuda.readers.terms import TechnicalTerms
+from yomifuda.readers.model import TechnicalTerms
 
 QUESTIONS, SCORED, DRAWS = 10, 200, 3
 SETTINGS = [(0, None), (5, None), (20, None), (100, QUESTIONS), (400, None)]

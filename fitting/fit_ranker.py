@@ -27,10 +27,15 @@ from yomifuda.core.names import folded
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import file_table
-from yomifuda.tagging.default.features import ENTRY_FEATURES, shortlist
+from yomifuda.tagging.default.features import (
+    ENTRY_FEATURES,
+    TERM_FEATURES,
+    mixes_of,
+    profile_terms,
+    shortlist,
+)
 from yomifuda.tagging.default.forest import WEIGHTS, Tree
 from yomifuda.tagging.default.method import DefaultMethod
-from yomifuda.tagging.default.profile import TERM_FEATURES, mixes_of, profile_terms
 from yomifuda.tagging.ranked import joined
 
 FEATURES = (*ENTRY_FEATURES, *TERM_FEATURES)

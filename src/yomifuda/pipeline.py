@@ -22,11 +22,20 @@ from yomifuda.core.settings import Settings
 from yomifuda.core.spool import Spool
 from yomifuda.messages import Message
 from yomifuda.search.words import Postings, postings_of
-from yomifuda.tagging.method import GivenTerms, Method, Ranker, Sampling, TermModel, Training, topic_tokens
+from yomifuda.tagging.method import (
+    CorpusTerms,
+    GivenTerms,
+    Method,
+    Ranker,
+    Sampling,
+    TermModel,
+    Training,
+    keyed_own_tags,
+    topic_tokens,
+)
 from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.tagger import METHODS, TaggedShard, Tagger
-from yomifuda.tagging.terms import CorpusTerms, keyed_own_tags
 from yomifuda.tagging.topics import describe_topics
 from yomifuda.text import tokens
 from yomifuda.text.listed import ListedTerms, term_keys

@@ -7,7 +7,7 @@ import pytest
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
-from yomifuda.lda.worker_pool import WorkerPool
+from yomifuda.lda.segment import WorkerPool
 
 BAD_OPTIONS = {
     "topics": [0, -1, MAX_TOPICS + 1, 2.5, "3", None],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yomifuda.readers.terms import TechnicalTerms
+from yomifuda.readers.model import TechnicalTerms
 from yomifuda.text.listed import ListedTerms
 
 TOPICS, TERMS_EACH = 4, 20

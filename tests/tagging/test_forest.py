@@ -3,9 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from yomifuda.tagging.default.features import ENTRY_FEATURES
+from yomifuda.tagging.default.features import ENTRY_FEATURES, TERM_FEATURES
 from yomifuda.tagging.default.forest import Forest, shipped_trees
-from yomifuda.tagging.default.profile import TERM_FEATURES
 
 FEATURES = (*ENTRY_FEATURES, *TERM_FEATURES)
 

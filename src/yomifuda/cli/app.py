@@ -11,8 +11,7 @@ from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
 from yomifuda.cli.help import Group, usage_message
 from yomifuda.cli.readers import explain, quiz, readers, terms
-from yomifuda.cli.search import report, search, similar, summary
-from yomifuda.cli.serve import serve
+from yomifuda.cli.search import report, search, serve, similar, summary
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
 from yomifuda.files.source import os_cause

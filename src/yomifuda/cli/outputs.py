@@ -9,11 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from yomifuda.cli.console import (
-    progress_bar,
-    reporting,
-    say,
-)
+from yomifuda.cli.console import progress_bar, reporting, say
 from yomifuda.cli.inputs import open_store
 from yomifuda.cli.options import FILE, json_option, together
 from yomifuda.core.documents import DocumentTags

@@ -8,14 +8,7 @@ from typing import Any
 
 import click
 
-from yomifuda.cli.console import (
-    reporting,
-    say,
-    shown,
-    tell,
-    terminal,
-    working,
-)
+from yomifuda.cli.console import reporting, say, shown, tell, terminal, working
 from yomifuda.cli.help import Command
 from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import FILE, method_option, settings_from, settings_options, typed_options

@@ -22,7 +22,7 @@ from yomifuda.readers.definitions import (
 from yomifuda.search.bm25 import best_matches
 from yomifuda.search.words import query_weights
 from yomifuda.store.snapshot import Snapshot
-from yomifuda.text.term_uses import term_uses
+from yomifuda.text.compounds import term_uses
 from yomifuda.text.tokens import analyse
 
 LONGEST_TEXT = 1_000_000

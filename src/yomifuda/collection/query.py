@@ -21,8 +21,8 @@ from yomifuda.search.words import postings_of, query_weights
 from yomifuda.store.documents import StoredDocument, all_documents, document_with_id, positions_containing
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import get_phrase
+from yomifuda.text.compounds import term_uses
 from yomifuda.text.listed import ListedTerms
-from yomifuda.text.term_uses import term_uses
 from yomifuda.text.tokens import analyse
 
 LONGEST_QUERY = 10_000

@@ -14,9 +14,8 @@ from yomifuda.core.results import Gap
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 from yomifuda.readers.bayesian import BayesianModel
-from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel
+from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, TechnicalTerms
 from yomifuda.readers.page_fit import RERANKED, fit_factors
-from yomifuda.readers.terms import TechnicalTerms
 from yomifuda.search.bm25 import best_matches
 from yomifuda.store import answers as stored
 from yomifuda.store.documents import all_documents

@@ -10,8 +10,7 @@ import numpy as np
 from yomifuda.core.errors import InputError
 from yomifuda.core.executor import Progress, silent
 from yomifuda.messages import Message
-from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, keys_of
-from yomifuda.readers.terms import TechnicalTerms
+from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, TechnicalTerms, keys_of
 
 FOLDS = 5
 GROUPS = ("know least", "middle", "know most")

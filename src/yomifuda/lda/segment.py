@@ -1,9 +1,11 @@
 """What one machine holds of a chain: some document shards, and as many term shards at a time."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
+from queue import SimpleQueue
+from threading import Thread
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +17,54 @@ from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling
 from yomifuda.lda.model import key_for
 from yomifuda.lda.sparse import TermLists, lists_of, sparse_is_faster, sweep_sparsely
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
-from yomifuda.lda.worker_pool import WorkerPool
+
+Work = Callable[[int], None]
+
+
+class WorkerPool:
+    """Runs numbered tasks, each always on the same thread, whose cache then still holds its data.
+
+    A round can be over in a fraction of a millisecond, so the caller works too and no futures are made.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._inboxes: list[SimpleQueue[tuple[Work, range] | None]] = []
+        self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        for _ in range(self._workers - 1):
+            self._inboxes.append(SimpleQueue())
+            Thread(target=self._serve, args=(self._inboxes[-1],), name="yomifuda-lda", daemon=True).start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closed = True
+        for inbox in self._inboxes:
+            inbox.put(None)
+
+    def run(self, work: Work, tasks: int) -> None:
+        """Call `work(0)` to `work(tasks - 1)`, and return when all are done."""
+        for worker, inbox in enumerate(self._inboxes, start=1):
+            inbox.put((work, range(worker, tasks, self._workers)))
+        for task in range(0, tasks, self._workers):
+            work(task)
+        for _ in self._inboxes:
+            if (error := self._outcomes.get()) is not None:
+                raise error
+
+    def _serve(self, inbox: SimpleQueue[tuple[Work, range] | None]) -> None:
+        for work, tasks in iter(inbox.get, None):
+            try:
+                for task in tasks:
+                    if not self._closed:
+                        work(task)
+            except BaseException as error:
+                self._outcomes.put(error)
+            else:
+                self._outcomes.put(None)
+
 
 Assigned = list[Ints]  # the topic of each token, by block
 

@@ -11,13 +11,13 @@ from yomifuda.readers.model import (
     Answers,
     KeyedAnswers,
     KnowledgeModel,
+    TechnicalTerms,
     TopicKnowledge,
     answered_keys,
     keys_of,
 )
 from yomifuda.readers.prior import corpus_prior
 from yomifuda.readers.probit import cdf, information, log_density, surprise
-from yomifuda.readers.terms import TechnicalTerms
 
 _MOST_ROUNDS = 50
 _DRAWS = 400

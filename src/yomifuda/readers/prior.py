@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Floats
-from yomifuda.readers.terms import TechnicalTerms
+from yomifuda.readers.model import TechnicalTerms
 
 LISTED_EASE = 0.85  # people list the terms of a field that matter
 FOUND_EASE = -0.3  # most found terms are the rare ones in the long tail

@@ -9,8 +9,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of
 from yomifuda.core.keys import Keys
 from yomifuda.lda import Corpus, FixedTopics, fit_corpus
 from yomifuda.lda.model import term_probabilities
-from yomifuda.readers.model import KeyedAnswers, KnowledgeModel, answered_keys
-from yomifuda.readers.terms import TechnicalTerms
+from yomifuda.readers.model import KeyedAnswers, KnowledgeModel, TechnicalTerms, answered_keys
 from yomifuda.text.mentions import Shard
 
 TOPICS, PRIOR, SWEEPS, FOLDING_SWEEPS = 20, 0.5, 1000, 100

@@ -14,7 +14,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints, take_rows
 from yomifuda.core.documents import Document
 from yomifuda.tagging.default.evidence import Sign, has_sign
 from yomifuda.tagging.default.general_words import general_keys, has_general_shape
-from yomifuda.tagging.terms import CorpusTerms
+from yomifuda.tagging.method import CorpusTerms
 from yomifuda.text.commonness import RAREST, commonness
 from yomifuda.text.tokens import analyse
 from yomifuda.text.words import Kind, Trait, Word

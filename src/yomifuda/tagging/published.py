@@ -8,10 +8,9 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints
-from yomifuda.tagging.method import GivenTerms, Grounds, Ranker, Sampling, TermModel, Training
+from yomifuda.tagging.method import CorpusTerms, GivenTerms, Grounds, Ranker, Sampling, TermModel, Training
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import Selector
-from yomifuda.tagging.terms import CorpusTerms
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Mentions, Shard, count_compounds
 from yomifuda.text.tokens import Tokens

@@ -1,14 +1,168 @@
-"""The numbers that the ranker sees for each shortlisted candidate."""
+"""The numbers that the ranker sees: what the collection says of each term, and a document of each use."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row, row_of_each
+from yomifuda.core.executor import thread_map
+from yomifuda.core.jit import kernel
 from yomifuda.tagging.default.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
-from yomifuda.tagging.default.kernels import under_mix
-from yomifuda.tagging.default.profile import SHORTLIST, TermProfile, salience
+from yomifuda.tagging.method import CorpusTerms, term_scores
+from yomifuda.text.commonness import commonness
 from yomifuda.text.mentions import Mentions
+from yomifuda.text.words import Kind
+
+SHORTLIST = 50
+_LEAD_WEIGHTS = np.array([1, 0.5, 0.25], np.float32)
+_KINDS = (Kind.SUFFIX, Kind.VERBAL, Kind.QUALITY, Kind.TIME, Kind.COUNTER, Kind.LOWER_CASE)
+_HABITS = (
+    *(f"often {sign.name.lower()}" for sign in Sign if sign != Sign.LISTED),
+    *(f"ends in {kind.name.lower()}" for kind in _KINDS),
+    "usually extended",
+    "usual cohesion",
+    "usual uses",
+    "usual place",
+    "often leads",
+)
+_SHAPES = {"has hiragana": ".*[ぁ-ゖ].*", "one character": "."}
+TERM_FEATURES = (
+    *_HABITS,
+    *_SHAPES,
+    "commonness",
+    "title lift",
+    "keyness",
+    "spread",
+    "share",
+    "leads",
+    "topic focus",
+)
+
+
+@dataclass(frozen=True)
+class TermProfile:
+    """By term. The last three tables are terms x topics."""
+
+    appeal: Floats  # its part of `salience`
+    feature_names: Sequence[str]  # TERM_FEATURES, as they were when it was made
+    features: Floats  # features x terms
+    lifts: Floats  # how much likelier the term is in a topic's documents than in any
+    term_scores: Floats
+    leads: Floats  # the share of a topic's documents in which the term leads
+
+
+def mixes_of(topic_counts: Floats) -> Floats:
+    """Each document's share of each topic; all zero for a document with no terms."""
+    counts = topic_counts.astype(np.float32)
+    mixes: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-6)
+    return mixes
+
+
+def salience(mentions: Mentions, appeal: Floats) -> Floats:
+    """A rough score that needs no fitting. It makes the shortlist, and says which term leads a document."""
+    evidence = mentions.evidence.astype(np.float32)
+    scores: Floats = np.log(evidence[:, Measure.USES]) + appeal[mentions.terms]
+    scores -= np.minimum(evidence[:, Measure.FIRST_WORD], 160) * np.float32(0.006)
+    scores += has_sign(mentions.evidence, Sign.TITLE) * np.float32(1.5)
+    scores += has_sign(mentions.evidence, Sign.WHOLE) * np.float32(0.3)
+    scores += has_sign(mentions.evidence, Sign.DESCRIBED) * np.float32(0.3)
+    scores -= has_sign(mentions.evidence, Sign.AS_VERB) * np.float32(0.5)
+    scores -= extended(mentions.evidence)
+    scores += (evidence[:, Measure.WORDS] > 1) * cohesion(mentions.evidence) * np.float32(0.7)
+    return scores
+
+
+def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: int) -> TermProfile:
+    """`topic_counts` holds a documents x topics table for each shard."""
+    shards, frequency, spellings = corpus.shards, corpus.document_frequency, corpus.vocabulary.spellings
+    size, topics = len(spellings), topic_counts[0].shape[1]
+    titles, described = np.zeros((2, size), np.int64)
+    for shard in shards:
+        np.add.at(titles, shard.terms[has_sign(shard.evidence, Sign.TITLE) > 0], 1)
+        np.add.at(described, shard.terms[has_sign(shard.evidence, Sign.DESCRIBED) > 0], 1)
+    documents = max(sum(int(np.count_nonzero(np.diff(shard.offsets))) for shard in shards), 1)
+    common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
+    # Titles are labels for free: a term that authors often put there is a subject elsewhere too.
+    usual_titles = (titles.sum() + 1) / (frequency.sum() + 1)
+    title_lift = np.log((titles + 2) / (frequency * usual_titles + 2))
+    appeal = 0.25 * np.log(np.clip(frequency, 1, 20)) + 0.5 * title_lift - 0.5 * np.maximum(common - 3.5, 0)
+    appeal += 3 * described / (frequency + 5)  # what reviewers keep passing judgement on
+    appeal -= 4 * np.maximum(frequency / (documents + 10) - 0.5, 0)  # boilerplate
+    appeal = appeal.astype(np.float32)
+
+    habits = np.zeros((size, len(_HABITS)), np.float32)
+    presence, leads = np.zeros((2, size, topics), np.float32)
+    topic_sizes = np.ones(topics, np.float32)
+
+    def prepare(shard: Mentions) -> tuple[Floats, Floats]:
+        leading = _leading(shard, appeal)
+        return leading, _habits(shard.evidence, leading)
+
+    for shard, counts, (leading, rows) in zip(
+        shards, topic_counts, thread_map(prepare, shards, workers), strict=True
+    ):
+        mix = mixes_of(counts)
+        topic_sizes += mix.sum(axis=0)
+        add_rows(habits, shard.terms, rows)
+        add_by_topic(presence, shard.offsets, shard.terms, np.ones_like(leading), mix)
+        add_by_topic(leads, shard.offsets, shard.terms, leading, mix)
+
+    share = (frequency + 0.5) / (documents + 1)
+    # A term of few documents is taken to be like the average term.
+    usual = habits.sum(axis=0) / max(frequency.sum(), 1)
+    columns = [
+        *((habits + usual) / (frequency + 1)[:, None]).T,
+        *(
+            [match is not None for match in map(re.compile(shape).fullmatch, spellings)]
+            for shape in _SHAPES.values()
+        ),
+        common,
+        title_lift,
+        np.log10(frequency / max(frequency.sum(), 1) + 1e-9) + 9 - common,
+        np.log(np.clip(frequency, 1, 50)),
+        np.log(np.maximum(share, 1e-3)),
+        np.log(habits[:, -1] / documents + 1e-3),
+        _focus(presence, topic_sizes),
+    ]
+    lifts = (presence / topic_sizes + 1e-4) / (share[:, None] + 1e-4).astype(np.float32)
+    presence += np.float32(0.01)
+    scores = term_scores((presence / presence.sum(axis=0)).T).T
+    scores /= np.maximum(scores.max(axis=0, initial=0), 1e-12)
+    features = np.array(columns, np.float32).reshape(len(TERM_FEATURES), size)
+    return TermProfile(
+        appeal, TERM_FEATURES, features, lifts, np.ascontiguousarray(scores), leads / topic_sizes
+    )
+
+
+def _leading(shard: Mentions, appeal: Floats) -> Floats:
+    best, offsets = best_of_each_row(shard.offsets, salience(shard, appeal), len(_LEAD_WEIGHTS))
+    weights = np.zeros(len(shard.terms), np.float32)
+    weights[best] = _LEAD_WEIGHTS[np.arange(len(best)) - np.repeat(offsets[:-1], np.diff(offsets))]
+    return weights
+
+
+def _habits(evidence: Ints, leading: Floats) -> Floats:
+    rows = np.empty((len(evidence), len(_HABITS)), np.float32)
+    rows[:, : Sign.LISTED] = all_signs(evidence)[:, : Sign.LISTED]
+    rows[:, Sign.LISTED : -5] = evidence[:, Measure.LAST_KIND, None] == np.array(_KINDS, np.uint8)
+    rows[:, -5], rows[:, -4] = extended(evidence), cohesion(evidence)
+    rows[:, -3] = np.log(evidence[:, Measure.USES], dtype=np.float32)
+    rows[:, -2] = evidence[:, Measure.FIRST_PLACE] / np.float32(255)
+    rows[:, -1] = leading
+    return rows
+
+
+def _focus(presence: Floats, topic_sizes: Floats) -> Floats:
+    """How far a term's topics are from the collection's: their divergence, shrunk for rare terms."""
+    overall = topic_sizes / topic_sizes.sum()
+    shares = presence + 3 * overall
+    shares /= shares.sum(axis=1, keepdims=True)
+    focus: Floats = (shares * np.log(shares / overall)).sum(axis=1)
+    return focus
+
 
 _SIGNS = tuple(sign.name.lower() for sign in Sign if sign != Sign.LISTED)
 _IN_DOCUMENT = (
@@ -79,3 +233,31 @@ def shortlist(mentions: Mentions, mixes: Floats, profile: TermProfile, least: in
         features[ENTRY_FEATURES.index(name)] = values
     profile.features.take(terms, axis=1, out=features[len(ENTRY_FEATURES) :], mode="clip")
     return Shortlist(offsets, entries, features)
+
+
+@kernel
+def add_by_topic(table: Floats, offsets: Ints, terms: Ints, weights: Floats, mixes: Floats) -> None:
+    """Spread each entry's weight over its term's row, by its document's topic mix."""
+    for document in range(len(offsets) - 1):
+        for entry in range(offsets[document], offsets[document + 1]):
+            term, weight = terms[entry], weights[entry]
+            for topic in range(mixes.shape[1]):
+                table[term, topic] += weight * mixes[document, topic]
+
+
+@kernel
+def under_mix(table: Floats, offsets: Ints, terms: Ints, mixes: Floats, out: Floats) -> None:
+    """The mean of each entry's row of the table, under its document's topic mix."""
+    for document in range(len(offsets) - 1):
+        for topic in range(mixes.shape[1]):
+            share = mixes[document, topic]
+            if share > 0:
+                for entry in range(offsets[document], offsets[document + 1]):
+                    out[entry] += share * table[terms[entry], topic]
+
+
+@kernel
+def add_rows(sums: Floats, terms: Ints, rows: Floats) -> None:
+    for entry in range(len(terms)):
+        for column in range(rows.shape[1]):
+            sums[terms[entry], column] += rows[entry, column]

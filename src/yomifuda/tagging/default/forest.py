@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from yomifuda.core.arrays import Floats
+from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.errors import StoreError
-from yomifuda.tagging.default.kernels import sum_trees
+from yomifuda.core.jit import kernel
 
 WEIGHTS = Path(__file__).with_name("forest.json")
 _MOST_LEAVES = 16
@@ -57,3 +58,32 @@ def _leaf_count(tree: Tree) -> int:
 @cache
 def shipped_trees() -> list[Tree]:
     return list(json.loads(WEIGHTS.read_bytes()))
+
+
+@kernel
+def sum_trees(
+    features: Floats,
+    tested: Ints,
+    thresholds: Floats,
+    masks: Ints,
+    leaves: Floats,
+    reachable: Ints,
+    out: Floats,
+) -> None:
+    """Add up the trees' leaves for each column of `features`. `reachable` is scratch space for one block.
+
+    No entry walks a tree. Each test that fails rules out the leaves to its left, for a whole block at once,
+    and the leftmost leaf that remains is the right one (QuickScorer, by Lucchese et al.).
+    """
+    for start in range(0, len(out), len(reachable)):
+        sums = out[start : start + len(reachable)]
+        for tree in range(len(tested)):
+            for entry in range(len(sums)):
+                reachable[entry] = -1
+            for node in range(tested.shape[1]):
+                values = features[tested[tree, node], start : start + len(reachable)]
+                threshold, mask = thresholds[tree, node], masks[tree, node]
+                for entry in range(len(sums)):
+                    reachable[entry] &= mask if values[entry] > threshold else np.int32(-1)
+            for entry in range(len(sums)):
+                sums[entry] += leaves[tree, trailing_zeros(reachable[entry])]

@@ -15,9 +15,16 @@ from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.default.forest import Tree, shipped_trees
 from yomifuda.tagging.default.general_words import general_keys, has_general_shape
 from yomifuda.tagging.default.ranker import DefaultRanker, learn_ranker
-from yomifuda.tagging.method import GivenTerms, Ranker, Sampling, TermModel, Training
+from yomifuda.tagging.method import (
+    CorpusTerms,
+    GivenTerms,
+    Ranker,
+    Sampling,
+    TermModel,
+    Training,
+    document_frequency,
+)
 from yomifuda.tagging.ranked import Ranked
-from yomifuda.tagging.terms import CorpusTerms, document_frequency
 from yomifuda.text.commonness import commonness
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Mentions, Shard

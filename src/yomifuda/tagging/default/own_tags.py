@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of, ranges, row_of_each
+from yomifuda.core.jit import kernel
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
-from yomifuda.tagging.default.kernels import add_weighted_rows
+from yomifuda.tagging.method import CorpusTerms
 from yomifuda.tagging.ranked import Ranked
-from yomifuda.tagging.terms import CorpusTerms
 from yomifuda.text.mentions import Mentions
 
 _MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 1000  # these bound the regression's time and size
@@ -209,3 +209,14 @@ def _logistic(named: Mapping[str, Any], is_right: Bools) -> dict[str, float]:
         step = np.linalg.solve(curvature, slope)
         blend -= step / max(1, np.abs(step).max())
     return dict(zip(_PRIOR_BLEND, blend.tolist(), strict=True))
+
+
+@kernel
+def add_weighted_rows(table: Floats, offsets: Ints, rows: Ints, weights: Floats, out: Floats) -> None:
+    """A sparse matrix times the table. BLAS would round differently from one batch size to another."""
+    for document in range(len(offsets) - 1):
+        sums = out[document]
+        for entry in range(offsets[document], offsets[document + 1]):
+            weight, row = weights[entry], table[rows[entry]]
+            for column in range(len(sums)):
+                sums[column] += weight * row[column]

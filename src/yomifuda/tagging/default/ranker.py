@@ -12,10 +12,9 @@ from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row
 from yomifuda.core.executor import thread_map
 from yomifuda.messages import Message
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
-from yomifuda.tagging.default.features import ENTRY_FEATURES, shortlist
+from yomifuda.tagging.default.features import ENTRY_FEATURES, TermProfile, mixes_of, profile_terms, shortlist
 from yomifuda.tagging.default.forest import Forest, Tree
 from yomifuda.tagging.default.own_tags import OwnTags, learn_own_tags
-from yomifuda.tagging.default.profile import TermProfile, mixes_of, profile_terms
 from yomifuda.tagging.method import Grounds, TermModel, Training
 from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.selection import SPARE, Selector
