@@ -65,3 +65,9 @@ def test_standard_spellings():
         standard(value, "number") for value in ("0.00001", "100", "-0", "007")
     ] == "0.00001 100 0 007".split()
     assert standard("2026-123", "date") == "2026-123"
+
+
+@pytest.mark.parametrize("period", ["day", "week", "month", "quarter", "year"])
+def test_each_period_selects_its_documents(collection, period):
+    for group in collection.summary("date", period=period).groups:
+        assert collection.count(where=group.where) == group.size

@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints
+from yomifuda.core.errors import OptionError
 from yomifuda.core.names import folded
-from yomifuda.core.results import NO_VALUE
+from yomifuda.core.results import NO_VALUE, Period
+from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 
 _NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
@@ -35,8 +38,8 @@ def standard(value: str, kind: str) -> str:
     plain = unicodedata.normalize("NFKC", value).strip()
     if kind == "number" and _NUMBER.fullmatch(plain):
         return f"{Decimal(plain).normalize() + 0:f}"  # adding 0 turns -0 into 0
-    if kind == "date" and (date := _DATE.fullmatch(plain)):
-        return "-".join(part.zfill(2) for part in date.groups() if part)
+    if kind == "date" and (found := _DATE.fullmatch(plain)):
+        return "-".join(part.zfill(2) for part in found.groups() if part)
     return plain.removesuffix("年") if kind == "date" and plain[:-1].isdecimal() else plain
 
 
@@ -108,15 +111,21 @@ class _Bin(NamedTuple):
     places: list[int]  # in the column's values
 
 
-def grouped(column: Column, kept: Bools) -> Grouping:
+def grouped(column: Column, kept: Bools, period: Period | None = None) -> Grouping:
     """A few groups to compare: dates by period, and many numbers in bins."""
+    if period is not None:
+        require_choice("period", period, get_args(Period))
+        if column.kind != "date":
+            raise OptionError("columns.period_without_dates", column=column.name)
     places = np.where(column.groups < 0, len(column.values), column.groups)
     counts = np.bincount(places[kept], minlength=len(column.values) + 1)
     values = {place: column.values[place] for place in np.flatnonzero(counts[:-1]).tolist()}
     blanks = [place for place, value in values.items() if not value]
     bins = []
     if column.kind == "date":
-        bins = _periods({place: value for place, value in values.items() if _STANDARD_DATE.fullmatch(value)})
+        bins = _periods(
+            {place: value for place, value in values.items() if _STANDARD_DATE.fullmatch(value)}, period
+        )
     elif column.kind == "number":
         bins = _ranges({place: value for place, value in values.items() if _NUMBER.fullmatch(value)}, counts)
     taken = {place for each in bins for place in each.places}.union(blanks)
@@ -143,16 +152,24 @@ def _single(values: dict[int, str], place: int) -> _Bin:
     return _Bin(values[place], [values[place]], [place])
 
 
-def _periods(dates: dict[int, str]) -> list[_Bin]:
+def _periods(dates: dict[int, str], period: Period | None) -> list[_Bin]:
     """Days within one month, months within three years, and years beyond that."""
-    months = [int(date[:4]) * 12 + int(date[5:7]) for date in dates.values()]
+    months = [int(day[:4]) * 12 + int(day[5:7]) for day in dates.values()]
     span = max(months, default=0) - min(months, default=0)
-    by_day = span == 0 and all(len(date) == 10 for date in dates.values())
-    length = 10 if by_day else 7 if span < 36 else 4
+    by_day = span == 0 and all(len(day) == 10 for day in dates.values())
+    period = period or ("day" if by_day else "month" if span < 36 else "year")
     periods: dict[str, list[int]] = {}
-    for place, date in dates.items():
-        periods.setdefault(date[:length], []).append(place)
-    return [_Bin(period, [period], places) for period, places in periods.items()]
+    for place, day in dates.items():
+        label = day[: {"month": 7, "year": 4}.get(period, 10)]
+        if period == "quarter":
+            label = f"{day[:4]}-Q{(int(day[5:7]) + 2) // 3}"
+        elif period == "week":
+            label = date.fromisoformat(f"{day}-01"[:10]).strftime("%G-W%V")
+        periods.setdefault(label, []).append(place)
+    return [
+        _Bin(label, [dates[at] for at in places] if period in ("week", "quarter") else [label], places)
+        for label, places in periods.items()
+    ]
 
 
 def _ranges(numbers: dict[int, str], counts: Ints) -> list[_Bin]:

@@ -49,6 +49,8 @@ def _rule_options(name: str, metavar: str) -> Callable[[Any], Any]:
 
 json_option = click.option("--json", "as_json", is_flag=True)
 
+period_option = click.option("--period", type=click.Choice(["day", "week", "month", "quarter", "year"]))
+
 workers_option = click.option("--workers", type=int)
 
 method_option = click.option("--method", type=click.Choice(METHODS), default=Settings.method)

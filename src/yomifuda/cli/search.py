@@ -16,13 +16,14 @@ from yomifuda.cli.options import (
     filter_from,
     filter_options,
     json_option,
+    period_option,
     store_argument,
     together,
 )
 from yomifuda.messages import LANGUAGES
 
 if TYPE_CHECKING:
-    from yomifuda.core.results import Hit
+    from yomifuda.core.results import Hit, Period
 
 TAGS_IN_ALL, TAGS_PER_GROUP = 20, 8
 
@@ -67,12 +68,15 @@ def _show(hits: Sequence["Hit"], as_json: bool) -> None:
 @click.command(cls=Command)
 @store_argument
 @click.option("--by", type=TEXT, metavar="COLUMN")
+@period_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N")
 @filter_options
 @json_option
-def summary(store: Path, by: str | None, limit: int | None, as_json: bool, **options: Any) -> None:
+def summary(
+    store: Path, by: str | None, period: "Period | None", limit: int | None, as_json: bool, **options: Any
+) -> None:
     most = limit or (TAGS_IN_ALL if by is None else TAGS_PER_GROUP)
-    result = open_store(store).summary(by, limit=most, **filter_from(**options))
+    result = open_store(store).summary(by, period=period, limit=most, **filter_from(**options))
     if as_json:
         print_json([result.as_dict()])
     elif not result.documents:
@@ -87,12 +91,18 @@ def summary(store: Path, by: str | None, limit: int | None, as_json: bool, **opt
 @store_argument
 @click.option("-o", "--output", type=FILE, metavar="FILE", required=True)
 @click.option("--by", type=TEXT, metavar="COLUMN", multiple=True)
+@period_option
 @click.option("--column", type=TEXT, metavar="NAME", multiple=True)
 @click.option("--language", type=click.Choice(LANGUAGES))
 def report(
-    store: Path, output: Path, by: tuple[str, ...], column: tuple[str, ...], language: str | None
+    store: Path,
+    output: Path,
+    by: tuple[str, ...],
+    period: "Period | None",
+    column: tuple[str, ...],
+    language: str | None,
 ) -> None:
-    open_store(store).report(output, by=by, columns=column, language=language)
+    open_store(store).report(output, by=by, period=period, columns=column, language=language)
     say("cli.wrote" if by else "cli.wrote_plain_report", path=output)
 
 

@@ -19,7 +19,7 @@ from yomifuda.core import results
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.executor import Progress, silent
-from yomifuda.core.results import Clash, Filter
+from yomifuda.core.results import Clash, Filter, Period
 from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.output import OutputFile, PageFile
@@ -261,10 +261,12 @@ class Collection:
         with self._reading() as snapshot:
             return summaries.topic_summaries(snapshot, matching(snapshot, only))
 
-    def summary(self, by: str | None = None, *, limit: int = 20, **only: Unpack[Filter]) -> results.Summary:
+    def summary(
+        self, by: str | None = None, *, period: Period | None = None, limit: int = 20, **only: Unpack[Filter]
+    ) -> results.Summary:
         """Documents per tag; with `by`, the tags that set each value of that column apart from the rest."""
         with self._reading() as snapshot:
-            return summaries.summarise(snapshot, matching(snapshot, only), by, limit)
+            return summaries.summarise(snapshot, matching(snapshot, only), by, limit, period)
 
     def overview(self) -> results.Overview:
         with self._reading() as snapshot:
@@ -294,6 +296,7 @@ class Collection:
         path: Place,
         *,
         by: str | Sequence[str] = (),
+        period: Period | None = None,
         columns: str | Sequence[str] = (),
         language: str | None = None,
     ) -> None:
@@ -303,7 +306,7 @@ class Collection:
         output = PageFile(Path(path), is_protected=self.was_read_from)
         by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
         with self._reading() as snapshot:
-            report = summaries.report(snapshot, by, columns)
+            report = summaries.report(snapshot, by, columns, period)
         output.write(report_page((self.path or Path(path)).stem, report, language))
 
     def _repr_html_(self) -> str:

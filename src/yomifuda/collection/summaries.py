@@ -20,6 +20,7 @@ from yomifuda.core.results import (
     MappedTopic,
     Overview,
     Page,
+    Period,
     Report,
     ReportTopic,
     Summary,
@@ -58,23 +59,27 @@ def _largest_first(counts: Ints) -> list[int]:
     return order
 
 
-def summarise(snapshot: Snapshot, kept: Bools, by: str | None, limit: int) -> Summary:
+def summarise(
+    snapshot: Snapshot, kept: Bools, by: str | None, limit: int, period: Period | None = None
+) -> Summary:
     """`limit` is the most tags in all, or in each group."""
     query.require_limit(limit)
     size = int(kept.sum())
     if by is None:
+        if period:
+            raise OptionError("columns.period_without_by")
         return Summary(size, None, tag_index(snapshot).top_tags(kept, limit), [])
-    grouping = grouping_of(snapshot, kept, by)
+    grouping = grouping_of(snapshot, kept, by, period)
     groups = tag_index(snapshot).contrasts(grouping, size, limit)
     left_out = size - sum(group.size for group in groups)
     return Summary(size, grouping.column, [], groups, grouping.left_out, left_out)
 
 
-def grouping_of(snapshot: Snapshot, kept: Bools, name: str) -> Grouping:
+def grouping_of(snapshot: Snapshot, kept: Bools, name: str, period: Period | None = None) -> Grouping:
     column = column_of(snapshot, name)
     if not np.array_equal(kept, snapshot.alive):
-        return grouped(column, kept)
-    return snapshot.remember(("grouping", column.name), lambda: grouped(column, kept))
+        return grouped(column, kept, period)
+    return snapshot.remember(("grouping", column.name, period), lambda: grouped(column, kept, period))
 
 
 def _groupable_columns(snapshot: Snapshot) -> list[str]:
@@ -137,19 +142,24 @@ def overview(snapshot: Snapshot) -> Overview:
     return snapshot.remember(("overview", snapshot.is_for_readers), gather)
 
 
-def report(snapshot: Snapshot, by: Sequence[str], columns: Sequence[str]) -> Report:
+def report(
+    snapshot: Snapshot, by: Sequence[str], columns: Sequence[str], period: Period | None = None
+) -> Report:
     """Ids and cells may be customers' names, so only the columns that were asked for are in it."""
     shown = list(dict.fromkeys(query.column_name(snapshot, name, snapshot.headings) for name in columns))
     whole, topics = overview(snapshot), []
     for topic in whole.topics:
         examples = [_example(snapshot, query.stored_document(snapshot, id_), shown) for id_ in topic.examples]
         topics.append(ReportTopic(topic.label, topic.size, topic.terms, topic.x, topic.y, examples))
-    comparisons = [_comparison(snapshot, name, shown) for name in dict.fromkeys(by)]
+    periods = {name: period if column_of(snapshot, name).kind == "date" else None for name in by}
+    if period and not any(periods.values()):
+        raise OptionError("columns.period_without_by")
+    comparisons = [_comparison(snapshot, name, shown, periods[name]) for name in periods]
     tags = summarise(snapshot, snapshot.alive, None, _REPORT_TAGS).tags
     return Report(whole.documents, whole.untagged, topics, tags, comparisons)
 
 
-def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str]) -> Comparison:
+def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str], period: Period | None) -> Comparison:
     def example_of(group: Group) -> Example | None:
         """The group's best match for the tag that most sets it apart."""
         if not group.tags:
@@ -158,7 +168,7 @@ def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str]) -> Comparis
         scores = (query.run_query(snapshot, group.tags[0].tag).scores + 1) * kept
         return _example(snapshot, snapshot.document(int(scores.argmax())), shown) if kept.any() else None
 
-    summary = summarise(snapshot, snapshot.alive, name, _REPORT_GROUP_TAGS)
+    summary = summarise(snapshot, snapshot.alive, name, _REPORT_GROUP_TAGS, period)
     groups = [(group, example_of(group)) for group in summary.groups]
     return Comparison(summary.by or name, groups, summary.groups_left_out)
 

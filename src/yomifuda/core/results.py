@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from yomifuda.messages import Message
 
 Clash = Literal["stop", "replace", "keep-both"]
+Period = Literal["day", "week", "month", "quarter", "year"]
 
 
 class Filter(TypedDict, total=False):

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
 
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Filter, Hit, Overview, Page, Rules, Summary, TagEvidence
+from yomifuda.core.results import Filter, Hit, Overview, Page, Period, Rules, Summary, TagEvidence
 from yomifuda.files.rows import cell_text
 from yomifuda.web.access import Editable, MaybeReader, Readable
 from yomifuda.web.replies import route
@@ -65,9 +65,11 @@ def overview(collection: Readable) -> Overview:
 
 
 @route(router, "GET", "/summary")
-def summary(collection: Readable, only: Only, by: str | None = None, limit: Limit = 10) -> Summary:
+def summary(
+    collection: Readable, only: Only, by: str | None = None, period: Period | None = None, limit: Limit = 10
+) -> Summary:
     """Documents per tag; with `by`, the tags that set each value of that column apart."""
-    return collection.summary(by, limit=limit, **only)
+    return collection.summary(by, period=period, limit=limit, **only)
 
 
 @route(router, "GET", "/search")
