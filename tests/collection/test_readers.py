@@ -1,7 +1,7 @@
 import pytest
 
 import yomifuda
-from yomifuda.collection import readers
+from yomifuda.collection import page_fit, readers
 from yomifuda.core.errors import YomifudaError
 
 JARGON = ["kubelet", "etcd", "cgroup", "StatefulSet"]
@@ -36,7 +36,7 @@ def test_pages_at_the_readers_level_come_first_while_relevance_leads(collection)
 
 
 def test_paging_past_the_reordered_hits_shows_each_document_once(collection, monkeypatch):
-    monkeypatch.setattr(readers, "RERANKED", 1)
+    monkeypatch.setattr(page_fit, "RERANKED", 1)
     pages = [collection.browse("", 1, skip, reader="expert").hits[0].id for skip in range(3)]
     assert sorted(pages) == sorted(PAGES)
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, Unpack, get_args
 
-from yomifuda.collection import edit, readers, summaries
+from yomifuda.collection import edit, glossary, readers, summaries
 from yomifuda.collection import query as queries
 from yomifuda.collection.query import matching, stored_document
 from yomifuda.collection.sources import is_source
@@ -348,7 +348,7 @@ class Collection:
     def team_gaps(self, limit: int = 30) -> list[results.Gap]:
         """The terms that most readers lack."""
         with self._reading() as snapshot:
-            return readers.team_gaps(snapshot, limit)
+            return glossary.team_gaps(snapshot, limit)
 
     def delete_reader(self, reader: str) -> None:
         with self._store.transaction(changes_state=False) as connection:

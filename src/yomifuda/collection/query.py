@@ -8,7 +8,8 @@ import numpy as np
 
 from yomifuda.analytics.columns import Column, typed_column, with_value
 from yomifuda.analytics.tag_counts import Pairs, TagIndex
-from yomifuda.collection.readers import fitted_scores, knowledge_of, unknown_terms
+from yomifuda.collection.page_fit import fitted_scores, unknown_terms
+from yomifuda.collection.readers import knowledge_of
 from yomifuda.core.arrays import Bools, Floats
 from yomifuda.core.documents import Document, DocumentTags, why_untagged
 from yomifuda.core.errors import InputError, OptionError

@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints, locate, offsets_of, ranges, row_of_each
+from yomifuda.core.arrays import Floats, locate
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import checked_name, find_name
-from yomifuda.core.results import Gap
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 from yomifuda.readers.bayesian import BayesianModel
 from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, TechnicalTerms
-from yomifuda.readers.page_fit import RERANKED, fit_factors
-from yomifuda.search.bm25 import best_matches
 from yomifuda.store import answers as stored
 from yomifuda.store.documents import all_documents
 from yomifuda.store.snapshot import Snapshot
@@ -25,10 +22,9 @@ from yomifuda.text.mentions import count_compounds, in_batches
 from yomifuda.text.tokens import analyse
 
 MOST_ANSWERS = 100_000
-_MOST_UNKNOWN_TERMS = 20
 # With this many answers, one reader's own weigh nothing, and one model serves all until they grow by a tenth.
 _CROWD, _CROWD_GROWTH = 300, 1.1
-_MOST_MODELS, _MOST_SAMPLED_READERS = 32, 50
+_MOST_MODELS = 32
 
 
 def technical_terms(snapshot: Snapshot) -> TechnicalTerms:
@@ -197,68 +193,3 @@ class Knowledge(NamedTuple):
 def knowledge_of(snapshot: Snapshot, name: str, may_be_new: bool = False) -> Knowledge:
     reader = (find_reader if may_be_new else require_reader)(snapshot.connection, name) or name
     return Knowledge(model_for(snapshot, reader), stored.answers_of(snapshot.connection, reader))
-
-
-def _technical_mentions(snapshot: Snapshot, slots: Ints) -> tuple[Ints, Ints]:
-    """Each technical term of each of these documents: the place of the document, and that of the term."""
-
-    def places_by_term() -> Ints:
-        numbers = technical_terms(snapshot).numbers
-        places = np.full(len(snapshot.array("model/keys")) + 1, -1, np.int32)
-        places[numbers] = np.arange(len(numbers))
-        return places
-
-    mentions, lengths = snapshot.lists("mentions", "terms"), snapshot.array("mentions/lengths")[slots]
-    places = snapshot.remember("technical places", places_by_term)[
-        mentions.values[ranges(mentions.offsets[slots], lengths)]
-    ]
-    return row_of_each(offsets_of(lengths))[places >= 0], places[places >= 0]
-
-
-def fitted_scores(snapshot: Snapshot, scores: Floats, chances: Floats, limit: int) -> Floats:
-    """Relevance, moved towards the pages at this reader's level. The order is the same for any `limit`."""
-    slots = best_matches(scores, RERANKED)
-    pages, places = _technical_mentions(snapshot, slots)
-    factors = fit_factors(pages, chances[places], snapshot.array("mentions/lengths")[slots])
-    # The rest follow by relevance alone, so that paging neither repeats a document nor skips one.
-    fitted: Floats = scores * float(0.999 * factors.min(initial=1) if limit > RERANKED else 0)
-    fitted[slots] = scores[slots] * factors
-    return fitted
-
-
-def unknown_terms(snapshot: Snapshot, slot: int, chances: Floats) -> list[str]:
-    """Those that the document leans on most come first."""
-    terms, places = technical_terms(snapshot), _technical_mentions(snapshot, np.array([slot]))[1]
-    uses = dict(
-        zip(
-            *(snapshot.lists("mentions", name).at(slot).tolist() for name in ("terms", "counts")), strict=True
-        )
-    )
-    unknown = [place for place in places[chances[places] < 0.5].tolist() if uses[terms.numbers[place]]]
-    unknown.sort(key=lambda place: (-uses[terms.numbers[place]], chances[place]))
-    return [terms.names[place] for place in unknown[:_MOST_UNKNOWN_TERMS]]
-
-
-def team_gaps(snapshot: Snapshot, limit: int) -> list[Gap]:
-    """The terms that the most readers lack and the most documents use."""
-    everyone, terms = (
-        [each for each in stored.all_answers(snapshot.connection).values() if each],
-        technical_terms(snapshot),
-    )
-    if not everyone:
-        return []
-    model = model_for(snapshot, "")
-    sampled = everyone[:: (len(everyone) - 1) // _MOST_SAMPLED_READERS + 1]
-    lacking = 1 - np.mean([model.chances(answers) for answers in sampled], axis=0)
-    places = terms.places([term for answers in everyone for term, known in answers.items() if not known])
-    said_unknown = np.bincount(places[places >= 0], minlength=len(terms))
-    worth = lacking**2 * np.log1p(terms.document_frequency) * (terms.is_askable | (said_unknown > 0))
-    return [
-        Gap(
-            terms.names[place],
-            round(float(lacking[place]), 3),
-            int(said_unknown[place]),
-            int(terms.document_frequency[place]),
-        )
-        for place in best_matches(worth, limit).tolist()
-    ]
