@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, Unpack, get_args
 
-from yomifuda.collection import edit, glossary, readers, summaries
+from yomifuda.collection import edit, glossary, readers, search, summaries
 from yomifuda.collection import query as queries
 from yomifuda.collection.query import matching, stored_document
 from yomifuda.collection.sources import is_source
@@ -234,15 +234,15 @@ class Collection:
         """
         with self._reading() as snapshot:
             is_narrowed = reader is not None or any(only.values()) or not isinstance(limit, int)
-            found = queries.run_query(snapshot, query, None if is_narrowed else limit)
-            return queries.hits(snapshot, found, limit, reader, only)
+            found = search.run_query(snapshot, query, None if is_narrowed else limit)
+            return search.hits(snapshot, found, limit, reader, only)
 
     def similar(
         self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
     ) -> list[results.Hit]:
         with self._reading() as snapshot:
-            found = queries.likeness_query(snapshot, stored_document(snapshot, id))
-            return queries.hits(snapshot, found, limit, reader, only)
+            found = search.likeness_query(snapshot, stored_document(snapshot, id))
+            return search.hits(snapshot, found, limit, reader, only)
 
     def browse(
         self,
@@ -282,7 +282,7 @@ class Collection:
         with self._reading() as snapshot:
             if snapshot.is_for_readers:  # rows come whole
                 raise OptionError("collection.not_shared")
-            kept = matching(snapshot, only) & (queries.run_query(snapshot, query).scores > 0)
+            kept = matching(snapshot, only) & (search.run_query(snapshot, query).scores > 0)
             yield dict(snapshot.headings), lambda: queries.tagged_rows(snapshot, kept), int(kept.sum())
 
     def export(self, path: Place, query: str = "", **only: Unpack[Filter]) -> None:

@@ -9,6 +9,7 @@ from yomifuda.analytics.columns import Grouping, grouped
 from yomifuda.analytics.topic_map import topic_places
 from yomifuda.collection import query
 from yomifuda.collection.query import column_of, matching, tag_index
+from yomifuda.collection.search import hits, run_query
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.results import (
@@ -107,10 +108,10 @@ def _column_counts(snapshot: Snapshot, name: str, kept: Bools) -> ColumnCounts:
 def browse(snapshot: Snapshot, text: str, limit: int, skip: int, reader: str | None, only: Filter) -> Page:
     if skip < 0:
         raise OptionError("collection.bad_skip", given=skip)
-    search = query.run_query(snapshot, text)
+    search = run_query(snapshot, text)
     found = search.scores > 0
     kept = found & matching(snapshot, only)
-    hits = query.hits(snapshot, search._replace(scores=search.scores * kept), limit, reader, {}, skip)
+    shown = hits(snapshot, search._replace(scores=search.scores * kept), limit, reader, {}, skip)
     labels = snapshot.topic_labels
     sizes = np.bincount(snapshot.topics[kept] + 1, minlength=len(labels))[1:]
     topics = [TopicCount(index + 1, labels[index], int(sizes[index])) for index in _largest_first(sizes)]
@@ -120,7 +121,7 @@ def browse(snapshot: Snapshot, text: str, limit: int, skip: int, reader: str | N
         others = {other: wanted for other, wanted in where.items() if other != name}
         within = found & matching(snapshot, {**only, "where": others}) if name in where else kept
         columns.append(_column_counts(snapshot, name, within))
-    return Page(int(kept.sum()), hits, tag_index(snapshot).commonest(kept, _PAGE_TAGS), topics, columns)
+    return Page(int(kept.sum()), shown, tag_index(snapshot).commonest(kept, _PAGE_TAGS), topics, columns)
 
 
 def overview(snapshot: Snapshot) -> Overview:
@@ -165,7 +166,7 @@ def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str], period: Per
         if not group.tags:
             return None
         kept = matching(snapshot, {"where": group.where, "tags": [group.tags[0].tag]})
-        scores = (query.run_query(snapshot, group.tags[0].tag).scores + 1) * kept
+        scores = (run_query(snapshot, group.tags[0].tag).scores + 1) * kept
         return _example(snapshot, snapshot.document(int(scores.argmax())), shown) if kept.any() else None
 
     summary = summarise(snapshot, snapshot.alive, name, _REPORT_GROUP_TAGS, period)
