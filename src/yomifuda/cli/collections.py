@@ -110,7 +110,7 @@ def export(store: Path, outputs: Outputs, **conditions: Any) -> None:
     if not outputs.are_wanted:
         raise OptionError("cli.no_output")
     with open_store(store).rows(**filter_from(**conditions)) as rows:
-        write_tagged(outputs, *rows)
+        write_tagged(outputs, *rows, themes=True)
 
 
 def _say_repeated(count: int) -> None:

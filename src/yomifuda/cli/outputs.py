@@ -58,6 +58,7 @@ def write_tagged(
     count: int,
     why: bool = False,
     origin: Source | None = None,
+    themes: bool = False,
 ) -> None:
     """Write the `count` rows, then the summary. `read_rows` is called once for each destination."""
     outcomes: Counter[str] = Counter()
@@ -74,11 +75,11 @@ def write_tagged(
     if outputs.file:
         with progress_bar() as progress:
             rows = shaped(reporting(counted(), Message("cli.writing"), count, progress))
-            losses = outputs.file.write(headings, rows, why, None if outputs.row_per_tag else origin)
+            losses = outputs.file.write(headings, rows, why, None if outputs.row_per_tag else origin, themes)
         for loss in losses:
             say("cli.not_kept", path=outputs.file.path, loss=loss)
     if outputs.as_json:
-        json_format.write_lines(sys.stdout.buffer, Layout(headings, why), shaped(counted()))
+        json_format.write_lines(sys.stdout.buffer, Layout(headings, why, themes=themes), shaped(counted()))
     say_summary(outcomes)
 
 

@@ -289,7 +289,7 @@ class Collection:
         """Write the rows with their tags, in the format of the file's extension."""
         output = OutputFile(Path(path), is_protected=self.was_read_from)
         with self.rows(query, **only) as (headings, read_rows, _):
-            output.write(headings, read_rows())
+            output.write(headings, read_rows(), themes=True)
 
     def report(
         self,

@@ -19,11 +19,19 @@ class TagReason(NamedTuple):
     reasons: list[str]  # short phrases, such as "in the title"
 
 
+class DocumentThemes(NamedTuple):
+    themes: list[str]
+    praise: list[str]  # those of them that it praises
+    complaints: list[str]  # and that it complains of; one can be in both
+    tone: str  # positive, negative, mixed or neutral, from all that it says
+
+
 class DocumentTags(NamedTuple):
     tags: list[str]  # best first
     topic: str  # the label of the document's main topic; empty if it has none
     why_untagged: str  # empty if there are tags
     details: tuple[TagReason, ...] = ()  # one for each tag, if they were asked for
+    themes: DocumentThemes | None = None  # of a collection's own documents
 
 
 class Topic(NamedTuple):

@@ -57,9 +57,8 @@ def write(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
 
     texts = pa.list_(pa.string())
     reason = pa.struct([("tag", pa.string()), ("score", pa.float64()), ("reasons", texts)])
-    result_schema = pa.schema(
-        zip(layout.result_columns, (texts, pa.string(), pa.list_(reason)), strict=False)
-    )
+    types = texts, pa.string(), *(texts, texts, texts, pa.string()) * layout.themes, pa.list_(reason)
+    result_schema = pa.schema(zip(layout.result_columns, types, strict=False))
 
     def tables() -> Iterator[Any]:
         remaining = iter(rows)

@@ -58,7 +58,8 @@ def tags_of(value: object) -> list[str]:
 TAGS_COLUMN = "auto_tags"
 TOPIC_COLUMN = "auto_topic"
 WHY_COLUMN = "auto_why"
-RESULT_COLUMNS = (TAGS_COLUMN, TOPIC_COLUMN, WHY_COLUMN)
+THEME_COLUMNS = ("auto_themes", "auto_praise", "auto_complaints", "auto_tone")
+RESULT_COLUMNS = (TAGS_COLUMN, TOPIC_COLUMN, *THEME_COLUMNS, WHY_COLUMN)
 
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -232,11 +233,12 @@ class Layout:
     headings: Mapping[str, str]  # column -> heading
     why: bool = False
     origin: Source | None = None  # a file of the output's format that holds exactly these rows
+    themes: bool = False
     losses: list[str] = field(default_factory=list)  # the writer adds what it could not keep
 
     @property
     def result_columns(self) -> tuple[str, ...]:
-        return RESULT_COLUMNS if self.why else RESULT_COLUMNS[:-1]
+        return TAGS_COLUMN, TOPIC_COLUMN, *THEME_COLUMNS * self.themes, *[WHY_COLUMN] * self.why
 
     @property
     def header(self) -> list[str]:
@@ -244,7 +246,8 @@ class Layout:
 
     def result_cells(self, result: DocumentTags) -> list[str]:
         reasons = [REASON_SEPARATOR.join(map(reason_text, result.details))] if self.why else []
-        return [TAG_SEPARATOR.join(result.tags), result.topic, *reasons]
+        values = result.tags, result.topic, *(result.themes or ()), *reasons
+        return [value if isinstance(value, str) else TAG_SEPARATOR.join(value) for value in values]
 
     def result_values(self, result: DocumentTags) -> dict[str, object]:
         """For formats that hold lists."""
@@ -252,7 +255,8 @@ class Layout:
             {"tag": tag, "score": float(f"{score:.4g}"), "reasons": reasons}
             for tag, score, reasons in result.details
         ]
-        return dict(zip(self.result_columns, (result.tags, result.topic, reasons), strict=False))
+        values = result.tags, result.topic, *(result.themes or ()), reasons
+        return dict(zip(self.result_columns, values, strict=False))
 
 
 def one_row_per_tag(rows: TaggedRows) -> Iterator[tuple[Row, DocumentTags]]:

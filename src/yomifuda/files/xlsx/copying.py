@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from yomifuda.core.documents import DocumentTags
 from yomifuda.core.errors import OutputError
 from yomifuda.files.grid import GridRow
-from yomifuda.files.rows import RESULT_COLUMNS, WHY_COLUMN, Layout, TaggedRows
+from yomifuda.files.rows import WHY_COLUMN, Layout, TaggedRows
 from yomifuda.files.source import Source
 from yomifuda.files.xlsx.package import (
     Area,
@@ -227,7 +227,7 @@ def write_tagged_copy(file: IO[bytes], layout: Layout, origin: Source, rows: Tag
     first = next(remaining)
     # Reasons from an earlier run would explain other tags, so they are emptied.
     stale = [""] if WHY_COLUMN in first[0].fields() and not layout.why else []
-    columns = RESULT_COLUMNS if stale else layout.result_columns
+    columns = (*layout.result_columns, WHY_COLUMN) if stale else layout.result_columns
     values = ((row.number, layout.result_cells(result) + stale) for row, result in chain([first], remaining))
     layout.losses += write_into_copy(file, origin.path, origin.sheet, first[0].header_number, columns, values)
 

@@ -1,0 +1,80 @@
+"""Shares with their intervals, and the groups in which a share is higher than chance would make it."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Floats, Ints
+
+FALSE_ALARMS = 0.05  # the chance that a whole table shows any excess where there is none
+_Z_95 = 1.959964
+_LOWEST_SCORE = 1.5  # below this z-score, the exact test cannot pass
+
+
+def wilson_interval(count: int, size: int) -> tuple[float, float]:
+    """The 95% interval of a share."""
+    if not size:
+        return 0.0, 1.0
+    middle = (count + _Z_95**2 / 2) / (size + _Z_95**2)
+    half = _Z_95 * math.sqrt(count * (size - count) / size + _Z_95**2 / 4) / (size + _Z_95**2)
+    return max(middle - half, 0.0) if count else 0.0, min(middle + half, 1.0) if count < size else 1.0
+
+
+class Excess(NamedTuple):
+    """The groups from `first` up to `end` have more than their share of a row's documents."""
+
+    row: int
+    first: int
+    end: int
+    score: float  # a z-score
+    chance: float  # the one-sided p-value, times the number of comparisons
+
+
+def excesses(counts: Ints, sizes: Ints, compared: int, is_ordered: bool) -> Iterator[Excess]:
+    """`counts` is rows x groups. Each of the first `compared` groups is set against all the others.
+
+    Where the groups have an order, so is each run of them, and a row gives only its clearest. Fisher's exact
+    test decides, with Bonferroni's allowance for every row and run.
+    """
+    firsts, ends = np.triu_indices(compared + 1, 1)
+    if not is_ordered:
+        firsts, ends = np.arange(compared), np.arange(compared) + 1
+    size_sums, total = np.append(0, np.cumsum(sizes)), int(sizes.sum())
+    inside = size_sums[ends] - size_sums[firsts]
+    is_part = (inside > 0) & (inside < total)
+    firsts, ends, inside = firsts[is_part], ends[is_part], inside[is_part]
+    rows = np.flatnonzero((counts.sum(axis=1) > 0) & (counts.sum(axis=1) < total))
+    log_factorials = np.append(0, np.cumsum(np.log(np.arange(1, total + 1))))
+    for row in rows.tolist():
+        sums = np.append(0, np.cumsum(counts[row]))
+        here, having = sums[ends] - sums[firsts], int(sums[-1])
+        scores = _signed_roots(here, inside, having, total)
+        tried = np.flatnonzero(scores > _LOWEST_SCORE)
+        for run in tried[scores[tried] == scores.max(initial=0)][:1] if is_ordered else tried:
+            tail = _upper_tail(int(here[run]), int(inside[run]), having, log_factorials)
+            if (chance := tail * len(rows) * len(firsts)) <= FALSE_ALARMS:
+                yield Excess(row, int(firsts[run]), int(ends[run]), float(scores[run]), chance)
+
+
+def _signed_roots(here: Ints, inside: Ints, having: int, total: int) -> Floats:
+    """Of the likelihood-ratio statistic, which unlike Pearson's does not favour a small group's fluke."""
+    cells = np.stack([here, inside - here, having - here, total - inside - having + here])
+    share, outside = having / total, total - inside
+    expected = np.stack([inside * share, inside * (1 - share), outside * share, outside * (1 - share)])
+    statistic = 2 * (cells * np.log(np.maximum(cells, 1) / expected)).sum(axis=0)
+    roots: Floats = np.sign(here - expected[0]) * np.sqrt(np.maximum(statistic, 0))
+    return roots
+
+
+def _upper_tail(here: int, inside: int, having: int, log_factorials: Floats) -> float:
+    """The chance that so many or more of those `having` something fall among `inside` random documents."""
+
+    def log_choices(whole: int, part: Ints | int) -> Floats:
+        found: Floats = log_factorials[whole] - log_factorials[part] - log_factorials[whole - part]
+        return found
+
+    total, counts = len(log_factorials) - 1, np.arange(here, min(inside, having) + 1)
+    ways = log_choices(having, counts) + log_choices(total - having, inside - counts)
+    return float(np.exp(ways - log_choices(total, inside)).sum())
