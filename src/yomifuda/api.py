@@ -10,6 +10,7 @@ from yomifuda.core.executor import Progress, silent
 from yomifuda.core.settings import Settings
 from yomifuda.evaluation.tags import MethodScore, score_methods
 from yomifuda.files.tables import Table, Texts
+from yomifuda.files.wordlists import Terms
 from yomifuda.options import Options, require_known, settings_of, table_of
 
 if TYPE_CHECKING:
@@ -54,13 +55,17 @@ def build(
     documents: Texts,
     *,
     method: str = Settings.method,
+    codebook: Terms | None = None,
     progress: Progress = silent,
     **options: Unpack[Options],
 ) -> "Collection":
-    """Learn from the documents, and keep them in a collection, temporary until saved. Options: see `tag`."""
+    """Learn from the documents, and keep them in a collection, temporary until saved. Options: see `tag`.
+
+    `codebook` gives the themes, in place of found ones: their names, a mapping to their words, or a path.
+    """
     from yomifuda.collection import Collection
 
-    table, settings = _prepare(documents, options)
+    table, settings = _prepare(documents, options, codebook)
     collection = Collection.build(table, replace(settings, method=method), progress)
     table.log_notices()
     return collection
@@ -73,9 +78,9 @@ def load(path: str | os.PathLike[str]) -> "Collection":
     return Collection.load(path)
 
 
-def _prepare(texts: Texts, options: Options) -> tuple[Table, Settings]:
+def _prepare(texts: Texts, options: Options, codebook: Terms | None = None) -> tuple[Table, Settings]:
     require_known(options, Options)
-    settings = settings_of(options, Settings())
+    settings = settings_of({**options, "codebook": codebook}, Settings())
     return table_of(texts, options), settings
 
 

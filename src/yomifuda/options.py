@@ -14,6 +14,7 @@ from yomifuda.files.wordlists import (
     Glossary,
     Terms,
     Words,
+    load_codebook,
     load_glossary,
     load_merges,
     load_terms,
@@ -102,6 +103,9 @@ def settings_of(
         if name in given:
             files += [Path(given[name])] if isinstance(given[name], str | os.PathLike) else []
             given[name] = load(given[name])
+    if (codebook := options.get("codebook")) is not None:
+        files += [Path(codebook)] if isinstance(codebook, str | os.PathLike) else []
+        given["codebook"] = load_codebook(codebook)
     if rules or given.get("want"):
         from yomifuda.tagging.rules import combined_rules  # slow to import, and `--help` loads this module
 

@@ -41,21 +41,26 @@ from yomifuda.text import tokens
 from yomifuda.text.listed import ListedTerms, term_keys
 from yomifuda.text.mentions import Mentions, Shard, in_batches
 from yomifuda.text.vocabulary import VocabularyBuilder
+from yomifuda.themes.clauses import find_clauses
+from yomifuda.themes.index import ClauseBatch, clause_batch
 from yomifuda.themes.opinions import Opinions, find_opinions
+from yomifuda.themes.words import find_words
 
 
 class Batch(NamedTuple):
-    """All that one analysis of some documents gives. The last two are made only for a collection."""
+    """All that one analysis of some documents gives. From `postings` on, it is made only for a collection."""
 
     terms: Shard
     own_tags: list[tuple[str, ...]]  # by document
     postings: Postings | None = None
     opinions: Opinions | None = None
+    clauses: ClauseBatch | None = None
+    phrases: dict[int, str] | None = None  # the texts of the clauses' phrases
 
 
 class Analyser:
     def __init__(self, settings: Settings, is_indexed: bool = False) -> None:
-        self.listed = ListedTerms({**dict.fromkeys(settings.want, ()), **settings.technical_terms})
+        self.listed = ListedTerms(settings.whole_terms)
         self._method, self._is_indexed = METHODS[settings.method], is_indexed
 
     def analyse(self, documents: list[Document]) -> Batch:
@@ -63,7 +68,11 @@ class Analyser:
         terms, own_tags = self._method.find_terms(words, listed), [document.tags for document in documents]
         if not self._is_indexed:
             return Batch(terms, own_tags)
-        return Batch(terms, own_tags, postings_of(words, listed), find_opinions(words, listed))
+        clauses = find_clauses(words)
+        index = clause_batch(find_words(words, listed), clauses)
+        return Batch(
+            terms, own_tags, postings_of(words, listed), find_opinions(words, listed), index, clauses.texts
+        )
 
     def batches(self, documents: Iterable[Document], executor: Executor) -> Iterator[Batch]:
         return executor.map(Analyser.analyse, self, in_batches(documents))

@@ -49,7 +49,14 @@ def _beside_a_collection(built, reviews_file, monkeypatch):
 
 
 def test_export_gives_what_tag_gives():
-    assert rows("export s.yomi") == rows("tag reviews.csv")
+    for exported, tagged in zip(rows("export s.yomi"), rows("tag reviews.csv"), strict=True):
+        assert exported.items() > tagged.items()
+        assert exported.keys() - tagged.keys() == {
+            "auto_themes",
+            "auto_praise",
+            "auto_complaints",
+            "auto_tone",
+        }
 
 
 def test_force_replaces_and_repeated_ids_are_reported():

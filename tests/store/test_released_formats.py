@@ -9,6 +9,7 @@ with the own tag 要確認, and two tags merged into a new name.
 
 import gzip
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -27,7 +28,9 @@ def unpacked(name):
 
 def rows_of(collection, tmp_path):
     collection.export(tmp_path / "out.jsonl")
-    return (tmp_path / "out.jsonl").read_bytes()
+    rows, count = re.subn(rb', "auto_themes": .*', b"}", (tmp_path / "out.jsonl").read_bytes())
+    assert count == len(collection) and collection.count(tone="negative")
+    return rows
 
 
 def format_of(path):

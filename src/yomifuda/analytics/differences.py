@@ -9,17 +9,15 @@ import numpy as np
 from yomifuda.core.arrays import Floats, Ints
 
 FALSE_ALARMS = 0.05  # the chance that a whole table shows any excess where there is none
-_Z_95 = 1.959964
+_Z_95 = 1.96
 _LOWEST_SCORE = 1.5  # below this z-score, the exact test cannot pass
 
 
-def wilson_interval(count: int, size: int) -> tuple[float, float]:
-    """The 95% interval of a share."""
-    if not size:
-        return 0.0, 1.0
-    middle = (count + _Z_95**2 / 2) / (size + _Z_95**2)
-    half = _Z_95 * math.sqrt(count * (size - count) / size + _Z_95**2 / 4) / (size + _Z_95**2)
-    return max(middle - half, 0.0) if count else 0.0, min(middle + half, 1.0) if count < size else 1.0
+def wilson_interval(share: float, trials: float) -> tuple[float, float]:
+    """For 95%."""
+    centre, scale = share + _Z_95**2 / (2 * trials), 1 + _Z_95**2 / trials
+    margin = _Z_95 * math.sqrt(share * (1 - share) / trials + (_Z_95 / (2 * trials)) ** 2)
+    return (centre - margin) / scale if share else 0.0, (centre + margin) / scale if share < 1 else 1.0
 
 
 class Excess(NamedTuple):

@@ -10,6 +10,7 @@ from yomifuda.cli.help import Command
 from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import (
     TEXT,
+    codebook_option,
     filter_from,
     filter_options,
     method_option,
@@ -28,6 +29,7 @@ from yomifuda.files.formats import format_of
 @click.command(cls=Command)
 @click.option("--force", is_flag=True)
 @click.option("--sample", is_flag=True)
+@codebook_option
 @method_option
 @settings_options
 @input_options
@@ -83,6 +85,8 @@ def remove(store: Path, ids: tuple[str, ...]) -> None:
 
 @click.command(cls=Command)
 @store_argument
+@codebook_option
+@click.option("--new-themes", is_flag=True)
 @method_option
 @settings_options
 def refit(store: Path, **options: Any) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 from click.core import ParameterSource
 
 from yomifuda.core.errors import OptionError
+from yomifuda.core.findings import TONES
 from yomifuda.core.settings import METHODS, Settings
 from yomifuda.options import settings_of
 
@@ -50,6 +51,8 @@ def _rule_options(name: str, metavar: str) -> Callable[[Any], Any]:
 json_option = click.option("--json", "as_json", is_flag=True)
 
 period_option = click.option("--period", type=click.Choice(["day", "week", "month", "quarter", "year"]))
+
+codebook_option = click.option("--codebook", type=FILE, metavar="FILE")
 
 workers_option = click.option("--workers", type=int)
 
@@ -98,18 +101,23 @@ reader_option = click.option("--reader", type=TEXT, metavar="NAME", required=Tru
 
 store_argument = click.argument("store", type=FILE)
 
+tone_option = click.option("--tone", type=click.Choice(TONES))
+
 filter_options = together(
     click.option("--tag", "tags", type=TEXT, metavar="TAG", multiple=True),
     click.option("--topic", type=TEXT, metavar="TOPIC"),
+    click.option("--theme", type=TEXT, metavar="NAME"),
+    tone_option,
+    click.option("--said", type=TEXT, metavar="PHRASE"),
     click.option("--where", type=TEXT, metavar="COLUMN=VALUE", multiple=True),
 )
 
 
-def filter_from(tags: tuple[str, ...], topic: str | None, where: tuple[str, ...]) -> "Filter":
+def filter_from(where: tuple[str, ...], **others: Any) -> "Filter":
     values: dict[str, list[str]] = {}
     for condition in where:
         column, equals, value = condition.replace("＝", "=", "=" not in condition).partition("=")
         if not equals:
             raise OptionError("cli.bad_where", given=condition)
         values.setdefault(column, []).append(value)
-    return {"tags": tags, "topic": topic, "where": values}
+    return cast("Filter", {**others, "where": values})

@@ -25,6 +25,7 @@ from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.output import OutputFile, PageFile
 from yomifuda.files.rows import TaggedRows
 from yomifuda.files.tables import Table, Texts, object_table
+from yomifuda.files.wordlists import Terms
 from yomifuda.messages import Message
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
 from yomifuda.readers.model import Answers, KnowledgeModel
@@ -165,15 +166,25 @@ class Collection:
             edit.hide_lost_words(changed)
 
     def refit(
-        self, *, method: str | None = None, progress: Progress = silent, **options: Unpack[FitOptions]
+        self,
+        *,
+        method: str | None = None,
+        codebook: Terms | None = None,
+        new_themes: bool = False,
+        progress: Progress = silent,
+        **options: Unpack[FitOptions],
     ) -> results.Refitted:
-        """Learn again from all the documents. Rules and answers stay, and labels follow their documents."""
+        """Learn again from all the documents. Rules and answers stay, and labels follow their documents.
+
+        The themes stay too, unless `codebook` gives others or `new_themes` has them found afresh.
+        """
         from yomifuda.collection import ingest
 
         require_known(options, FitOptions)
         with self._store.writing() as snapshot:
             earlier = replace(snapshot.settings, method=method or snapshot.settings.method)
-            return ingest.refit(snapshot, settings_of(options, earlier, snapshot.vocabulary), progress)
+            settings = settings_of({**options, "codebook": codebook}, earlier, snapshot.vocabulary)
+            return ingest.refit(snapshot, settings, new_themes, progress)
 
     # Corrections
 

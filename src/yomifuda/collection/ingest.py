@@ -13,10 +13,11 @@ import numpy as np
 
 from yomifuda import pipeline
 from yomifuda.analytics.drift import Familiarity, refit_advice
+from yomifuda.collection.codebook import make_codebook
 from yomifuda.collection.sources import NO_SOURCES, is_known_folder, record_sources
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError
-from yomifuda.core.executor import Executor, Progress, Threads
+from yomifuda.core.executor import Executor, Progress, Threads, silent
 from yomifuda.core.results import Added, Clash, Refitted
 from yomifuda.core.settings import Settings
 from yomifuda.files.rows import cell_text
@@ -24,6 +25,7 @@ from yomifuda.files.tables import Table
 from yomifuda.messages import Message
 from yomifuda.readers.technical import technical_scores
 from yomifuda.store import writing
+from yomifuda.store.clauses import append_clauses
 from yomifuda.store.documents import (
     StoredDocument,
     all_documents,
@@ -97,6 +99,7 @@ class _Indexer:
         self.analyser = pipeline.Analyser(settings, is_indexed=True)
         self.positions: list[int] = []
         self.familiarity = Familiarity()
+        self._connection = connection
         self._writer = writing.IndexWriter(connection, first_slot)
 
     def batches(self, stored: Iterable[StoredDocument], executor: Executor) -> Iterator[pipeline.Batch]:
@@ -108,6 +111,8 @@ class _Indexer:
         for batch in self.analyser.batches(documents(), executor):
             assert batch.postings and batch.opinions
             self._writer.add(batch.postings, batch.opinions, batch.own_tags)
+            assert batch.clauses and batch.phrases is not None
+            append_clauses(self._connection, batch.clauses, batch.phrases)
             self.familiarity.count_all(batch.terms.mentions)
             yield batch
         self._writer.finish()
@@ -118,6 +123,8 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     rows, roles = _NewRows(table), table.parts[0].roles
     set_fact(connection, "sources", NO_SOURCES)
     _fit(connection, _storing(connection, enumerate(rows)), settings, progress)
+    set_fact(connection, "corrections", {})
+    _put_themes(connection, settings, progress)
     record_sources(connection, _paths(table))
     set_fact(connection, "headings", table.headings)
     set_fact(connection, "shared_columns", [])
@@ -127,7 +134,7 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     return rows.repeated_ids
 
 
-def refit(snapshot: Snapshot, settings: Settings, progress: Progress) -> Refitted:
+def refit(snapshot: Snapshot, settings: Settings, new_themes: bool, progress: Progress) -> Refitted:
     connection, labels = snapshot.connection, snapshot.fact("labels")
     before = snapshot.topics[snapshot.slots[snapshot.slots >= 0]]  # in the order of the new slots
     new_labels = [""] * len(_fit(connection, all_documents(connection), settings, progress).all_topics)
@@ -136,7 +143,14 @@ def refit(snapshot: Snapshot, settings: Settings, progress: Progress) -> Refitte
     for old, new in followers.items():
         new_labels[new] = labels[old]
     set_fact(connection, "labels", new_labels)
+    if new_themes or settings.codebook or not snapshot.codebook:
+        _put_themes(connection, settings, progress)
     return Refitted([labels[topic] for topic in labelled if topic not in followers])
+
+
+def _put_themes(connection: Connection, settings: Settings, progress: Progress) -> None:
+    progress(Message("themes.finding"), 0, None)
+    set_fact(connection, "themes", list(make_codebook(connection, settings, settings.codebook).items()))
 
 
 def _fit(
@@ -156,6 +170,7 @@ def _fit(
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
     set_fact(connection, "labels", [""] * len(tagging.all_topics))
+    set_fact(connection, "history", [])
     set_fact(connection, "drift", {"fitted": asdict(indexer.familiarity), "added": asdict(Familiarity())})
     record_sources(connection, settings.files)
     return tagging
@@ -176,6 +191,8 @@ def index_again(snapshot: Snapshot) -> None:
     is_free = ~np.isin(fresh, keys[~is_stale[:-1]])
     keys[stale[is_free]] = fresh[is_free]
     writing.replace_keys(snapshot.connection, keys)
+    if not snapshot.codebook:
+        _put_themes(snapshot.connection, snapshot.settings, silent)
 
 
 class _Placement:

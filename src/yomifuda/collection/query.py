@@ -6,12 +6,17 @@ import numpy as np
 
 from yomifuda.analytics.columns import Column, typed_column, with_value
 from yomifuda.analytics.tag_counts import Pairs, TagIndex
+from yomifuda.collection.codebook import coding_of
 from yomifuda.core.arrays import Bools
-from yomifuda.core.documents import DocumentTags, why_untagged
+from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.findings import OTHER, TONES
+from yomifuda.core.keys import key_of
 from yomifuda.core.names import find_name, folded
 from yomifuda.core.results import Entry, Filter, TagEvidence
+from yomifuda.core.settings import require_choice
 from yomifuda.files.rows import JsonRow, Row
+from yomifuda.messages import LANGUAGES, Message, translated
 from yomifuda.store.documents import StoredDocument, all_documents, document_with_id
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import get_phrase
@@ -34,12 +39,17 @@ def entry_of(snapshot: Snapshot, stored: StoredDocument) -> Entry:
 
 
 def tagged_rows(snapshot: Snapshot, kept: Bools) -> Iterator[tuple[Row, DocumentTags]]:
-    is_blank = snapshot.array("slots/blank")
+    is_blank, coding = snapshot.array("slots/blank"), coding_of(snapshot)
     for stored in all_documents(snapshot.connection):
         if kept[slot := snapshot.slots[stored.position]]:
             tags, topic = snapshot.tags_at(slot), snapshot.topic_labels[snapshot.topics[slot]]
             row = JsonRow(f'id "{stored.id}"', stored.row, snapshot.headings)
-            yield row, DocumentTags(tags, topic, why_untagged(len(tags), is_blank[slot]))
+            yield (
+                row,
+                DocumentTags(
+                    tags, topic, why_untagged(len(tags), is_blank[slot]), (), coding.of_document(slot)
+                ),
+            )
 
 
 def tag_evidence(snapshot: Snapshot, stored: StoredDocument) -> list[TagEvidence]:
@@ -52,12 +62,16 @@ def tag_evidence(snapshot: Snapshot, stored: StoredDocument) -> list[TagEvidence
         int(snapshot.topics[slot]),
     )
     evidence = []
-    for tag, score in zip(snapshot.tags.at(slot), snapshot.lists("tags", "scores").at(slot), strict=True):
+    given = names.tags[snapshot.lists("tags", "terms").at(slot)].tolist()
+    scores = dict(zip(given, snapshot.lists("tags", "scores").at(slot).tolist(), strict=True))
+    for tag in dict.fromkeys(snapshot.tags.at(slot).tolist()):
         entries = np.flatnonzero(names.tags[mentions.terms] == tag)  # several, if others were merged into it
         entry = int(entries[mentions.counts[entries].argmax()]) if len(entries) else -1
-        reason = tagger.explain(
-            names.names[tag], float(score), mentions, entry, topic, snapshot.topic_labels[topic]
-        )
+        reason = TagReason(names.names[tag], 1.0, [Message("themes.added_tag")])
+        if tag in scores:
+            reason = tagger.explain(
+                reason.tag, scores[tag], mentions, entry, topic, snapshot.topic_labels[topic]
+            )
         keys = np.sort(snapshot.vocabulary.keys[mentions.terms[entries]])
         in_title, in_text = (
             [(start, end) for _, start, end in term_uses(field, keys, analyser.listed)]
@@ -81,12 +95,40 @@ def matching(snapshot: Snapshot, conditions: Filter) -> Bools:
         kept &= found
     if (topic := conditions.get("topic")) is not None:
         kept &= snapshot.topics == topic_index(snapshot, topic)
+    if any(about_themes := [conditions.get("theme"), conditions.get("tone"), conditions.get("said")]):
+        kept &= _with_theme(snapshot, *about_themes)
     where = conditions.get("where") or {}
     if not isinstance(where, Mapping):
         raise OptionError("collection.bad_where")
     for name, wanted in where.items():
         kept &= with_value(column_of(snapshot, name), wanted)
     return kept
+
+
+def _with_theme(snapshot: Snapshot, name: str | None, tone: str | None, said: str | None) -> Bools:
+    if tone:
+        require_choice("tone", tone, TONES)
+    theme = None
+    if name:
+        names = list(snapshot.codebook)
+        theme = len(names) if is_other(name) else names.index(theme_name(snapshot, name))
+    coding = coding_of(snapshot)
+    found = coding.having(theme, tone) if name or tone else snapshot.alive
+    if said:
+        clauses = np.arange(len(coding.documents)) if theme is None else coding.clauses_of(theme, found)
+        saying = clauses[snapshot.array("clauses/phrases")[clauses] == key_of(str(said))]
+        found = found & (np.bincount(coding.documents[saying], minlength=len(found)) > 0)
+    return found
+
+
+def is_other(name: str) -> bool:
+    return find_name(name, [translated(OTHER, language) for language in LANGUAGES]) is not None
+
+
+def theme_name(snapshot: Snapshot, name: str) -> str:
+    if (found := find_name(name, snapshot.codebook)) is None:
+        raise OptionError("themes.no_theme", name=name, themes=list(snapshot.codebook) or "-")
+    return found
 
 
 def topic_index(snapshot: Snapshot, topic: int | str) -> int:

@@ -131,7 +131,7 @@ def overview(snapshot: Snapshot) -> Overview:
         places = topic_places(main[ranked.slots], ranked.values, [topic.number - 1 for topic in topics])
         return Overview(
             int(alive.sum()),
-            int((alive & (snapshot.array("tags/lengths") == 0)).sum()),
+            int((alive & (np.diff(snapshot.tags.offsets) == 0)).sum()),
             [
                 MappedTopic(*topic, x, y)
                 for topic, (x, y) in zip(topics, places.round(4).tolist(), strict=True)

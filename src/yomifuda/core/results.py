@@ -17,6 +17,9 @@ class Filter(TypedDict, total=False):
     tags: str | Sequence[str]  # given by yomifuda or by the user
     about: str | None  # a tag that the document has or mentions, as `summary` counts them
     topic: int | str | None  # its number or label
+    theme: str | None
+    tone: str | None  # the document's own; with `theme`, positive is any praise of it, negative any complaint
+    said: str | None  # a phrase, as `themes` counts them
     where: Mapping[str, Any]  # column -> a value, or a list of values of which any will do
 
 
@@ -186,13 +189,13 @@ class Summary(NamedTuple):
     documents_left_out: int = 0
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in self._asdict().items()}
+        return {name: plain(value) for name, value in self._asdict().items()}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
-        return {name: _plain(item) for name, item in value._asdict().items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value
+        return {name: plain(item) for name, item in value._asdict().items()}
+    return list(map(plain, value)) if isinstance(value, list | tuple) else value
 
 
 class TagEvidence(NamedTuple):

@@ -38,6 +38,7 @@ class Settings:
     want: Sequence[str] = ()  # tags to prefer wherever a document mentions them
     glossary: Mapping[str, str] = field(default_factory=dict)  # term -> its definition
     only_listed_terms: bool = False  # ask readers only about those of `terms` and `glossary`
+    codebook: Mapping[str, Sequence[str]] | None = None  # theme -> its words, in place of found themes
     why: bool = False  # give each tag's score and reasons
     files: Sequence[Path] = ()  # those that the lists above were read from
 
@@ -45,6 +46,11 @@ class Settings:
     def technical_terms(self) -> Mapping[str, Sequence[str]]:
         """Those that the user listed, each with its other spellings."""
         return {term: self.terms.get(term, ()) for term in (*self.terms, *self.glossary)}
+
+    @property
+    def whole_terms(self) -> Mapping[str, Sequence[str]]:
+        """All that the analysis keeps whole."""
+        return {**dict.fromkeys(self.want, ()), **self.technical_terms}
 
     def __post_init__(self) -> None:
         if self.only_listed_terms and not self.technical_terms:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -14,14 +13,14 @@ from yomifuda.core.settings import METHODS, Settings
 from yomifuda.files.tables import Table
 from yomifuda.messages import Message
 
-Z = 1.96  # for 95%
-
 
 def grouped_interval(groups: Sequence[Sequence[bool]]) -> tuple[float, float, float]:
     """The share of true values, and the ends of its Wilson interval. No group may be empty.
 
     Tags of one document tend to be right or wrong together, so they count as fewer independent trials.
     """
+    from yomifuda.analytics.differences import wilson_interval  # brings in NumPy, which `--help` lacks
+
     total = sum(map(len, groups))
     share = sum(map(sum, groups)) / total
     trials: float = len(groups)  # the cautious count, for when the answers show no variance to measure
@@ -29,10 +28,7 @@ def grouped_interval(groups: Sequence[Sequence[bool]]) -> tuple[float, float, fl
         squares = sum((sum(group) - share * len(group)) ** 2 for group in groups)
         variance = squares / total**2 * len(groups) / (len(groups) - 1)
         trials = min(total, share * (1 - share) / variance) if variance else total
-    centre = share + Z**2 / (2 * trials)
-    margin = Z * sqrt(share * (1 - share) / trials + (Z / (2 * trials)) ** 2)
-    scale = 1 + Z**2 / trials
-    return share, max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
+    return share, *wilson_interval(share, trials)
 
 
 def tags_by_method(

@@ -109,7 +109,12 @@ class OutputFile(_Destination):
         self._format, self._write = file_format, file_format.write
 
     def write(
-        self, headings: Mapping[str, str], rows: TaggedRows, why: bool = False, origin: Source | None = None, themes: bool = False
+        self,
+        headings: Mapping[str, str],
+        rows: TaggedRows,
+        why: bool = False,
+        origin: Source | None = None,
+        themes: bool = False,
     ) -> list[str]:
         """Returns what could not be kept. `origin` is the file that the rows are all of, in its order."""
         if origin and format_of(origin.path) is not self._format:

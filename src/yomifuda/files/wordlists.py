@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.core.names import folded
+from yomifuda.core.findings import MOST_THEMES, OTHER
+from yomifuda.core.names import checked_name, find_name, folded
 from yomifuda.files.columns import column_error
 from yomifuda.files.formats import TEXT, format_of
 from yomifuda.files.grid import find_header
@@ -101,7 +102,8 @@ Terms = Mapping[str, Iterable[str] | None] | Words
 
 ALIAS_SEPARATOR = "|"
 _ALIAS_NAMES = ("aliases", "別名")
-_HEADER = re.compile(r'"?term"?\s*[,;\t]\s*"?aliases"?')
+_TERM_COLUMNS, _THEME_COLUMNS = (TERM_NAMES, _ALIAS_NAMES), (("theme", "テーマ"), ("words", "語", "単語"))
+_HEADER = re.compile(r'"?(term|theme)"?\s*[,;\t]\s*"?(aliases|words)"?')
 
 
 def load_words(given: Words | None, option: str) -> list[str]:
@@ -110,11 +112,13 @@ def load_words(given: Words | None, option: str) -> list[str]:
     return _words(given, option)
 
 
-def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str]]:
+def load_terms(
+    given: Terms | None, option: str = "terms", columns: Sequence[Names] = _TERM_COLUMNS
+) -> dict[str, list[str]]:
     """Each term with its other spellings."""
     entries: Iterable[tuple[str, Iterable[str] | None]]
     if isinstance(given, str | os.PathLike):
-        entries = _file_entries(Path(given))
+        entries = _file_entries(Path(given), columns)
     elif isinstance(given, Mapping):
         entries = given.items()
     else:
@@ -127,6 +131,19 @@ def load_terms(given: Terms | None, option: str = "terms") -> dict[str, list[str
             others = aliases.split(ALIAS_SEPARATOR) if isinstance(aliases, str) else aliases
             terms.setdefault(term, []).extend(_words(others, option))
     return terms
+
+
+def load_codebook(given: Terms) -> dict[str, list[str]]:
+    """Each theme's words, if it has any. A table that `themes` wrote is a codebook too."""
+    codebook: dict[str, list[str]] = {}
+    for name, words in load_terms(given, "codebook", _THEME_COLUMNS).items():
+        if name != OTHER:
+            name = find_name(name, codebook) or checked_name(name, Message("themes.a_name"))
+            parts = (part for word in words for part in word.split("｜"))
+            codebook[name] = list(dict.fromkeys(codebook.get(name, []) + _words(parts, "codebook")))
+    if not 0 < len(codebook) <= MOST_THEMES:
+        raise InputError("themes.codebook_size", most=MOST_THEMES, count=len(codebook))
+    return codebook
 
 
 def _is_table(path: Path) -> bool:
@@ -144,18 +161,20 @@ def _words(values: Iterable[str] | None, option: str) -> list[str]:
     return [word.strip() for word in words if word.strip()]
 
 
-def _file_entries(path: Path) -> Iterator[tuple[str, str]]:
-    source = open_source(path, names=TERM_NAMES)
-    return _table_entries(source) if _is_table(path) else ((line, "") for line in text_lines(source))
+def _file_entries(path: Path, columns: Sequence[Names]) -> Iterator[tuple[str, str]]:
+    source = open_source(path, names=columns[0])
+    return (
+        _table_entries(source, *columns) if _is_table(path) else ((line, "") for line in text_lines(source))
+    )
 
 
-def _table_entries(source: Source) -> Iterator[tuple[str, str]]:
+def _table_entries(source: Source, first: Names, second: Names) -> Iterator[tuple[str, str]]:
     """Under a header, the columns go by name. With none, they are the term and its aliases."""
     read_grid = (format_of(source.path) or TEXT).grid
     grid = list(read_grid(source)) if read_grid else []
     header = grid[find_header(grid, source)][1] if grid else []
-    if read_grid is None or (source.is_named_in(header) and any(folded(c) in _ALIAS_NAMES for c in header)):
-        for _, (term, aliases) in _named_cells(source, [TERM_NAMES], [_ALIAS_NAMES]):
+    if read_grid is None or (source.is_named_in(header) and any(folded(c) in second for c in header)):
+        for _, (term, aliases) in _named_cells(source, [first], [second]):
             yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
         return
     if source.is_named_in(header):

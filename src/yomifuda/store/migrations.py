@@ -49,6 +49,9 @@ def _from_format_1(connection: Connection) -> None:
         "topics": [{"label": topic["label"], "terms": topic["terms"]} for topic in topics],
         "model": {name: model[name] for name in ("document_count", "alpha", "beta")},
         "shared_columns": [],
+        "themes": [],
+        "corrections": {},
+        "history": [],
         "sources": {"paths": [], "contents": []},
     }
 

@@ -56,6 +56,9 @@ FACTS = {
     "rules": "the bans and merges as [kind, tag, others], oldest first",
     "labels": "by topic: the user's label, or an empty string",
     "shared_columns": "those that readers' links show",
+    "themes": "[name, words] of each: found at the build or given, then edited",
+    "corrections": "a document's id -> [tag -> added, theme -> added or its tone, its own tone or null]",
+    "history": "for each of the latest edits, oldest first: the facts that it changed, as they were before",
     # Learned
     "model": "document_count, alpha and beta",
     "topics": "by topic: its automatic `label`, and its `terms`",
@@ -111,7 +114,21 @@ TAG_ARRAYS = {  # chosen again when the rules change
     "tags/terms": "<i4",  # each stands for the tag that the rules make of it
     "tags/scores": "<f4",
 }
-INDEX_ARRAYS = {  # made again, with the postings and phrases, when `key_versions()` change
+CLAUSE_ARRAYS = {  # the fields of `ClauseBatch`, with one part for each batch
+    "clauses/lengths": "<i4",
+    "clauses/opens_sentence": "|b1",
+    "clauses/in_title": "|b1",
+    "clauses/starts": "<i4",
+    "clauses/ends": "<i4",
+    "clauses/tones": "|i1",
+    "clauses/phrases": "<u8",  # keys of the table `phrases`, or 0
+    "clauses/word_counts": "<i4",
+    "clauses/words": "<i4",
+    "clauses/keys": "<u8",
+    "clauses/kinds": "|u1",
+    "clauses/spellings": STRINGS,
+}
+INDEX_ARRAYS = CLAUSE_ARRAYS | {  # made again, with the postings and phrases, when `key_versions()` change
     "slots/lengths": "<i4",  # in words
     "own_tags/lengths": "<i4",
     "own_tags/numbers": "<i4",  # places in own_tags/names

@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
+from yomifuda.core.findings import Correction
 from yomifuda.core.names import folded
 from yomifuda.core.settings import Rule, Settings
 from yomifuda.search.bm25 import Bm25
 from yomifuda.store.database import Database
-from yomifuda.store.documents import StoredDocument, cell_names, cells_of, document_at
+from yomifuda.store.documents import StoredDocument, cell_names, cells_of, document_at, document_with_id
 from yomifuda.store.schema import ARRAYS
 from yomifuda.store.values import append_array, get_array, get_fact, get_postings, get_strings
 from yomifuda.tagging.rules import TagNames
@@ -155,7 +156,8 @@ class Snapshot:
     @cached_property
     def tag_names(self) -> TagNames:
         """Of the model's terms and the user's own tags alike."""
-        return TagNames(self.vocabulary, self.settings.rules, self._own_names)
+        corrected = [name for correction in self.corrections.values() for name in correction.tags]
+        return TagNames(self.vocabulary, self.settings.rules, [*self._own_names, *corrected])
 
     @cached_property
     def _own_names(self) -> list[str]:
@@ -163,15 +165,49 @@ class Snapshot:
 
     @cached_property
     def tags(self) -> Lists:
-        """Those that yomifuda gave, as numbers of `tag_names`."""
+        """Those that yomifuda gave, once corrected, as numbers of `tag_names`."""
         terms = self.lists("tags", "terms")
-        return terms._replace(values=self.tag_names.tags[terms.values])
+        return self._corrected(terms._replace(values=self.tag_names.tags[terms.values]), adds=True)
 
     @cached_property
     def own_tags(self) -> Lists:
         """Likewise. A banned one is -1."""
         numbers = self.lists("own_tags", "numbers")
-        return numbers._replace(values=self.tag_names.find(self._own_names)[numbers.values])
+        own = numbers._replace(values=self.tag_names.find(self._own_names)[numbers.values])
+        return self._corrected(own, adds=False)
+
+    def _corrected(self, tags: Lists, adds: bool) -> Lists:
+        changes = [(slot, *change) for slot, each in self.corrections.items() for change in each.tags.items()]
+        if not changes:
+            return tags
+        slots, names, is_added = zip(*changes, strict=True)
+        changed, numbers = np.array(slots, np.int64), self.tag_names.find(names)
+        stays = ~np.isin(tags.slots.astype(np.int64) << 32 | tags.values, changed << 32 | numbers)
+        joins = np.array(is_added) & (numbers >= 0) & adds
+        owners = np.append(tags.slots[stays], changed[joins])
+        order = np.argsort(owners, kind="stable")
+        offsets = offsets_of(np.bincount(owners, minlength=len(self.positions)))
+        return Lists(offsets, np.append(tags.values[stays], numbers[joins])[order], owners[order])
+
+    @cached_property
+    def corrections(self) -> dict[int, Correction]:
+        """By slot."""
+        return {
+            int(self.slots[stored.position]): Correction(*correction)
+            for id_, correction in self.fact("corrections").items()
+            if (stored := document_with_id(self.connection, id_))
+        }
+
+    @cached_property
+    def codebook(self) -> dict[str, tuple[str, ...]]:
+        """Each theme's words."""
+        return {name: tuple(words) for name, words in self.fact("themes")}
+
+    def with_codebook(self, codebook: dict[str, tuple[str, ...]]) -> "Snapshot":
+        """The same state with other themes."""
+        other = copy(self)
+        other.codebook = codebook
+        return other
 
     def named(self, tags: Ints) -> list[str]:
         return [self.tag_names.names[tag] for tag in dict.fromkeys(tags.tolist()) if tag >= 0]

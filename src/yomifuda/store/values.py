@@ -4,7 +4,7 @@ import json
 import math
 import secrets
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise, repeat
 from sqlite3 import Connection
 from typing import Any
@@ -18,7 +18,7 @@ from yomifuda.store.errors import checksum_of, damaged_error
 from yomifuda.store.schema import ARRAYS, FACTS
 
 _PART_BYTES = 64 << 20
-_TYPES = frozenset("|b1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split())
+_TYPES = frozenset("|b1 |i1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split())
 _POSTING = np.dtype([("slot", "<i4"), ("count", "u1")])
 _SEALED_CRC = 0x2144DF1C  # the CRC-32 of any bytes that end in their own CRC-32
 
@@ -37,27 +37,34 @@ def set_fact(connection: Connection, name: str, value: Any) -> None:
 
 
 def get_array(connection: Connection, name: str) -> NDArray[Any]:
-    parts: list[NDArray[Any]] = []
-    query = "SELECT type, shape, checksum, data FROM arrays WHERE name = ? ORDER BY part"
-    for type_, shape, checksum, data in connection.execute(query, (name,)):
+    return np.concatenate(list(array_parts(connection, name)))
+
+
+def array_parts(connection: Connection, name: str) -> Iterator[NDArray[Any]]:
+    """One for each `append_array`, if it was told to keep the values whole."""
+    query = """SELECT part, type, shape, checksum, data FROM arrays WHERE name = ? AND part >= ?
+        ORDER BY part LIMIT 1"""
+    number = 0
+    while row := connection.execute(query, (name, number)).fetchone():
+        part, type_, shape, checksum, data = row
         if (
-            type_ not in _TYPES
+            part != number
+            or type_ not in _TYPES
             or not isinstance(data, bytes)
-            or checksum_of(name, len(parts), type_, shape, data) != checksum
+            or checksum_of(name, number, type_, shape, data) != checksum
         ):
             raise damaged_error(name)
-        parts.append(np.frombuffer(data, type_).reshape(json.loads(shape)))
-    if not parts:
+        yield np.frombuffer(data, type_).reshape(json.loads(shape))
+        number += 1
+    if not number:
         raise damaged_error(name)
-    return np.concatenate(parts)
 
 
-def append_array(connection: Connection, name: str, values: NDArray[Any]) -> None:
+def append_array(connection: Connection, name: str, values: NDArray[Any], whole: bool = False) -> None:
     values = values.astype(ARRAYS[name], copy=False)
     first = connection.execute("SELECT count(*) FROM arrays WHERE name = ?", (name,)).fetchone()[0]
-    for number, part in enumerate(
-        np.array_split(values, max(math.ceil(values.nbytes / _PART_BYTES), 1)), first
-    ):
+    count = 1 if whole else max(math.ceil(values.nbytes / _PART_BYTES), 1)
+    for number, part in enumerate(np.array_split(values, count), first):
         type_, shape, data = part.dtype.str, json.dumps(part.shape), part.tobytes()
         checksum = checksum_of(name, number, type_, shape, data)
         connection.execute(
@@ -70,13 +77,17 @@ def delete_arrays(connection: Connection, names: Iterable[str]) -> None:
 
 
 def get_strings(connection: Connection, name: str) -> list[str]:
-    lines = get_array(connection, name).tobytes().decode("utf-8", "surrogatepass").split("\n")
+    return strings_in(get_array(connection, name))
+
+
+def strings_in(data: NDArray[Any]) -> list[str]:
+    lines = data.tobytes().decode("utf-8", "surrogatepass").split("\n")
     return [string for line in lines if line for string in json.loads(line)]
 
 
-def append_strings(connection: Connection, name: str, strings: list[str]) -> None:
+def append_strings(connection: Connection, name: str, strings: list[str], whole: bool = False) -> None:
     data = f"{json.dumps(strings, ensure_ascii=False)}\n".encode("utf-8", "surrogatepass")
-    append_array(connection, name, np.frombuffer(data, np.uint8))
+    append_array(connection, name, np.frombuffer(data, np.uint8), whole)
 
 
 def put_phrases(connection: Connection, phrases: Mapping[int, str]) -> None:

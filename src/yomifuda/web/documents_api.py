@@ -33,6 +33,9 @@ def _filter(
     ],
     about: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
     topic: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
+    theme: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
+    tone: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
+    said: Annotated[str | None, Query(max_length=LONGEST_QUERY)] = None,
 ) -> Filter:
     values: dict[str, list[str]] = {}
     for pair in where:
@@ -41,7 +44,15 @@ def _filter(
         except ValidationError:
             raise OptionError("web.bad_where") from None
         values.setdefault(column, []).append(value)
-    return {"tags": tag, "about": about, "topic": topic, "where": values}
+    return {
+        "tags": tag,
+        "about": about,
+        "topic": topic,
+        "theme": theme,
+        "tone": tone,
+        "said": said,
+        "where": values,
+    }
 
 
 Only = Annotated[Filter, Depends(_filter)]

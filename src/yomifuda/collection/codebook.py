@@ -1,0 +1,48 @@
+"""A collection's themes as names and words: found, completed, and applied to its documents."""
+
+from collections.abc import Mapping, Sequence
+from sqlite3 import Connection
+
+from yomifuda.core.findings import ThemeSuggestions
+from yomifuda.core.settings import Settings
+from yomifuda.store.clauses import all_clause_words, clause_sample
+from yomifuda.store.snapshot import Snapshot
+from yomifuda.text.listed import ListedTerms
+from yomifuda.themes.coding import Coding
+from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
+
+Codebook = dict[str, tuple[str, ...]]
+
+
+def make_codebook(
+    connection: Connection, settings: Settings, given: Mapping[str, Sequence[str]] | None
+) -> Codebook:
+    """The given themes, with words for those that lack them; or else found ones."""
+    sample, listed = clause_sample(connection, settings.seed), ListedTerms(settings.whole_terms)
+    themes = find_themes(sample, listed) if given is None else complete_codebook(sample, given, listed)
+    return {theme.name: theme.words for theme in themes}
+
+
+def _themes(snapshot: Snapshot) -> tuple[Theme, ...]:
+    return tuple(Theme(*theme) for theme in snapshot.codebook.items())
+
+
+def suggest(snapshot: Snapshot) -> ThemeSuggestions:
+    def gather() -> ThemeSuggestions:
+        sample = clause_sample(snapshot.connection, snapshot.settings.seed)
+        found = suggestions(sample, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+        return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
+
+    return snapshot.remember(("suggestions", _themes(snapshot)), gather)
+
+
+def coding_of(snapshot: Snapshot) -> Coding:
+    """By slot. Counts, filters and exports all come from this, so they agree."""
+
+    def code() -> Coding:
+        words = snapshot.remember("clause words", lambda: all_clause_words(snapshot.connection))
+        clauses = theme_clauses(words, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+        tones = snapshot.lists("clauses", "tones")
+        return Coding(list(snapshot.codebook), clauses, tones.offsets, tones.values, snapshot.corrections)
+
+    return snapshot.remember(("coding", _themes(snapshot)), code)

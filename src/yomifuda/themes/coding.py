@@ -1,0 +1,89 @@
+"""Which documents speak of each theme and in what tone, once people's corrections are applied."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, row_of_each
+from yomifuda.core.documents import DocumentThemes
+from yomifuda.core.findings import TONES, Correction
+
+# A tone is its place in `TONES`, whose bits these are.
+PRAISE, COMPLAINT, MIXED = 1, 2, 3
+SPOKEN = 4
+
+
+class Coding:
+    """After the themes comes one more row, for the documents that complain, but of no theme."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        clauses: Sequence[Ints],
+        offsets: Ints,
+        signs: Ints,
+        corrections: Mapping[int, Correction],
+    ) -> None:
+        """`clauses` is by theme. `offsets` gives each document's clauses, and `signs` their tones."""
+        self.names, self.offsets, self.documents = list(names), offsets, row_of_each(offsets)
+        self.clause_tones = np.array([0, PRAISE, COMPLAINT], np.uint8)[signs]
+        self.states = np.zeros((len(names) + 1, len(offsets) - 1), np.uint8)  # SPOKEN, with the tone
+        for states, found in zip(self.states, clauses, strict=False):
+            states[self.documents[found]] = SPOKEN
+            self._mark(states, found)
+        self._clauses = clauses
+        self.tones = np.zeros(len(offsets) - 1, np.uint8)
+        for document, correction in corrections.items():
+            self._correct(document, correction)
+        self._mark(self.tones, np.flatnonzero(self.clause_tones))
+        themed = np.bitwise_or.reduce(self.states, axis=0) & MIXED
+        self.tones |= themed
+        self.states[-1, self.tones & ~themed & COMPLAINT > 0] = SPOKEN | COMPLAINT
+
+    def _mark(self, tones: Ints, clauses: Ints) -> None:
+        """Add these clauses' tones to their documents'."""
+        for tone in (PRAISE, COMPLAINT):
+            tones[self.documents[clauses[self.clause_tones[clauses] == tone]]] |= tone
+
+    def _correct(self, document: int, correction: Correction) -> None:
+        states = self.states[:, document]
+        if correction.tone:  # a document that is said to be positive complains of nothing
+            self.tones[document] = tone = TONES.index(correction.tone)
+            self.clause_tones[self.offsets[document] : self.offsets[document + 1]] &= tone
+            states &= SPOKEN | tone
+        for name, change in correction.themes.items():
+            if name not in self.names:
+                continue
+            theme = self.names.index(name)
+            if isinstance(change, bool):
+                states[theme] = states[theme] | SPOKEN if change else 0
+                continue
+            states[theme] = SPOKEN | TONES.index(change)
+            if change != "mixed":
+                self.clause_tones[self.clauses_in(theme, document)] = TONES.index(change)
+
+    def having(self, theme: int | None, tone: str | None) -> Bools:
+        """By document. Of a theme, `positive` is any praise and `negative` any complaint."""
+        bits = TONES.index(tone or "neutral")
+        values, wanted = (self.tones, bits) if theme is None else (self.states[theme], SPOKEN | bits)
+        found: Bools = (values if theme is None or tone == "neutral" else values & wanted) == wanted
+        return found
+
+    def clauses_of(self, theme: int, kept: Bools) -> Ints:
+        """Those that speak of it, in the kept documents."""
+        is_other = theme == len(self.names)
+        clauses = np.flatnonzero(self.clause_tones == COMPLAINT) if is_other else self._clauses[theme]
+        is_kept: Bools = (kept & (self.states[theme] > 0))[self.documents[clauses]]
+        return clauses[is_kept]
+
+    def clauses_in(self, theme: int, document: int) -> Ints:
+        first, end = map(int, np.searchsorted(self._clauses[theme], self.offsets[document : document + 2]))
+        return self._clauses[theme][first:end] if self.states[theme, document] else np.empty(0, np.int64)
+
+    def of_document(self, document: int) -> DocumentThemes:
+        states = self.states[:, document].tolist()
+        found = [(name, state) for name, state in zip(self.names, states, strict=False) if state]
+        themes, praise, complaints = (
+            [name for name, state in found if state & bit] for bit in (SPOKEN, PRAISE, COMPLAINT)
+        )
+        return DocumentThemes(themes, praise, complaints, TONES[self.tones[document]])

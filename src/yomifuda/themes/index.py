@@ -1,0 +1,110 @@
+"""What a collection keeps of its clauses, batch by batch, and the tables that are read back from that."""
+
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import (
+    Bools,
+    Ints,
+    before,
+    best_first,
+    distinct,
+    group_starts,
+    offsets_of,
+    row_of_each,
+)
+from yomifuda.core.keys import Keys
+from yomifuda.themes.clauses import Clauses
+from yomifuda.themes.groups import MOST_SAMPLED, ClauseWords, Sample
+from yomifuda.themes.words import ThemeWords
+
+
+class ClauseBatch(NamedTuple):
+    """It numbers its own words, so that no vocabulary grows while documents stream past."""
+
+    lengths: Ints  # by document: its number of clauses
+    # By clause
+    opens_sentence: Bools
+    in_title: Bools
+    starts: Ints
+    ends: Ints
+    tones: Ints
+    phrases: Keys
+    word_counts: Ints
+    # By use of a word
+    words: Ints  # places in `keys`
+    # By word
+    keys: Keys
+    kinds: Ints
+    spellings: list[str]
+
+
+def clause_batch(words: ThemeWords, clauses: Clauses) -> ClauseBatch:
+    return ClauseBatch(
+        np.bincount(clauses.documents),
+        clauses.sentences != before(clauses.sentences, -1),
+        clauses.in_title,
+        clauses.starts,
+        clauses.ends,
+        clauses.tones,
+        clauses.phrases,
+        np.bincount(clauses.of_tokens[words.tokens], minlength=len(clauses.tones)),
+        np.searchsorted(words.distinct_keys, words.keys).astype(np.int32),
+        words.distinct_keys,
+        words.kinds,
+        words.spellings,
+    )
+
+
+def clause_words(lengths: Ints, word_counts: Ints, words: list[Ints], keys: list[Keys]) -> ClauseWords:
+    """From those fields of some batches. The first two are already joined."""
+    all_keys, _, places = distinct(np.concatenate(keys))
+    by_batch = np.split(places, np.cumsum(list(map(len, keys))))
+    numbers = np.concatenate([own.take(uses) for own, uses in zip(by_batch, words, strict=False)])
+    return ClauseWords(all_keys, offsets_of(word_counts), numbers, row_of_each(offsets_of(lengths)))
+
+
+def sampled(batches: Iterable[ClauseBatch], alive: Bools, seed: int) -> Sample:
+    """A word takes the spelling and kind that it has in the batch that uses it most."""
+    is_chosen = np.zeros(len(alive), np.bool_)
+    is_chosen[np.random.default_rng(seed % 2**64).permutation(np.flatnonzero(alive))[:MOST_SAMPLED]] = True
+    parts = list(_selected(batches, is_chosen))
+
+    def joined(field: str) -> Ints:
+        return np.concatenate([getattr(part, field) for part in parts])
+
+    words, keys = [part.words for part in parts], [part.keys for part in parts]
+    table = clause_words(joined("lengths"), joined("word_counts"), words, keys)
+    owners = np.searchsorted(table.keys, joined("keys"))
+    ranked = best_first(owners, np.concatenate(list(map(np.bincount, words)), dtype=np.float32))
+    chosen = ranked[group_starts(owners[ranked])]
+    spellings = [spelling for part in parts for spelling in part.spellings]
+    return Sample(
+        **vars(table),
+        spellings=[spellings[place] for place in chosen.tolist()],
+        kinds=joined("kinds")[chosen],
+        sentences=np.cumsum(joined("opens_sentence")) - 1,
+        tones=joined("tones"),
+    )
+
+
+def _selected(batches: Iterable[ClauseBatch], is_chosen: Bools) -> Iterator[ClauseBatch]:
+    """Each batch with only the chosen documents, and the words that they use."""
+    for batch in batches:
+        documents, is_chosen = np.split(is_chosen, [len(batch.lengths)])
+        clauses = np.repeat(documents, batch.lengths)
+        words = batch.words[np.repeat(clauses, batch.word_counts)]
+        is_used = np.bincount(words, minlength=len(batch.keys)) > 0
+        yield ClauseBatch._make(
+            (
+                batch.lengths[documents],
+                *(column[clauses] for column in batch[1:-4]),
+                (np.cumsum(is_used, dtype=np.int32) - 1)[words],
+                batch.keys[is_used],
+                batch.kinds[is_used],
+                list(compress(batch.spellings, is_used.tolist())),
+            )
+        )
