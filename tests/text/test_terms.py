@@ -22,6 +22,9 @@ def test_kept_apart():
     [
         ("昨日商品到着しました", ["昨日", "商品", "到着"]),
         ("コスパ最高", ["コスパ", "最高"]),
+        ("初期不良で、使い勝手が悪い", ["初期不良", "使い勝手"]),
+        ("東京へドライブ、出力バー", ["東京", "ドライブ", "出力バー"]),
+        ("The screen froze and fell.", ["screen"]),
         ("3年間使用", ["使用"]),
         ("16 GB, 3 kg", []),
         ("docker コンテナ", ["docker", "コンテナ"]),
@@ -70,6 +73,16 @@ def test_a_term_after_a_long_run_is_found(run):
         ("Wi-Fi", ["WiFi", "wifi"]),
         ("batteries", ["battery"]),
         ("tomato", ["tomatoes"]),
+        ("cookie", ["cookies"]),
+        ("lens", ["lenses"]),
+        ("naïveté", ["naivete"]),
+        ("広島", ["廣島"]),
+        ("高橋", ["髙橋"]),
+        ("ヘルメット", ["へルメット"]),
+        ("カメラ", ["力メラ"]),
+        ("サービス", ["サ一ビス"]),
+        ("見た目", ["見ため"]),
+        ("切れ目", ["切れめ"]),
     ],
 )
 def test_spellings_merge_across_shards_into_the_commonest(commonest, others):
@@ -102,6 +115,8 @@ def test_offsets_point_into_the_original(lead, term):
         '<!DOCTYPE html><div class="kettle">',
         "<!-- kettle -->",
         "&nbsp;",
+        "`kettle`",
+        "![kettle](lid.png)",
         "[](kettle.png)",
         "{{ kettle }}",
     ],
@@ -114,6 +129,38 @@ def test_never_a_term(noise):
 @pytest.mark.parametrize(("opener", "closer"), [("```", "```"), ("<!--", "-->"), ("<pre>", "</pre>")])
 def test_markup_does_not_reach_into_the_next_document(opener, closer):
     assert counted([opener + "電池", "画面" + closer]) == [{"電池": 1}, {"画面": 1}]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("寝室のエア\nコンが古い", "寝室 エアコン"),
+        ("台所の冷蔵\r\n庫が古い", "台所 冷蔵庫"),
+        ("好きな朝食\n温泉も良い", "朝食 温泉"),
+        ("東京\n大学", "東京 大学"),
+        ("空気<b>清浄</b>機と**電池**交換", "空気清浄機 電池交換"),
+        ("電池<br>交換", "電池 交換"),
+        ("caf&eacute; and R&amp;D", "café R&D"),
+    ],
+)
+def test_markup_and_wrapped_lines_read_as_they_are_shown(text, expected):
+    assert counted([text]) == [dict.fromkeys(expected.split(), 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "singular", "is_plural"),
+    [
+        ("AIDS", "aid", False),
+        ("Teams froze, so we quit Teams, and Teams restarted.", "team", False),
+        ("Teams need managers.", "team", True),
+        ("All the Pods", "pod", True),
+        ("A Pod, or Pods", "pod", True),
+        ("KETTLES", "kettle", True),
+    ],
+)
+def test_a_name_that_ends_in_s_is_no_plural(text, singular, is_plural):
+    found, [(_, _, key)] = uses([Document(text), Document(singular)])
+    assert (found[0][2] == key) == is_plural
 
 
 def test_nothing_to_analyse():

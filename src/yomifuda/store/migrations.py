@@ -3,13 +3,18 @@
 The caller then indexes it again, so no step need carry the index over.
 """
 
+import gzip
+import json
+from pathlib import Path
 from sqlite3 import Connection
 
 import numpy as np
 
 from yomifuda.store.schema import FORMAT_VERSION, SETTINGS
 from yomifuda.store.values import append_array, get_array, get_fact, set_fact
-from yomifuda.tagging.default.forest import shipped_trees
+
+# Format 1 kept no trees. These are the ones that its release shipped.
+_TREES_1 = Path(__file__).with_name("trees_1.json.gz")
 
 # Format 1 kept features by their place. These are the names of those places.
 _SIGNS_1 = """whole uncut opens_compound closes_compound title heading quoted theme subject object owner place
@@ -61,7 +66,7 @@ def _from_format_1(connection: Connection) -> None:
     ranker = {}
     if "profile" in model["has"]:
         ranker = {
-            "trees": shipped_trees(),
+            "trees": json.loads(gzip.decompress(_TREES_1.read_bytes())),
             "floor": model["floor"],
             "profile/feature_names": _TERM_FEATURES_1,
         }

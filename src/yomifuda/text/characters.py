@@ -1,7 +1,8 @@
 """Texts as one array of normalised code points, each of which remembers where it came from."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -10,10 +11,12 @@ import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, after, before, offsets_of, ranges
 from yomifuda.core.keys import KeyChain
-from yomifuda.text.markup import markup_spans
+from yomifuda.text.japanese import is_word
+from yomifuda.text.markup import markup_spans, rendered_spans
 from yomifuda.text.sentences import STOPS
 
 _CODE_POINTS = 0x110000
+_INVISIBLE = "\u200b"
 
 
 class Script(IntEnum):
@@ -48,6 +51,12 @@ _VOICING_MARKS = (0x3099, 0x309A)  # of kana; after a letter, they are part of a
 _REPLACEMENTS = {"’": "'", "‐": "-", "‑": "-", "゛": "\u3099", "゜": "\u309a", "\r": "", "\u200b": ""}
 # Symbols that spell words: radicals, which PDFs give for kanji, and squared words such as ㍿.
 _WORD_SYMBOLS = (range(0x2E80, 0x2FE0), range(0x3300, 0x3358), range(0x337B, 0x3380))
+_BREAK_IN_NOUN = re.compile(
+    r"\n(?:(?<=[ァ-ー一-鿿]\n)|(?<=[ァ-ー一-鿿]\r\n))(?=([ァ-ー]{1,12}|[一-鿿]{1,3}))"
+)
+# Only a line of prose wraps. The lines of a list have no hiragana.
+_PROSE_TO_NOUN = re.compile(r"[ぁ-ゖ][^\n\0ぁ-ゖ]*?([ァ-ー]+|[一-鿿]{1,3})\r?\Z")
+_LOOK_BACK = 20
 
 # Filled in as characters are met.
 _scripts = np.zeros(_CODE_POINTS, np.uint8)
@@ -123,12 +132,15 @@ class Characters:
 
 
 def normalise(texts: Sequence[str]) -> Characters:
-    """Apply NFKC, and drop invisible characters."""
+    """Apply NFKC, read markup and wrapped lines as they would be shown, and drop invisible characters."""
     joined = "\0".join([*texts, ""])
-    codes = encode(joined)
+    codes = encode(joined).copy()
     is_markup = np.zeros(len(codes), np.bool_)
     for start, end in markup_spans(joined):
         is_markup[start:end] = True
+    for start, end, shown in (*rendered_spans(joined), *_breaks_in_words(joined)):
+        codes[start:end] = ord(_INVISIBLE)
+        codes[start] = ord(shown or _INVISIBLE)
 
     origins: Ints = np.arange(len(codes), dtype=np.int32)
     scripts = _scripts_of(codes)
@@ -144,6 +156,14 @@ def normalise(texts: Sequence[str]) -> Characters:
     _unwrap_lines(codes, scripts)
     offsets = offsets_of([len(text) + 1 for text in texts])
     return Characters(codes, scripts, is_markup, origins, origin_ends, offsets)
+
+
+def _breaks_in_words(text: str) -> Iterator[tuple[int, int, str]]:
+    """Line breaks that fall within a Japanese word. Any other may well end a sentence."""
+    for match in _BREAK_IN_NOUN.finditer(text):
+        line = _PROSE_TO_NOUN.search(text, max(match.start() - _LOOK_BACK, 0), match.start())
+        if line and is_word(line[1] + match[1]):
+            yield *match.span(), ""
 
 
 def _resize(codes: Ints, scripts: Ints) -> tuple[Ints, Ints]:

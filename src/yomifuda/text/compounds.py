@@ -87,6 +87,7 @@ def _may_join(tokens: Tokens, members: Bools) -> Bools:
 
     is_verb = tokens.are(Kind.VERBAL) & after(tokens.has(Trait.MAKES_VERB) & touches)  # 商品|到着しました
     is_opinion = tokens.are(Kind.QUALITY) & ~after(members & touches)  # コスパ|最高
+    is_opinion &= ~tokens.has(Trait.BOUND) & ~before(tokens.has(Trait.STEM))  # 初期不良, 使い勝手
     after_adverb = before(tokens.are(Kind.TIME)) & ~tokens.are(Kind.SUFFIX)  # 翌朝|商品
     stands_apart = (is_verb | is_opinion) & ~before(tokens.are(Kind.PREFIX))
     joins: Bools = (touches | spaced) & ~stands_apart & ~after_adverb & ~loner & ~before(loner)

@@ -1,5 +1,9 @@
 """English grammar as tables. There is no tagger: a word in none of them may be a noun."""
 
+import re
+
+from yomifuda.text.words import word_table
+
 FUNCTION_WORDS = frozenset(
     """
     a about above according across after again against ago ah all almost alone along already also although
@@ -46,18 +50,7 @@ VERBS = frozenset(
     """.split()
 )
 
-IRREGULAR_VERBS = dict(
-    pair.split(":")
-    for pair in """
-    ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring
-    built:build came:come caught:catch chose:choose chosen:choose drew:draw drawn:draw drove:drive
-    driven:drive fell:fall felt:feel forgot:forget found:find gave:give given:give goes:go gone:go got:get
-    gotten:get grew:grow grown:grow heard:hear held:hold kept:keep knew:know known:know led:lead left:leave
-    lost:lose made:make meant:mean met:meet paid:pay ran:run said:say sat:sit saw:see seen:see sent:send
-    shown:show sold:sell spent:spend spoke:speak stood:stand taken:take taught:teach thought:think told:tell
-    took:take understood:understand died:die used:use went:go wore:wear written:write wrote:write
-    """.split()
-)
+IRREGULAR_VERBS = word_table("past forms")
 NOUNS_LIKE_VERBS = frozenset(
     "learning listening meeting publishing reading seed sites spending teaching writing".split()
 )
@@ -77,26 +70,28 @@ ADJECTIVES = frozenset(
     """.split()
 )
 
-# Nouns that only look like adverbs, past tenses or plurals.
-NOUNS_IN_LY = frozenset(
-    "anomaly assembly butterfly family italy jelly july monopoly rally reply supply".split()
-)
-NOUNS_IN_ED = frozenset("bleed breed embed greed seabed speed".split())
+USUALLY_ADJECTIVES = frozenset(word_table("usually adjectives"))
+SELDOM_NOUNS = USUALLY_ADJECTIVES.union(word_table("usually verbs or adverbs"))
+
+# Nouns that only look like adverbs, past tenses or plurals. Those named here are newer than the dictionary.
+NOUNS_IN_ED_OR_LY = frozenset([*word_table("nouns in ed or ly"), "embed"])
 SINGULARS = frozenset(
-    """
-    alias atlas bias canvas chaos christmas devops https ipados jenkins kubernetes lens macos news pandas
-    postgres rails series species texas windows
-    """.split()
+    [
+        *word_table("singulars"),
+        *"devops https ipados jenkins kubernetes macos pandas postgres rails windows".split(),
+    ]
 )
-IRREGULAR_PLURALS = dict(
-    pair.split(":")
-    for pair in """
-    aliases:alias analyses:analysis apis:api biases:bias buses:bus caches:cache children:child
-    cookies:cookie crises:crisis criteria:criterion diagnoses:diagnosis feet:foot headaches:headache
-    indices:index knives:knife lenses:lens lives:life matrices:matrix men:man menus:menu mice:mouse
-    movies:movie niches:niche statuses:status teeth:tooth viruses:virus women:woman cpus:cpu gpus:gpu
-    uris:uri emojis:emoji heroes:hero potatoes:potato quizzes:quiz shelves:shelf smoothies:smoothie
-    tomatoes:tomato
+IRREGULAR_PLURALS = word_table("plurals") | {
+    "analyses": "analysis",
+    "criteria": "criterion",
+    "women": "woman",
+}
+IRREGULAR_PLURALS |= {f"{noun}s": noun for noun in "api cpu emoji gpu uri".split()}
+
+# What follows one of these is a common noun, and no name.
+DETERMINERS = frozenset(
+    """
+    a all an any both each few her his its many my no other our several some the their these this those your
     """.split()
 )
 
@@ -107,3 +102,17 @@ UNITS = frozenset(
     m mah mb mbps mg mhz mib min ml mm ms nd ns oz p pm pt px rd s sec st tb th v w wh x
     """.split()
 )
+
+
+def verb_forms(verb: str) -> set[str]:
+    """A verb's regular forms. Some are misspelt, which is harmless, as no text has them."""
+    stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb))
+    return {verb, verb + "s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))}
+
+
+def regular_singular(word: str) -> str:
+    if len(word) < 4 or word[-1] != "s" or word[-2] in "suij":
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]

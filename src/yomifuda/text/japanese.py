@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,7 @@ from sudachipy import Config, Dictionary, Morpheme
 
 from yomifuda.core.arrays import Ints
 from yomifuda.text import japanese_rules as rules
-from yomifuda.text.words import NOUNS, Kind, Trait, Word, WordPart
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, WordPart, word_table
 
 _CHUNK = 300  # characters: few enough that Sudachi's lattice stays in the CPU's cache
 _JOIN_KATAKANA = {
@@ -27,6 +27,19 @@ _NOUNS = frozenset(NOUNS)
 _INFLECTED = (Kind.VERB, Kind.ADJECTIVE)
 _COMPOUND_PARTS = {*NOUNS, Kind.PREFIX, Kind.SUFFIX, Kind.NUMBER}
 
+_NEW_KANJI = word_table("old kanji")
+_OLD_KANJI = re.compile(f"[{''.join(_NEW_KANJI)}]")
+_KATAKANA, _KANJI = "ァ-ヺー", "一-鿿"
+_LOOK_ALIKES, _KANA_FOR_KANJI = "".join(rules.LOOK_ALIKES), "".join(rules.KANA_FOR_KANJI)
+_MEANT = str.maketrans(rules.LOOK_ALIKES)
+# Both begin with the rare character, which `re` skips to quickly. Beside a kanji, a look-alike is a kanji.
+_AMONG_KATAKANA = re.compile(
+    f"[{_LOOK_ALIKES}](?:(?<![{_KANJI}].)(?=[{_KATAKANA}])|(?<=[{_KATAKANA}].)(?![{_KANJI}]))"
+    f"[{_KATAKANA}{_LOOK_ALIKES}]*"
+)
+_KANA_ENDING = re.compile(f"[{_KANA_FOR_KANJI}](?<=[{_KANJI}][ぁ-ゖ].)(?=[がはもをのにでと、。\\n])")
+_KATAKANA_END, _LONGEST_WORD = re.compile(f"[{_KATAKANA}]+\\Z"), 16
+
 _local = threading.local()
 
 
@@ -34,6 +47,28 @@ _local = threading.local()
 def _dictionary() -> Any:
     # The text is normalised already, with offsets of our own.
     return Dictionary(config=Config(inputTextPlugin=[], pathRewritePlugin=[_JOIN_KATAKANA]))
+
+
+@lru_cache(1 << 14)
+def is_word(text: str) -> bool:
+    return len(_dictionary().lookup(text)) > 0
+
+
+def respelled(text: str) -> str:
+    """Of the same length, in new kanji, and with the characters that were meant in place of stand-ins."""
+    text = _OLD_KANJI.sub(lambda match: _NEW_KANJI[match[0]], text)
+
+    def corrected(lead: str, written: str, meant: str) -> str:
+        return meant if is_word(lead + meant) and not is_word(lead + written) else written
+
+    def among_katakana(match: re.Match[str]) -> str:
+        lead = _KATAKANA_END.search(text, max(match.start() - _LONGEST_WORD, 0), match.start())
+        return corrected(lead[0] if lead else "", match[0], match[0].translate(_MEANT))
+
+    def ending(match: re.Match[str]) -> str:
+        return corrected(text[match.start() - 2 : match.start()], match[0], rules.KANA_FOR_KANJI[match[0]])
+
+    return _KANA_ENDING.sub(ending, _AMONG_KATAKANA.sub(among_katakana, text))
 
 
 def segment(text: str) -> tuple[Ints, Ints]:

@@ -34,6 +34,11 @@ GRAMMAR_WORDS = frozenset(
     """.split()
 )
 
+# What OCR and typing put for katakana, and the kana that end a noun in place of a kanji: 切れめ, 乗りば.
+# Each is taken so only where the dictionary then has the word.
+LOOK_ALIKES = dict(zip("へべぺり力口工二卜夕八一", "ヘベペリカロエニトタハー", strict=True))
+KANA_FOR_KANJI = dict(zip("めばまこ", "目場間子", strict=True))
+
 QUANTITY = re.compile(
     "[一二三四五六七八九十百千万数半幾0-9]+(?:人|日|つ|度|回|年|月|箇月|週間|時間|分|個|番|枚|泊|歳|円)(?:間|目)?"
 )
@@ -41,6 +46,7 @@ QUANTITY = re.compile(
 _TRAITS = {
     Trait.MAKES_VERB: "為る 出来る 致す 下さる 頂く 為さる",
     Trait.GENITIVE: "の",
+    Trait.BOUND: "不良 不全 不振 不順 不能 不調 不明 不正 過剰 過多 過敏 異常 困難 安全 衛生",
     Trait.LONER: """
         昨日 今日 明日 一昨日 先日 本日 翌日 当日 後日 毎日 毎朝 毎晩 毎回 毎年 今回 前回 次回 今度 今朝
         昨夜 今年 去年 昨年 来年 先週 今週 来週 先月 今月 来月 最近 近年 現在 今後 当時 普段 場合 全て 全部

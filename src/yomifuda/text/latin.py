@@ -1,15 +1,17 @@
 """Words in Latin letters, and in other scripts that put spaces between words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from yomifuda.text import english_rules as rules
 from yomifuda.text.words import Kind, Trait, Word, WordPart
 
-_LONGEST_WORD = 40
+_LONGEST_WORD, _LONGEST_ACRONYM = 40, 4
 _LATIN = Trait.LATIN
 _MODIFIER = Trait.LATIN | Trait.MODIFIER
 _EVERYDAY = Trait.LATIN | Trait.EVERYDAY
+_SELDOM_NOUN = Trait.LATIN | Trait.SELDOM_NOUN
 _PART = re.compile(r"(?:^\.)?[^-._'/&+#]+(?:(?:\+\+|[+#](?![^\W\d]))\d*)?")
 _CONTRACTION = re.compile(r"(?i)'(?:s|d|m|ll|re|ve)$")
 _ACRONYM_PAIR = re.compile(r"[A-Z]{1,3}/[A-Z]{1,3}")  # CI/CD, I/O
@@ -18,16 +20,10 @@ _WORD = re.compile(r"(?:[^/+#]|\+\+|[+#](?![^\W\d]))+")
 _NUMBER = re.compile(r"(?i)(?:v|ver\.?|no\.?)?\d+(?:[-._x]\d+)*(?:\.x)?(?:-?([a-z]+)(?:-[a-z]+)*)?")
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"(?i).*\d{5}.*|(?=.*\d.*[a-f].*\d)[0-9a-f-]{7,}|.*\d{3}[-_]\d{3}.*|v?\d+\.\d+.*")
-
-
-def _inflections(verb: str) -> set[str]:
-    """A verb's regular forms. Some are misspelt, which is harmless, as no text has them."""
-    stems = (verb, verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb))
-    return {verb, verb + "s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))}
-
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 _VERB_FORMS = {
-    form: verb for verb in sorted(rules.VERBS) for form in _inflections(verb) - rules.NOUNS_LIKE_VERBS
+    form: verb for verb in sorted(rules.VERBS) for form in rules.verb_forms(verb) - rules.NOUNS_LIKE_VERBS
 } | rules.IRREGULAR_VERBS
 _TABLED = frozenset([*rules.FUNCTION_WORDS, *rules.NUMBER_WORDS, *rules.ADJECTIVES, *_VERB_FORMS])
 
@@ -48,7 +44,7 @@ def split(piece: str) -> Iterator[tuple[int, int]]:
 def describe(surface: str) -> Word:
     if "." in surface and _INITIALS.fullmatch(surface):
         return Word(surface.replace(".", "").casefold(), Kind.NAME, _LATIN | Trait.LONER)
-    folded = surface.casefold()
+    folded = _fold(surface)
     if len(surface) > _LONGEST_WORD:  # first, as the patterns are slow on long strings
         return Word(folded, Kind.CODE, _LATIN)
     if surface.isalpha():
@@ -68,12 +64,24 @@ def describe(surface: str) -> Word:
 
     words = [_describe_simple(surface[start:end]) for start, end in spans]
     # A part keeps its inflection, so that the whole has the same lemma with and without its hyphens.
-    lemmas = [surface[start:end].casefold() for start, end in spans]
+    lemmas = [_fold(surface[start:end]) for start, end in spans]
     lemmas[-1] = _singular(lemmas[-1])
     parts = tuple(
         WordPart(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True)
     )
     return Word("".join(lemmas), _kind_by_case(surface), _LATIN, parts)
+
+
+def describe_name(surface: str) -> Word:
+    return Word(_fold(surface), Kind.CAPITALISED, _LATIN)
+
+
+def _fold(surface: str) -> str:
+    """Without case, or the accents of Latin letters, which people often leave out."""
+    folded = surface.casefold()
+    if folded.isascii():
+        return folded
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded)))
 
 
 def _is_name_after_number(surface: str, letters: str | None) -> bool:
@@ -83,11 +91,11 @@ def _is_name_after_number(surface: str, letters: str | None) -> bool:
 
 
 def _describe_simple(surface: str) -> Word:
-    folded = surface.casefold()
+    folded = _fold(surface)
     if folded.startswith("www") and not folded.strip("w") and surface != "WWW":  # Japanese laughter
         return Word(folded, Kind.FUNCTION, _LATIN)
     if len(folded) > 2 and folded not in _TABLED and not folded.endswith(("ed", "ly")) and surface.isalpha():
-        return Word(_singular(folded), _kind_by_case(surface), _LATIN)
+        return _noun(surface, folded)
     if surface.isdigit() or folded in rules.NUMBER_WORDS:
         return Word(folded, Kind.NUMBER, _LATIN)
     # A Greek or Cyrillic capital on its own is mostly part of a face: (ﾟДﾟ).
@@ -99,12 +107,19 @@ def _describe_simple(surface: str) -> Word:
 
     base, kind = _everyday_use(folded)
     if kind is None:
-        return Word(_singular(folded), _kind_by_case(surface), _LATIN)
+        return _noun(surface, folded)
     # Go and Open may be names; Announcing is a verb in a headline.
     if not surface.islower() and kind != Kind.ADVERB and base == folded:
         return Word(_singular(folded), _kind_by_case(surface), _EVERYDAY, base_form=base)
     modifies = kind == Kind.ADJECTIVE or (folded.endswith("ed") and base == folded)
     return Word(_singular(folded), kind, _MODIFIER if modifies else _LATIN, base_form=base)
+
+
+def _noun(surface: str, folded: str) -> Word:
+    # The S of AIDS or CORS is a letter of the name, but a longer word in capitals is only shouted.
+    is_acronym = surface.isupper() and len(surface) <= _LONGEST_ACRONYM
+    traits = _SELDOM_NOUN if folded in rules.SELDOM_NOUNS else _LATIN
+    return Word(folded if is_acronym else _singular(folded), _kind_by_case(surface), traits)
 
 
 def _everyday_use(folded: str) -> tuple[str, Kind | None]:
@@ -113,9 +128,9 @@ def _everyday_use(folded: str) -> tuple[str, Kind | None]:
         return folded, Kind.ADJECTIVE
     if folded in _VERB_FORMS:
         return _VERB_FORMS[folded], Kind.VERB
-    if len(folded) > 4 and folded.endswith("ed") and folded not in rules.NOUNS_IN_ED:
+    if len(folded) > 4 and folded.endswith("ed") and folded not in rules.NOUNS_IN_ED_OR_LY:
         return folded, Kind.VERB
-    if len(folded) > 4 and folded.endswith("ly") and folded not in rules.NOUNS_IN_LY:
+    if len(folded) > 4 and folded.endswith("ly") and folded not in rules.NOUNS_IN_ED_OR_LY:
         return folded, Kind.ADVERB
     return folded, None
 
@@ -129,8 +144,4 @@ def _kind_by_case(surface: str) -> Kind:
 def _singular(folded: str) -> str:
     if folded in rules.IRREGULAR_PLURALS:
         return rules.IRREGULAR_PLURALS[folded]
-    if len(folded) < 4 or folded[-1] != "s" or folded[-2] in "suij" or folded in rules.SINGULARS:
-        return folded
-    if folded.endswith("ies") and len(folded) > 4:
-        return folded[:-3] + "y"
-    return folded[:-2] if folded.endswith(("sses", "shes", "ches", "xes")) else folded[:-1]
+    return folded if folded in rules.SINGULARS else rules.regular_singular(folded)

@@ -144,7 +144,7 @@ class Lexicon:
                 spans.append((number, first, last))
                 words.append(latin.describe(piece[first:last]))
         numbers, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T
-        return _Analysed(numbers, self._number(words), starts, ends)
+        return _Analysed(numbers, self.number(words), starts, ends)
 
     def _analyse_japanese(self, characters: Characters, pieces: Pieces) -> _Analysed:
         # One line for each piece, between the stand-ins for its neighbours.
@@ -154,7 +154,7 @@ class Lexicon:
         codes = np.empty(lines[-1], np.uint32)
         codes[lines[:-1]], codes[lines[1:] - 2], codes[lines[1:] - 1] = pieces.left, pieces.right, ord("\n")
         codes[ranges(piece_starts, lengths)] = characters.codes[ranges(pieces.starts, lengths)]
-        text = decode(codes)
+        text = japanese.respelled(decode(codes))
 
         entries, morpheme_lengths = japanese.segment(text)
         bounds = offsets_of(morpheme_lengths)
@@ -164,17 +164,19 @@ class Lexicon:
         inside = starts < ends
         entries, owners, starts, ends = entries[inside], owners[inside], starts[inside], ends[inside]
 
-        keys, examples, which = distinct(salted(KeyChain.of_characters(codes).between(starts, ends), entries))
+        keys, examples, which = distinct(
+            salted(KeyChain.of_characters(encode(text)).between(starts, ends), entries)
+        )
         with self._lock:
             new = np.flatnonzero(self._morphemes.find(keys) < 0)
             found = zip(*(values[examples[new]].tolist() for values in (starts, ends, entries)), strict=True)
             self._morpheme_words.extend(
-                self._number([japanese.describe(text[start:end], entry) for start, end, entry in found])
+                self.number([japanese.describe(text[start:end], entry) for start, end, entry in found])
             )
             words = self._morpheme_words.values[self._morphemes.number(keys)[0]]
         return _Analysed(owners, words[which], starts - piece_starts[owners], ends - piece_starts[owners])
 
-    def _number(self, words: list[Word]) -> Ints:
+    def number(self, words: list[Word]) -> Ints:
         with self._lock:
             new = [word for word in dict.fromkeys(words) if word not in self._numbers]
             if new:
@@ -183,7 +185,7 @@ class Lexicon:
 
     def _add(self, words: list[Word]) -> None:
         parts = [part for word in words for part in word.parts]
-        part_words = self._number(
+        part_words = self.number(
             [Word(part.lemma, part.kind, _inherited(word.traits)) for word in words for part in word.parts]
         )
         words = [word for word in words if word not in self._numbers]  # some were parts of the others

@@ -1,5 +1,6 @@
 """Stretches of text that are not prose: addresses, code blocks and markup. They are never terms."""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -11,12 +12,13 @@ _PATTERNS = [
         r"www\.(?<![A-Za-z]www\.)[!-;=?-~]+",
         r"WWW\.(?<![A-Za-z]WWW\.)[!-;=?-~]+",
         r"```[^\0]*?```",
+        r"`(?<![`A-Za-z]`)[ -_a-~]++`(?!`)",  # only ASCII, as faces have backquotes too: (´・ω・`)
+        r"!\[[^\[\]\n\0]*+\](?=\()",
         r"~~~(?<![^\n\0]~~~)[^\0]*?\n~~~",
-        r"<(?i:(script|style|pre|code)\b[^<>\0]*>(?:(?!<\1)[^\0])*?</\1>)",
+        r"<(?i:(script|style|pre|code|kbd|samp|rt|rp)\b[^<>\0]*>(?:(?!<\1)[^\0])*?</\1>)",
         r"<!--(?:(?!<!--)[^\0])*?-->",
         r"</?[A-Za-z][\w:-]*+(?:\s+[\w:@.-]++(?:=(?:\"[^\"<>\0]*+\"|'[^'<>\0]*+'|[^\s<>\0]++))?)*+\s*/?>",
         r"<(?:!(?i:doctype)|\?xml)[^<>\0]*+>",
-        r"&#?[0-9A-Za-z]{2,8};",
         r"\]\([!-'*-~]+\)",
         r"\{[{%][^{}\0]*[%}]\}",
     )
@@ -35,6 +37,12 @@ _MIDDLES = [
     )
 ]
 _LONGEST_LEAD = 64
+_INLINE_TAG = re.compile(
+    r"</?(?i:a|b|big|del|em|font|i|ins|mark|s|small|span|strong|u|wbr)(?:\s[^<>\0]*+)?/?>"
+)
+_LINE_TAG = re.compile(r"</?(?i:br|p|div|li|tr|td|th|h[1-6])(?:\s[^<>\0]*+)?/?>")
+_EMPHASIS = re.compile(r"\*\*(?=[^\s*])[^*\n\0]++\*\*")
+_ENTITY = re.compile(r"&#?[0-9A-Za-z]{2,8};")
 
 
 def markup_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -46,3 +54,16 @@ def markup_spans(text: str) -> Iterator[tuple[int, int]]:
             start, end = match.span()
             leading = lead.match(text[max(start - _LONGEST_LEAD, 0) : start][::-1])
             yield start - (leading.end() if leading else 0), end
+
+
+def rendered_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Markup within prose, with the character, if any, that a reader sees in its place."""
+    for pattern, shown in ((_INLINE_TAG, ""), (_LINE_TAG, "\n")):
+        for match in pattern.finditer(text):
+            yield *match.span(), shown
+    for match in _EMPHASIS.finditer(text):
+        yield match.start(), match.start() + 2, ""
+        yield match.end() - 2, match.end(), ""
+    for match in _ENTITY.finditer(text):
+        shown = html.unescape(match[0])
+        yield *match.span(), shown if len(shown) == 1 else " "

@@ -1,7 +1,7 @@
 """The one analysis of a batch of documents: every word, as flat arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,12 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, before, offsets_of, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
-from yomifuda.text.characters import Characters, Script, normalise
+from yomifuda.text.characters import Characters, Script, decode, normalise
+from yomifuda.text.english_rules import DETERMINERS
+from yomifuda.text.latin import describe_name
 from yomifuda.text.lexicon import Lexicon, WordTable, shared_lexicon
 from yomifuda.text.pieces import cut
-from yomifuda.text.words import Kind, Trait
+from yomifuda.text.words import Kind, Trait, Word
 
 
 @dataclass(frozen=True)
@@ -116,4 +118,29 @@ class Tokens:
 def analyse(documents: Sequence[Document]) -> Tokens:
     characters = normalise([field for document in documents for field in (document.title, document.text)])
     lexicon = shared_lexicon()
-    return Tokens(characters, lexicon, *lexicon.look_up(characters, cut(characters)))
+    return _with_names_in_s(Tokens(characters, lexicon, *lexicon.look_up(characters, cut(characters))))
+
+
+def _may_precede_name(word: Word) -> bool:
+    is_plain = word.kind in (Kind.FUNCTION, Kind.VERB) and word.lemma not in DETERMINERS
+    return is_plain and word.lemma.isascii()
+
+
+def _with_names_in_s(tokens: Tokens) -> Tokens:
+    """Teams is no plural in a document that says "we use Teams", and never "Team"."""
+    is_capitalised, codes = tokens.are(Kind.CAPITALISED), tokens.characters.codes
+    places = np.flatnonzero(is_capitalised)
+    words, lexicon = tokens.words[places], tokens.lexicon
+    lengths = tokens.ends[places] - tokens.starts[places]
+    is_plural = (codes[tokens.ends[places] - 1] == ord("s")) & (tokens.table.lemma_lengths[words] < lengths)
+    is_plural &= tokens.table.part_counts[words] == 0
+    is_name = is_plural & lexicon.derived(_may_precede_name, np.bool_)[tokens.words[places - 1]]
+    is_name &= ~is_capitalised[places + 1]
+    if not is_name.any():
+        return tokens
+    cells = tokens.documents[places].astype(np.int64) << 32 | words
+    names = places[np.isin(cells, np.setdiff1d(cells[is_name], cells[~is_plural]))]
+    spans = zip(tokens.starts[names].tolist(), tokens.ends[names].tolist(), strict=True)
+    renamed = tokens.words.copy()
+    renamed[names] = lexicon.number([describe_name(decode(codes[start:end])) for start, end in spans])
+    return replace(tokens, words=renamed)

@@ -1,12 +1,17 @@
 """What is known about a word apart from its context."""
 
+import tomllib
 from collections.abc import Mapping
 from enum import IntEnum, IntFlag
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.core.arrays import Bools
+
+TABLES = Path(__file__).with_name("word_tables.toml")
 
 
 class Kind(IntEnum):
@@ -49,6 +54,16 @@ def roles_by_lemma(lemmas_by_role: Mapping[int, str]) -> dict[str, int]:
     return roles
 
 
+@cache
+def _tables() -> dict[str, str]:
+    return tomllib.loads(TABLES.read_text(encoding="utf-8"))
+
+
+def word_table(name: str) -> dict[str, str]:
+    """A table that was derived from dictionaries. Words that stand for no other give ""."""
+    return dict(entry.partition(":")[::2] for entry in _tables()[name].split())
+
+
 class Trait(IntFlag):
     LATIN = 1
     UNKNOWN = 2  # not in the dictionary
@@ -58,6 +73,8 @@ class Trait(IntFlag):
     MODIFIER = 32  # can open a compound, though not a noun: 静粛|性, open source
     STEM = 64  # a verb form that can open a compound: 読み込み|速度
     GENITIVE = 128  # の
+    BOUND = 256  # names a state with the noun before it, though it can describe: 初期|不良
+    SELDOM_NOUN = 512  # English, and a noun only where its context shows it: working, wireless
 
 
 NO_TRAITS = Trait(0)

@@ -120,7 +120,10 @@ def find_candidates(tokens: Tokens, listed: ListedTerms) -> Shard:
     kept &= ~tokens.has(Trait.LONER)[compounds.firsts] | compounds.is_listed
     compounds = take_rows(compounds, kept)
     free = np.zeros(len(tokens), np.bool_)  # in a compound that may be taken apart
-    free[ranges(compounds.firsts, (compounds.ends - compounds.firsts) * ~compounds.is_listed)] = True
+    lengths = compounds.ends - compounds.firsts
+    # Neither half of 初期不良 or 使い勝手 says what the whole does.
+    is_fixed = (lengths == 2) & tokens.are(Kind.QUALITY)[compounds.ends - 1]
+    free[ranges(compounds.firsts, lengths * ~(compounds.is_listed | is_fixed))] = True
 
     groups = [_wholes(tokens, compounds), *_stretches(tokens, compounds, free), *_word_parts(tokens, free)]
     found = _Found(*map(np.concatenate, zip(*groups, strict=True)))
