@@ -1,5 +1,7 @@
 """Tags with no training data for Japanese and English text, from one topic model."""
 
+from typing import TYPE_CHECKING
+
 from yomifuda.api import build, evaluate_tags, load, tag, tag_details
 from yomifuda.core.documents import DocumentTags, TagReason
 from yomifuda.core.errors import ClusterError, InputError, OptionError, OutputError, StoreError, YomifudaError
@@ -7,6 +9,7 @@ from yomifuda.evaluation.tags import MethodScore
 
 __all__ = [
     "ClusterError",
+    "Collection",
     "DocumentTags",
     "InputError",
     "MethodScore",
@@ -21,3 +24,15 @@ __all__ = [
     "tag",
     "tag_details",
 ]
+
+if TYPE_CHECKING:
+    from yomifuda.collection import Collection
+else:
+
+    def __getattr__(name):
+        """`Collection` brings in NumPy, and `import yomifuda` comes before every `--help`."""
+        if name != "Collection":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from yomifuda.collection import Collection
+
+        return Collection

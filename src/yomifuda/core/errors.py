@@ -1,5 +1,7 @@
 """Errors that a user can act on. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from yomifuda.messages import Message
@@ -34,3 +36,16 @@ class StoreError(YomifudaError):
 
 class ClusterError(YomifudaError):
     """A Dask cluster cannot be reached, or cannot do the work."""
+
+
+class MissingExtraError(YomifudaError, ImportError):
+    """An optional package is not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports that only this extra provides."""
+    try:
+        yield
+    except ImportError as error:
+        raise MissingExtraError("core.missing_extra", extra=extra, cause=str(error)) from error

@@ -71,6 +71,13 @@ def term_probabilities(term_topic_counts: Ints, beta: float) -> Floats:
     return smoothed
 
 
+def topic_shares(document_topic_counts: Floats, alpha: float) -> Floats:
+    """theta, as documents x topics. Each row sums to 1."""
+    smoothed: Floats = np.add(document_topic_counts, alpha, dtype=np.float64)
+    smoothed /= smoothed.sum(axis=1, keepdims=True)
+    return smoothed
+
+
 def _log_evidence(counts: Ints, prior: float) -> float:
     """The log-probability of the rows of a count table under a symmetric Dirichlet prior."""
     parts = (counts[start : start + _ROWS_AT_ONCE] for start in range(0, len(counts), _ROWS_AT_ONCE))
