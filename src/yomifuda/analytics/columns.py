@@ -1,105 +1,148 @@
-"""A column's values: their type and order, the documents that a filter keeps, and groups to compare."""
+"""A column's values in order, the documents that a filter keeps, and groups to compare."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date
-from decimal import Decimal
+from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from yomifuda.analytics.column_types import CODE_HEADING, NO_ANSWER, column_type
+from yomifuda.analytics.dates import ORDERS, Days, period_of, wanted_days
+from yomifuda.analytics.numbers import number_label, read_number
+from yomifuda.analytics.scales import MOST_LABELS, natural_key, ranks_of
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.names import folded
-from yomifuda.core.results import NO_VALUE, Period
+from yomifuda.core.results import NO_VALUE, Period, Reading
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
-_DATE = re.compile(
-    r"(\d{4})\s*[-/.年]\s*(1[0-2]|0?[1-9])"
-    r"(?:\s*月|\s*[-/.月]\s*(3[01]|[12]\d|0?[1-9])\s*日?(?:[\sT(].*)?)?"
-)
-_STANDARD_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
-MOST_GROUPS, MOST_NUMBERS, BINS = 40, 12, 5
+MOST_GROUPS, MOST_PERIODS, MOST_NUMBERS, BINS = 40, 400, 12, 5
+Kind = Literal["number", "date", "ordered", "text"]
 
 
 class Column(NamedTuple):
     name: str
-    kind: Literal["number", "date", "text"]
-    values: list[str]  # in their natural order; dates as 2026-01-31
+    kind: Kind
+    values: list[str]  # in order, and then those outside it, such as N/A; dates as 2026-01-31
     groups: Ints  # by slot: the place of its value, or -1
-    numbers: Floats  # of the values, if they are numbers, and then NaN
+    spans: Floats  # of each value in order: its least and greatest number, or day; NaN for a label with none
+    date_order: int = 0  # a place in ORDERS
+    doubt: Message | None = None  # why its dates cannot be read
 
 
-def standard(value: str, kind: str) -> str:
-    """One spelling for 5 and 5.0, and for 2026/1/5 and 2026年1月5日."""
-    plain = unicodedata.normalize("NFKC", value).strip()
-    if kind == "number" and _NUMBER.fullmatch(plain):
-        return f"{Decimal(plain).normalize() + 0:f}"  # adding 0 turns -0 into 0
-    if kind == "date" and (found := _DATE.fullmatch(plain)):
-        return "-".join(part.zfill(2) for part in found.groups() if part)
-    return plain.removesuffix("年") if kind == "date" and plain[:-1].isdecimal() else plain
-
-
-def _kind(values: list[str]) -> Literal["number", "date", "text"]:
-    def mostly(pattern: re.Pattern[str]) -> bool:
-        return sum(pattern.fullmatch(folded(value).upper()) is not None for value in values) > 0.7 * len(
-            values
-        )
-
-    return "number" if mostly(_NUMBER) else "date" if mostly(_DATE) else "text"
-
-
-def _natural_order(value: str) -> tuple[float, list[str]]:
-    """Numbers by size; then text, with 2 before 10 there too."""
-    digits_padded = [
-        part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", value.casefold())
-    ]
-    return float(value) if _NUMBER.fullmatch(value) else float("inf"), digits_padded
-
-
-def typed_column(name: str, slots: Ints, cells: list[str], slot_count: int) -> Column:
+def typed_column(
+    name: str, slots: Ints, cells: list[str], slot_count: int, reading: Reading = "auto"
+) -> Column:
     """From the slots that have a value, and those values."""
-    written = list(dict.fromkeys(cells))
-    kind = _kind(written[:1000])
-    shown: dict[str, str] = {}  # spellings that differ in case alone share the first one's
-    for value in written:
-        shown.setdefault(standard(value, kind).casefold(), standard(value, kind))
-    values = sorted(shown.values(), key=_natural_order)
-    places = {value.casefold(): place for place, value in enumerate(values)}
-    group_of = {value: places[standard(value, kind).casefold()] for value in written}
+    found, written = column_type(name, cells, reading), dict.fromkeys(cells)
+    kind: Kind = "text"
+    labels: dict[str, str] = {}  # by cell
+    spans: dict[str, tuple[float, float]] = {}  # by label, in order
+    doubt = None
+    if found.orders[1:]:
+        example = next(cell for cell, each in found.dates.items() if len(set(each.readings)) > 1)
+        orders = [ORDERS[order] for order in found.orders]
+        kind, doubt = "date", Message("columns.ambiguous", column=name, example=example, orders=orders)
+    elif found.dates:
+        days = {cell: day for cell, each in found.dates.items() if (day := each.readings[found.orders[0]])}
+        kind, labels = "date", {cell: day.label for cell, day in days.items()}
+        spans = {day.label: _span(day) for day in sorted(set(days.values()))}
+    elif found.numbers:
+        names = {value: number_label(value) for value in sorted({n.value for n in found.numbers.values()})}
+        kind, labels = "number", {cell: names[number.value] for cell, number in found.numbers.items()}
+        spans = {label: (value, value) for value, label in names.items()}
+
+    others: dict[str, str] = {}  # spellings that differ in case or width alone share the first one's
+    for cell in written:
+        if cell not in labels:
+            label = unicodedata.normalize("NFKC", cell).strip()
+            labels[cell] = others.setdefault(label.casefold(), label)
+    if kind == "text" and len(others) <= MOST_LABELS and not CODE_HEADING.search(folded(name)):
+        spans = _ordered(others)
+        kind = "ordered" if spans else "text"
+    values = list(dict.fromkeys([*spans, *(others[key] for key in sorted(others, key=natural_key))]))
+    places = {value: place for place, value in enumerate(values)}
     groups = np.full(slot_count, -1, np.int32)
-    groups[slots] = [group_of[cell] for cell in cells]
-    numbers = np.array([*map(_number, values), np.nan] if kind == "number" else [])
-    return Column(name, kind, values, groups, numbers)
+    groups[slots] = [places[labels[cell]] for cell in cells]
+    ends = np.array(list(spans.values()), np.float64).reshape(-1, 2)
+    return Column(name, kind, values, groups, ends, found.orders[0] if found.orders else 0, doubt)
+
+
+def _span(days: Days) -> tuple[float, float]:
+    return days.first.toordinal(), days.last.toordinal()
+
+
+def _ordered(labels: dict[str, str]) -> dict[str, tuple[float, float]]:
+    answers = [key for key in labels if not NO_ANSWER.fullmatch(key)]
+    ranks, are_numbered = ranks_of(answers) or ([], False)
+    ranked = sorted(
+        (rank, natural_key(key), key) for rank, key in zip(ranks, answers, strict=False) if rank is not None
+    )
+    return {labels[key]: (rank, rank) if are_numbered else (np.nan, np.nan) for rank, _, key in ranked}
 
 
 def with_value(column: Column, wanted: Any) -> Bools:
     """By slot. `wanted` is a value or a range, or several of which any will do."""
     choices = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-    values = {standard("" if choice is None else str(choice), column.kind).casefold() for choice in choices}
-    # A year or a month holds its days.
-    periods = tuple(f"{value}-" for value in values if value and column.kind == "date")
-    is_wanted = [value.casefold() in values or value.startswith(periods) for value in column.values]
-    found = np.array([*is_wanted, "" in values])
-    for low, dots, high in (value.partition("..") for value in values):
-        if dots and column.kind == "number":
-            found |= (_number(low) <= column.numbers) & (column.numbers <= _number(high))
+    in_order = len(column.spans)
+    first = 0 if column.kind == "ordered" else in_order  # numbers and dates are found by size
+    places = {label.casefold(): place for place, label in enumerate(column.values[first:], first)}
+    found = np.zeros(len(column.values) + 1, np.bool_)
+    for text in {folded("" if choice is None else choice) for choice in choices}:
+        if not text or text in places:
+            found[places.get(text, -1)] = True
+        elif column.doubt:
+            raise OptionError(column.doubt)
+        elif column.kind != "text":
+            found[:in_order] |= _within(column, text, places)
+        elif re.fullmatch(r"[^.]*\d.*\.\.[^.]*.*|\.\.[^.]*\d.*", text):
+            raise OptionError("columns.range_of_text", column=column.name, given=text)
     return found[column.groups]
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return np.nan
+def _within(column: Column, text: str, places: dict[str, int]) -> Bools:
+    """For each value in order: whether it lies in this range, which may be open or a single value."""
+    ends = [end.strip() for end in re.split(r"\.\." if ".." in text else "[~〜]", text)]
+    spans, bounds = column.spans, [_bounds(column, end) for end in ends]
+    if column.kind == "ordered" and all(places.get(end, len(spans)) < len(spans) for end in ends if end):
+        spans = np.arange(len(spans), dtype=np.float64).repeat(2).reshape(-1, 2)
+        bounds = [(places[end], places[end]) if end else (-np.inf, np.inf) for end in ends]
+    low, high = bounds[0], bounds[-1]
+    if column.kind == "ordered" and len(ends) == 1 and (low is None or np.isnan(spans).all()):
+        return np.zeros(len(spans), np.bool_)  # a label that nobody chose
+    if low is None or high is None or len(ends) > 2 or not any(ends) or np.isnan(spans).all():
+        examples = column.values[: len(spans)]
+        raise OptionError(
+            f"columns.bad_{column.kind}", column=column.name, given=text, first=examples[0], last=examples[-1]
+        )
+    if low[0] > high[1]:
+        raise OptionError("columns.backward_range", given=text)
+    is_within: Bools = (low[0] <= spans[:, 0]) & (spans[:, 1] <= high[1])
+    if (
+        column.kind == "date"
+        and not is_within.any()
+        and ((spans[:, 0] <= high[1]) & (low[0] <= spans[:, 1])).any()
+    ):
+        raise OptionError("columns.only_months", column=column.name)
+    return is_within
+
+
+def _bounds(column: Column, text: str) -> tuple[float, float] | None:
+    if not text:
+        return -np.inf, np.inf
+    if column.kind == "date":
+        days = wanted_days(text, column.date_order)
+        return days and _span(days)
+    number = read_number(re.sub(r"^0+(?=\d)", "", text))
+    return number and (number.value, number.value)
 
 
 class Grouping(NamedTuple):
     column: str
-    labels: list[str]
+    labels: list[str]  # a period may have no documents
     values: list[list[str]]  # for a filter
     of_slots: Ints  # after the groups come two more numbers: for those left out, and those filtered out
     left_out: int
@@ -113,6 +156,8 @@ class _Bin(NamedTuple):
 
 def grouped(column: Column, kept: Bools, period: Period | None = None) -> Grouping:
     """A few groups to compare: dates by period, and many numbers in bins."""
+    if column.doubt:
+        raise OptionError(column.doubt)
     if period is not None:
         require_choice("period", period, get_args(Period))
         if column.kind != "date":
@@ -120,31 +165,27 @@ def grouped(column: Column, kept: Bools, period: Period | None = None) -> Groupi
     places = np.where(column.groups < 0, len(column.values), column.groups)
     counts = np.bincount(places[kept], minlength=len(column.values) + 1)
     values = {place: column.values[place] for place in np.flatnonzero(counts[:-1]).tolist()}
-    blanks = [place for place, value in values.items() if not value]
+    in_order = {place: value for place, value in values.items() if place < len(column.spans)}
     bins = []
-    if column.kind == "date":
-        bins = _periods(
-            {place: value for place, value in values.items() if _STANDARD_DATE.fullmatch(value)}, period
-        )
+    if in_order and column.kind == "date":
+        bins = _periods(column, list(in_order), period)
     elif column.kind == "number":
-        bins = _ranges({place: value for place, value in values.items() if _NUMBER.fullmatch(value)}, counts)
-    taken = {place for each in bins for place in each.places}.union(blanks)
-    singles = [place for place in values if place not in taken]
-
-    sizes = np.append([counts[each.places].sum() for each in bins], counts[singles])
-    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_GROUPS]).tolist()
-    chosen = [bins[at] if at < len(bins) else _single(values, singles[at - len(bins)]) for at in largest]
-    if blanks or counts[-1]:
-        chosen.append(_Bin(NO_VALUE, [""], [*blanks, len(column.values)]))
-    group_of = np.full(len(counts), len(chosen), np.int8)
-    for number, each in enumerate(chosen):
+        bins = _ranges(in_order, counts)
+    taken = {place for each in bins for place in each.places}
+    singles = np.array([place for place in values if place not in taken], np.int64)
+    largest = np.sort(singles[np.argsort(-counts[singles], kind="stable")[:MOST_GROUPS]])
+    bins += [_single(values, place) for place in largest.tolist()]
+    if counts[-1]:
+        bins.append(_Bin(NO_VALUE, [""], [len(column.values)]))
+    group_of = np.full(len(counts), len(bins), np.int16)
+    for number, each in enumerate(bins):
         group_of[each.places] = number
     return Grouping(
         column.name,
-        [each.label for each in chosen],
-        [each.values for each in chosen],
-        np.where(kept, group_of[places], np.int8(len(chosen) + 1)),
-        len(sizes) - len(largest),
+        [each.label for each in bins],
+        [each.values for each in bins],
+        np.where(kept, group_of[places], np.int16(len(bins) + 1)),
+        len(singles) - len(largest),
     )
 
 
@@ -152,24 +193,23 @@ def _single(values: dict[int, str], place: int) -> _Bin:
     return _Bin(values[place], [values[place]], [place])
 
 
-def _periods(dates: dict[int, str], period: Period | None) -> list[_Bin]:
-    """Days within one month, months within three years, and years beyond that."""
-    months = [int(day[:4]) * 12 + int(day[5:7]) for day in dates.values()]
-    span = max(months, default=0) - min(months, default=0)
-    by_day = span == 0 and all(len(day) == 10 for day in dates.values())
-    period = period or ("day" if by_day else "month" if span < 36 else "year")
-    periods: dict[str, list[int]] = {}
-    for place, day in dates.items():
-        label = day[: {"month": 7, "year": 4}.get(period, 10)]
-        if period == "quarter":
-            label = f"{day[:4]}-Q{(int(day[5:7]) + 2) // 3}"
-        elif period == "week":
-            label = date.fromisoformat(f"{day}-01"[:10]).strftime("%G-W%V")
-        periods.setdefault(label, []).append(place)
-    return [
-        _Bin(label, [dates[at] for at in places] if period in ("week", "quarter") else [label], places)
-        for label, places in periods.items()
-    ]
+def _periods(column: Column, places: list[int], period: Period | None) -> list[_Bin]:
+    """From the first to the last. Unasked: days within a month, months within three years, or else years."""
+    firsts, lasts = column.spans[places].T
+    day, last = date.fromordinal(int(firsts.min())), date.fromordinal(int(lasts.max()))
+    months, has_days = (last.year - day.year) * 12 + last.month - day.month, (firsts == lasts).all()
+    if period in ("day", "week") and not has_days:
+        raise OptionError("columns.only_months", column=column.name)
+    period = period or ("day" if months == 0 and has_days else "month" if months < 36 else "year")
+    bins: list[_Bin] = []
+    while day <= last:
+        if len(bins) == MOST_PERIODS:
+            raise OptionError("columns.many_periods", column=column.name, most=MOST_PERIODS)
+        days = period_of(day, period)
+        start, end = np.searchsorted(firsts, np.add(_span(days), (0, 1)))
+        bins.append(_Bin(days.label, [days.label], places[start:end]))
+        day = days.last + timedelta(1)
+    return bins
 
 
 def _ranges(numbers: dict[int, str], counts: Ints) -> list[_Bin]:

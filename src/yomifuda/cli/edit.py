@@ -67,3 +67,12 @@ def merge(store: Path, tag: str, others: tuple[str, ...]) -> None:
 def restore(store: Path, tags: tuple[str, ...]) -> None:
     open_store(store).restore(*tags)
     say("cli.restored", tags=tags)
+
+
+@edit.command()
+@store_argument
+@click.argument("name", metavar="COLUMN", type=TEXT)
+@click.option("--read-as", type=click.Choice(["dmy", "mdy", "ymd", "text", "auto"]), required=True)
+def column(store: Path, name: str, read_as: Any) -> None:
+    open_store(store).read_column_as(name, read_as)
+    say("columns.read_as", column=name, reading=read_as)

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from yomifuda.analytics.column_types import column_type
+from yomifuda.analytics.dates import ORDERS
 from yomifuda.collection.query import column_name, stored_document, topic_index
 from yomifuda.core.arrays import Bools
 from yomifuda.core.errors import OptionError
 from yomifuda.core.names import checked_name, folded
+from yomifuda.core.results import Reading
 from yomifuda.core.settings import Rule
 from yomifuda.messages import Message
 from yomifuda.store.documents import delete_documents
@@ -30,6 +33,16 @@ def rename_topic(snapshot: Snapshot, topic: int | str, label: str | None) -> Non
 def share_columns(snapshot: Snapshot, names: Iterable[str]) -> None:
     shared = [column_name(snapshot, name, snapshot.headings) for name in names]
     set_fact(snapshot.connection, "shared_columns", list(dict.fromkeys(shared)))
+
+
+def read_column_as(snapshot: Snapshot, name: str, reading: Reading) -> None:
+    name, columns = column_name(snapshot, name, snapshot.column_names), snapshot.fact("columns")
+    if reading in ORDERS:
+        found = column_type(name, snapshot.cells(name)[1], reading)
+        if not any(written.readings[found.orders[0]] for written in found.dates.values()):
+            raise OptionError("columns.not_dates", column=name, order=reading)
+    columns.setdefault("read_as", {})[name] = reading
+    set_fact(snapshot.connection, "columns", columns)
 
 
 def ban(snapshot: Snapshot, tags: Sequence[str]) -> None:

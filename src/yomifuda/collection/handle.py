@@ -203,6 +203,12 @@ class Collection:
         with self._store.writing() as snapshot:
             edit.rename_topic(snapshot, topic, label)
 
+    def read_column_as(self, column: str, reading: results.Reading) -> None:
+        """Settle the order of a column's dates, or make it text."""
+        require_choice("reading", reading, get_args(results.Reading))
+        with self._store.writing() as snapshot:
+            edit.read_column_as(snapshot, column, reading)
+
     def ban(self, *tags: str) -> None:
         """Never give these tags. Each document's next best takes the place."""
         with self._store.writing() as snapshot:

@@ -1,9 +1,11 @@
 """Find documents in one state of a store: by id and by filter."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 
 import numpy as np
 
+from yomifuda.analytics.column_types import ColumnType, column_type
 from yomifuda.analytics.columns import Column, typed_column, with_value
 from yomifuda.analytics.tag_counts import Pairs, TagIndex
 from yomifuda.collection.codebook import coding_of
@@ -13,7 +15,7 @@ from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.findings import OTHER, TONES
 from yomifuda.core.keys import key_of
 from yomifuda.core.names import find_name, folded
-from yomifuda.core.results import Entry, Filter, TagEvidence
+from yomifuda.core.results import Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
 from yomifuda.files.rows import JsonRow, Row
 from yomifuda.messages import LANGUAGES, Message, translated
@@ -38,12 +40,36 @@ def entry_of(snapshot: Snapshot, stored: StoredDocument) -> Entry:
     return Entry(stored.id, title, text, snapshot.tags_at(slot), own_tags, topic, fields)
 
 
+class _TypedRow(JsonRow):
+    """A stored row, whose values are numbers and dates where their columns hold those."""
+
+    def __init__(
+        self, stored: StoredDocument, snapshot: Snapshot, types: Callable[[], dict[str, ColumnType]]
+    ):
+        super().__init__(f'id "{stored.id}"', stored.row, snapshot.headings)
+        self._types = types
+
+    def as_values(self) -> Mapping[str, object]:
+        values = dict(super().as_values())
+        for name, found in self._types().items():
+            if (value := found.spreadsheet_value(str(values.get(name)).strip())) is not None:
+                values[name] = value
+        return values
+
+
 def tagged_rows(snapshot: Snapshot, kept: Bools) -> Iterator[tuple[Row, DocumentTags]]:
+    @cache  # only a workbook asks
+    def types() -> dict[str, ColumnType]:
+        names = snapshot.column_names
+        return {
+            name: column_type(name, snapshot.cells(name)[1], reading_of(snapshot, name)) for name in names
+        }
+
     is_blank, coding = snapshot.array("slots/blank"), coding_of(snapshot)
     for stored in all_documents(snapshot.connection):
         if kept[slot := snapshot.slots[stored.position]]:
             tags, topic = snapshot.tags_at(slot), snapshot.topic_labels[snapshot.topics[slot]]
-            row = JsonRow(f'id "{stored.id}"', stored.row, snapshot.headings)
+            row = _TypedRow(stored, snapshot, types)
             yield (
                 row,
                 DocumentTags(
@@ -153,8 +179,14 @@ def column_name(snapshot: Snapshot, name: str, among: Collection[str]) -> str:
 def column_of(snapshot: Snapshot, name: str) -> Column:
     name = column_name(snapshot, name, snapshot.column_names)
     return snapshot.remember(
-        ("column", name), lambda: typed_column(name, *snapshot.cells(name), len(snapshot.alive))
+        ("column", name),
+        lambda: typed_column(name, *snapshot.cells(name), len(snapshot.alive), reading_of(snapshot, name)),
     )
+
+
+def reading_of(snapshot: Snapshot, column: str) -> Reading:
+    reading: Reading = snapshot.fact("columns").get("read_as", {}).get(column, "auto")
+    return reading
 
 
 def _tagged(snapshot: Snapshot) -> Pairs:

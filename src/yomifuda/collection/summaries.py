@@ -88,8 +88,8 @@ def _groupable_columns(snapshot: Snapshot) -> list[str]:
 
     def is_groupable(name: str) -> bool:
         column = column_of(snapshot, name)
-        most = min(_MOST_VALUES, snapshot.alive.sum() / 2) if column.kind == "text" else np.inf
-        return bool(1 < len(column.values) <= most)
+        most = min(_MOST_VALUES, snapshot.alive.sum() / 2) if column.kind in ("text", "ordered") else np.inf
+        return bool(1 < len(column.values) <= most) and not column.doubt
 
     names = snapshot.column_names
     return snapshot.remember(

@@ -9,6 +9,7 @@ from yomifuda.messages import Message
 
 Clash = Literal["stop", "replace", "keep-both"]
 Period = Literal["day", "week", "month", "quarter", "year"]
+Reading = Literal["auto", "text", "ymd", "mdy", "dmy"]  # of a column; the last three are orders of a date
 
 
 class Filter(TypedDict, total=False):
@@ -115,7 +116,7 @@ class ValueCount(NamedTuple):
 
 class ColumnCounts(NamedTuple):
     name: str
-    kind: str  # number, date or text
+    kind: str  # number, date, ordered or text
     groups: list[ValueCount]
 
 

@@ -139,6 +139,8 @@ class Terminal:
             self._line(
                 Message("report.group", column=summary.by, value=group.label, count=group.size), "bold"
             )
+            if not group.size:
+                continue
             rows = []
             for tag in group.tags:
                 shares = (

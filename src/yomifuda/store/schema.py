@@ -49,7 +49,7 @@ FACTS = {
     "model_state": "the same, for changes of the model or the rules",
     "versions": "`key_versions()` when the keys were made",
     "headings": "column -> its heading in the input",
-    "columns": "the text_column, title_column and id_column that it was built from",
+    "columns": "the text_column, title_column and id_column that it was built from; `read_as`, by column",
     "sources": "`paths` and `contents`: digests of the files that it was read from",
     "settings": "each of SETTINGS",
     # Made by people
