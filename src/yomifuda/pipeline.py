@@ -21,6 +21,8 @@ from yomifuda.core.jit import load_kernels
 from yomifuda.core.settings import Settings
 from yomifuda.core.spool import Spool
 from yomifuda.messages import Message
+from yomifuda.readers.definition_index import Definitions
+from yomifuda.readers.definitions import find_definitions
 from yomifuda.search.words import Postings, postings_of
 from yomifuda.tagging.method import (
     CorpusTerms,
@@ -56,6 +58,7 @@ class Batch(NamedTuple):
     opinions: Opinions | None = None
     clauses: ClauseBatch | None = None
     phrases: dict[int, str] | None = None  # the texts of the clauses' phrases
+    definitions: Definitions | None = None
 
 
 class Analyser:
@@ -70,9 +73,8 @@ class Analyser:
             return Batch(terms, own_tags)
         clauses = find_clauses(words)
         index = clause_batch(find_words(words, listed), clauses)
-        return Batch(
-            terms, own_tags, postings_of(words, listed), find_opinions(words, listed), index, clauses.texts
-        )
+        postings, opinions = postings_of(words, listed), find_opinions(words, listed)
+        return Batch(terms, own_tags, postings, opinions, index, clauses.texts, find_definitions(words))
 
     def batches(self, documents: Iterable[Document], executor: Executor) -> Iterator[Batch]:
         return executor.map(Analyser.analyse, self, in_batches(documents))

@@ -6,11 +6,17 @@ import pytest
 from click.testing import CliRunner
 
 import yomifuda
-from yomifuda.cli.readers import explain
+from yomifuda.cli.glosses import DRAFT_COLUMNS, explain, glossary, prepare
 from yomifuda.collection.glosses import LONGEST_TEXT
 from yomifuda.core.errors import InputError, OutputError
+from yomifuda.files.output import OutputFile
+from yomifuda.files.tables import open_source, read_file
+from yomifuda.files.wordlists import load_glossary
 
-DEFINITION, EXAMPLE = "kubeletとは、各ノードで動くエージェントです。", "設定を変えたら、etcdを再起動します。"
+DEFINITION, EXAMPLE = (
+    "kubeletとは、各ノードで動くエージェントです。",
+    "etcdは設定を残しておくために使用されます。",
+)
 MARKUP = '<script>alert("x")</script>[bold]\x1b[2J'
 TERMS = {"kubelet": [], "etcd": [], "WebAssembly": ["wasm"], "公開鍵": [], "公開鍵暗号": [], "Zig": []}
 TEXT = "①ﾃﾞｰﾀ㈱…\r\nｋｕｂｅｌｅｔとetcd。\r\nwasmとkubelet設定。"
@@ -36,8 +42,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(store, arguments, given=None):
-    return CliRunner().invoke(explain, [str(store), *arguments.split()], given, catch_exceptions=False)
+def run(store, arguments, given=None, command=explain):
+    return CliRunner().invoke(command, [str(store), *arguments.split()], given, catch_exceptions=False)
 
 
 def glosses_of(store, text, reader="new"):
@@ -79,12 +85,12 @@ def test_a_removed_document_is_no_longer_quoted(store):
     with yomifuda.load("copy") as collection:
         assert collection.explain("kubelet", reader="new")[0].source == "intro"
         collection.remove("intro")
-        assert collection.explain("kubelet", reader="new")[0].source == "use"
+        assert collection.explain("kubelet", reader="new")[0].kind == "none"
 
 
 def test_the_terminal_explains_each_term_once(store):
     shown = run(store, "- --reader new", TEXT.encode()).stdout
-    assert "ｋｕｂｅｌｅｔ[1]とetcd[2]。\nwasm[3]とkubelet[1]設定。" in shown
+    assert "ｋｕｂｅｌｅｔ[1]とetcd[2]。\nwasm[3]とkubelet設定。" in shown
     assert shown.count(DEFINITION) == 1
     assert "etcd (only an example, from document <b>ops)" in shown
     assert "[bold]" in shown
@@ -127,3 +133,35 @@ def test_any_word_that_the_reader_said_they_lack_is_explained():
         (gloss,) = collection.explain("その時間です", "new")
     assert (gloss.term, gloss.start, gloss.end) == ("時間", 2, 4)
     assert gloss.definition == "時間とは、時計で測る量のことです。"
+
+
+def test_terms_with_no_definition_are_named_in_one_line(store):
+    result = run(store, "- --reader new", "Zigとcgroup".encode())
+    assert "no definition of them" in result.stdout
+    assert "likely to be new" not in result.output
+
+
+def test_a_stored_page_is_explained_and_prepared_for_by_its_id(store):
+    assert DEFINITION in run(store, "--page use --reader new").stdout
+    assert "[intro]" in run(store, "use --reader new", command=prepare).stdout
+
+
+@pytest.mark.parametrize("name", ["draft.csv", "draft.xlsx"])
+def test_a_half_filled_draft_loses_nothing(store, name):
+    Path("copy").write_bytes(store.read_bytes())
+    with yomifuda.load("copy") as collection:
+        collection.define({"Zig": "A language."})
+    run("copy", f"-o {name}", command=glossary)
+    assert "cgroup" in [row.fields()["term"] for row in read_file(open_source(Path(name)))]
+
+    rows = [
+        ("cgroup", "A quota.", 1, 2, "", ""),
+        ("Zig", "", 1, 0, "", ""),
+        ("--force", "A flag.", 0, 0, "", ""),
+    ]
+    OutputFile(Path(name)).write_cells(DRAFT_COLUMNS, rows)
+    with pytest.raises(OutputError, match="hand it back"):
+        run("copy", f"-o {name}", command=glossary)
+    run("copy", f"--set {name}", command=glossary)
+    run("copy", f"--written -o {name}", command=glossary)
+    assert load_glossary(name) == {"Zig": "A language.", "cgroup": "A quota.", "--force": "A flag."}

@@ -45,3 +45,19 @@ def test_unclear_answers_are_refused(saved, content, cause):
 def test_a_glossary_keeps_every_definition(saved):
     path = saved("用語集,\n,\nterm,definition\n鍵,秘密の値\n鍵,錠を開ける道具\n署名,\n", "cp932")
     assert load_glossary(path) == {"鍵": "秘密の値\n錠を開ける道具"}
+
+
+@pytest.mark.parametrize(
+    "header", ["", "単語,意味\n", "Word,Meaning\n", "略語,訳\n", "用語集,\n,\n語,解説\n"]
+)
+def test_a_glossary_is_any_table_of_two_columns(saved, header):
+    entries = {"鍵": "暗号を解くための秘密の値", "署名": "書いた人を確かめるための値"}
+    assert (
+        load_glossary(saved(header + "".join(f"{term},{text}\n" for term, text in entries.items())))
+        == entries
+    )
+
+
+def test_a_glossary_of_records_may_have_any_two_fields(tmp_path):
+    (tmp_path / "g.jsonl").write_text('{"word": "key", "sense": "A secret."}')
+    assert load_glossary(tmp_path / "g.jsonl") == {"key": "A secret."}

@@ -1,30 +1,40 @@
+import random
+
 import pytest
 
-from yomifuda.readers.definitions import defining_strength, example_worth, sentences_with, spelling_pattern
+from yomifuda.core.documents import Document
+from yomifuda.readers.definition_index import Form
+from yomifuda.readers.definitions import best_example, find_definitions, spells_out
+from yomifuda.text.listed import term_keys
+from yomifuda.text.tokens import analyse
 
 
-def sentences(term, text):
-    return list(sentences_with(spelling_pattern([term]), text))
+def quotes(term, text, title=""):
+    """Best first."""
+    found = find_definitions(analyse([Document("別の文書です。"), Document(text, title)]))
+    rows = [row for row in (-found.worth).argsort() if found.keys[row] == term_keys([term])[0]]
+    return [text[found.starts[row] : found.ends[row]] for row in rows if found.ends[row]]
 
 
-@pytest.mark.parametrize(
-    ("term", "text"),
-    [
-        ("Pod", "Podとは、コンテナをまとめた単位です。"),
-        ("Pod", "「Ｐｏｄ」は、コンテナのまとまりのことです。"),
-        ("Pod", "Kubernetesでは、Podはコンテナをまとめて動かす単位です。"),
-        ("Pod", "一緒に動くコンテナのまとまりをPodと呼びます。"),
-        ("血栓症", "血栓症は、血管の中で血が固まる病態をいう．"),
-        ("DVT", "深部静脈血栓症（ＤＶＴ）を疑った．"),
-        ("webhook", "A webhook is a request that one\r\nservice sends to another."),
-        ("webhook", "Webhooks are small requests that announce an event."),
-        ("TLS", "We turned on Transport Layer Security (TLS) last year."),
-    ],
-)
+DEFINING = [
+    ("Pod", "Podとは、コンテナをまとめた単位です。"),
+    ("Pod", "「Ｐｏｄ」は、ｺﾝﾃﾅのまとまりのことです。"),
+    ("Pod", "Kubernetesでは、Podはコンテナをまとめて動かす単位です。"),
+    ("Pod", "一緒に動くコンテナのまとまりをPodと呼びます。"),
+    ("血栓症", "血栓症は、血管の中で血が固まる病態をいう．"),
+    ("約款", "約款: 多くの相手と同じ内容で結ぶ契約の条項です。"),
+    ("Fig", "画像をまとめて縮める道具であるFigを使います。"),
+    ("webhook", "A webhook is a request that one\r\nservice sends to another."),
+    ("webhook", "Webhooks are small requests that announce an event."),
+    ("roux", "Flour that is cooked in butter is called a roux."),
+    ("Fig", "We then tried Fig, a small tool that shrinks many pictures at once."),
+    ("RFQ", "A Request for Quote (RFQ) is a document that asks the U.S. vendors for a price."),
+]
+
+
+@pytest.mark.parametrize(("term", "text"), DEFINING)
 def test_defining_sentences_are_known_and_quoted_whole(term, text):
-    (sentence,) = sentences(term, f"前の文です。{text}\n次の文です。")
-    assert defining_strength(sentence) > 0
-    assert sentence.text == text
+    assert quotes(term, f"前の㈱です。\r\n{text}\n次の文です。")[0] == text
 
 
 @pytest.mark.parametrize(
@@ -34,34 +44,66 @@ def test_defining_sentences_are_known_and_quoted_whole(term, text):
         ("Pod", "Podとは異なり、これは消えない仕組みです。"),
         ("Pod", "静的Podとは、直接管理される単位です。"),
         ("Pod", "Podは起動する前に設定することが必要です。"),
+        ("Pod", "Podはかなり明快です。設定を変えたら、Podを再起動します。"),
         ("売上高", "売上高は前の年より増えた300億円です。"),
-        ("CEA", "腫瘍マーカー（ＣＥＡ）が上昇した．"),
+        ("JSON", "この形式（ＪＳＯＮ）で書きます。"),
         ("webhook", "The webhook is a great way to save some time."),
         ("webhook", "The cost of a webhook is a matter for the whole team."),
+        ("webhook", "```\nA webhook is a request that one service sends to another.\n```"),
+        ("Ohio", "In Ohio, a farmer with two tractors sold one."),
         ("TLS", "Use a secure channel (TLS) for this."),
     ],
 )
 def test_remarks_are_not_definitions(term, text):
-    (sentence,) = sentences(term, text)
-    assert defining_strength(sentence) == 0
+    assert quotes(term, text) == []
 
 
-def test_other_widths_match_but_other_words_do_not():
-    assert len(sentences("サーバー", "ｻｰﾊﾞを使う。サーバーも使う。")) == 2
-    assert sentences("Pod", "A tripod and a podium.") == sentences("IT", "Try it.") == []
+@pytest.mark.parametrize(
+    ("term", "lead", "quote"),
+    [
+        ("DVT", "３月２日", "深部静脈血栓症（ＤＶＴ）"),
+        ("TLS", "We turned on ", "Transport Layer Security (TLS)"),
+        ("OWM", "Ask the ", "Office of Weights and Measures (OWM)"),
+        ("GUI", "It has a ", "GUI (graphical user interface)"),
+    ],
+)
+def test_an_abbreviation_is_spelled_out_without_the_rest_of_its_sentence(term, lead, quote):
+    assert quotes(term, f"{lead}{quote} 2.") == [quote]
+
+
+def test_a_full_name_may_be_one_word_or_give_inner_letters():
+    assert spells_out("a PersistentVolume", "PV") == spells_out("a Hypertext Markup Language", "HTML") == 2
+
+
+@pytest.mark.parametrize("title", ["Fig", "Figの概要", "What is Fig?", "画像縮小(Fig)"])
+def test_what_a_terms_own_page_first_says_of_it_explains_it(title):
+    opening = "Figは多くの画像をまとめて縮めます。"
+    text = f"このページで説明します。{opening}{'続きです。' * 99}Figは設定を読んでから動き始めます。"
+    assert quotes("Fig", text, title) == [opening]
+    assert quotes("Fig", text, "Figを更新する") == []
+
+
+def test_a_heading_is_defined_by_the_description_under_it():
+    assert quotes("約款", "用語\n約款\n多くの相手と結ぶ契約の条項です。") == [
+        "多くの相手と結ぶ契約の条項です。"
+    ]
 
 
 def test_prose_is_a_better_example_than_a_heading_or_a_command():
     prose = "設定を変えたら、etcdを再起動してください。"
-    assert max(sentences("etcd", f"etcd\nrun --store=etcd\n{prose}"), key=example_worth).text == prose
+    text = f"etcd\nrun --store=etcd\n{prose}{'あ' * 5000}etcd{'あ' * 5000}"
+    uses = [(at, at + 4) for at in range(len(text)) if text.startswith("etcd", at)]
+    assert best_example(text, uses)[1] == prose
 
 
-def test_a_definition_is_found_after_many_uses():
-    found = sentences("Pod", "Podを作ります。" * 100 + "*Pod* は、アプリの基本的な実行単位です。")
-    assert defining_strength(found[-1]) > 0
-
-
-def test_an_endless_sentence_is_cut():
-    (sentence,) = sentences("etcd", "あ" * 5000 + "etcd" + "あ" * 5000)
-    assert sentence.is_cut
-    assert len(sentence.text) < 1000
+def test_any_jumble_gives_quotes_within_its_own_text():
+    pieces = [text[at : at + 9] for _, text in DEFINING for at in range(0, len(text), 9)]
+    pieces += [*(text for _, text in DEFINING), *"\n\r\0().。㈱😀", "ｶﾞ", "(AB)"]
+    pick = random.Random(1).choices
+    documents = [
+        Document("".join(pick(pieces, k=n % 12)), "".join(pick(pieces, k=n % 2))) for n in range(600)
+    ]
+    found = find_definitions(analyse(documents))
+    assert (found.forms > Form.SYNONYM).sum() > 50
+    for slot, start, end in zip(found.slots, found.starts, found.ends, strict=True):
+        assert 0 <= start <= end <= len(documents[slot].text)

@@ -9,8 +9,9 @@ from yomifuda.cli.collections import add, build, export, refit, remove, upgrade
 from yomifuda.cli.console import say
 from yomifuda.cli.edit import edit, topics
 from yomifuda.cli.evaluate import evaluate
+from yomifuda.cli.glosses import explain, glossary, prepare
 from yomifuda.cli.help import Group, usage_message
-from yomifuda.cli.readers import explain, quiz, readers, terms
+from yomifuda.cli.readers import quiz, readers, terms
 from yomifuda.cli.search import report, search, serve, similar, summary
 from yomifuda.cli.tag import tag
 from yomifuda.core.errors import OptionError, YomifudaError
@@ -54,6 +55,6 @@ def app() -> None:
 for command in (
     *(tag, build, add, remove, refit, upgrade, export, topics, edit),
     *(search, similar, summary, report, serve),
-    *(quiz, terms, explain, readers, evaluate),
+    *(quiz, terms, explain, prepare, glossary, readers, evaluate),
 ):
     app.add_command(command)

@@ -1,20 +1,17 @@
-"""`yomifuda quiz`, `explain`, `terms` and `readers`: what readers know."""
+"""`yomifuda quiz`, `terms` and `readers`: what readers know."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from yomifuda.cli.console import language, print_json, read_key, say, shown, tell, terminal
+from yomifuda.cli.console import print_json, read_key, say, shown, tell, terminal
 from yomifuda.cli.help import Command, Group
-from yomifuda.cli.inputs import STANDARD_INPUT, open_store, standard_input
-from yomifuda.cli.options import FILE, TEXT, json_option, name_option, reader_option, store_argument
+from yomifuda.cli.inputs import open_store
+from yomifuda.cli.options import FILE, TEXT, json_option, reader_option, store_argument
 from yomifuda.cli.outputs import inputs_of_command
 from yomifuda.core.errors import InputError, OptionError
-from yomifuda.files.output import OutputFile, PageFile
-from yomifuda.files.source import decode_text, unreadable
-from yomifuda.files.tables import PIPED_NAME
+from yomifuda.files.output import OutputFile
 from yomifuda.files.wordlists import load_answers
 from yomifuda.messages import Message
 
@@ -92,52 +89,6 @@ def _show_profile(collection: "Collection", reader: str, as_json: bool) -> None:
 
 @click.command(cls=Command)
 @store_argument
-@click.argument("file", type=FILE)
-@reader_option
-@json_option
-@click.option("-o", "--output", type=FILE, metavar="FILE.html")
-@name_option("--encoding")
-def explain(
-    store: Path, file: Path, reader: str, as_json: bool, output: Path | None, encoding: str | None
-) -> None:
-    page = PageFile(output, *inputs_of_command()) if output else None
-    text = _read_text(file, encoding)
-    glosses = open_store(store).explain(text, reader=reader)
-    if page:
-        from yomifuda.render.pages import explain_page
-
-        page.write(
-            explain_page(PIPED_NAME if file == STANDARD_INPUT else file.name, text, glosses, language())
-        )
-        say("cli.wrote", path=output)
-    if as_json:
-        print_json(gloss.as_dict() for gloss in glosses)
-    elif not page:
-        terminal().glosses(text, glosses)
-    if not glosses:
-        say("cli.nothing_new", reader=reader)
-
-
-def _read_text(file: Path, encoding: str | None) -> str:
-    """As bytes, so that CRLF stays two characters."""
-    from yomifuda.collection.glosses import LONGEST_TEXT
-
-    name, most = PIPED_NAME if file == STANDARD_INPUT else str(file), 4 * (LONGEST_TEXT + 1)
-    try:
-        with nullcontext(standard_input()) if file == STANDARD_INPUT else file.open("rb") as opened:
-            data = opened.read(most + 1)
-    except OSError as error:
-        raise unreadable(name, error) from None
-    if len(data) > most:
-        raise InputError("cli.text_too_long", name=name, most=LONGEST_TEXT)
-    text = decode_text(data, name, encoding)
-    if "\0" in text:
-        raise InputError("cli.not_plain_text", name=name)
-    return text
-
-
-@click.command(cls=Command)
-@store_argument
 @reader_option
 @json_option
 def terms(store: Path, reader: str, as_json: bool) -> None:
@@ -208,7 +159,7 @@ def export_readers(store: Path, output: Path | None) -> None:
     if output is None:
         print_json(dict(zip(ANSWER_COLUMNS, row, strict=True)) for row in rows)
         return
-    OutputFile(output, *inputs_of_command()).write_cells(map(str, row) for row in (ANSWER_COLUMNS, *rows))
+    OutputFile(output, *inputs_of_command()).write_cells(ANSWER_COLUMNS, rows)
     say("cli.wrote_answers", count=len(rows), path=output)
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, Unpack, get_args
 
-from yomifuda.collection import edit, glossary, readers, search, summaries
+from yomifuda.collection import edit, glossary, page_fit, readers, search, summaries
 from yomifuda.collection import query as queries
 from yomifuda.collection.query import matching, stored_document
 from yomifuda.collection.sources import is_source
@@ -25,7 +25,7 @@ from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.output import OutputFile, PageFile
 from yomifuda.files.rows import TaggedRows
 from yomifuda.files.tables import Table, Texts, object_table
-from yomifuda.files.wordlists import Terms
+from yomifuda.files.wordlists import Terms, load_glossary
 from yomifuda.messages import Message
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
 from yomifuda.readers.model import Answers, KnowledgeModel
@@ -353,17 +353,48 @@ class Collection:
         with self._store.transaction(changes_state=False) as connection:
             readers.record_answers(connection, listed, reader, answers)
 
-    def explain(self, text: str, reader: str) -> list[results.Gloss]:
-        """Each use, in any text, of a term that this reader probably does not know."""
+    def explain(self, text: str, reader: str, *, page: str | int | None = None) -> list[results.Gloss]:
+        """Each use, in any text, of a term that this reader probably does not know.
+
+        The text is never quoted to explain itself; nor is `page`, the id of the document that it is from.
+        """
         from yomifuda.collection.glosses import glosses
 
         with self._reading() as snapshot:
-            knowledge = readers.knowledge_of(snapshot, reader)
-            said_unknown = [term for term, known in knowledge.answers.items() if not known]
-            return glosses(snapshot, text, knowledge.chances, said_unknown)
+            slot = -1 if page is None else snapshot.slots[stored_document(snapshot, page).position]
+            return glosses(snapshot, text, readers.knowledge_of(snapshot, reader), slot)
+
+    def reading_order(self, id: str | int, reader: str, limit: int = 3) -> list[results.ReadingStep]:
+        """The few pages that teach what this one assumes and the reader lacks, the most basic first."""
+        queries.require_limit(limit)
+        with self._reading() as snapshot:
+            slot = snapshot.slots[stored_document(snapshot, id).position]
+            return page_fit.reading_order(
+                snapshot, slot, readers.knowledge_of(snapshot, reader).chances, limit
+            )
+
+    def undefined_terms(self, limit: int = 30) -> list[results.UndefinedTerm]:
+        """The terms most in need of a definition: many readers lack them, and many pages use them."""
+        queries.require_limit(limit)
+        with self._reading() as snapshot:
+            return glossary.undefined_terms(snapshot, limit)
+
+    def define(self, definitions: Mapping[str, str | None] | Place) -> int:
+        """Set definitions, from a mapping or a table, at once. Returns how many were set or taken back.
+
+        None takes one back, and a blank changes nothing.
+        """
+        given = load_glossary(definitions) if isinstance(definitions, str | os.PathLike) else definitions
+        with self._store.writing() as snapshot:
+            return glossary.define(snapshot, given)
+
+    def definitions(self) -> dict[str, str]:
+        """Those set with `define`. They come before those of the `glossary` option."""
+        with self._reading() as snapshot:
+            return dict(snapshot.fact("definitions"))
 
     def team_gaps(self, limit: int = 30) -> list[results.Gap]:
-        """The terms that most readers lack."""
+        """Every term that most readers said they lack, and then, up to `limit`, those they probably lack."""
         with self._reading() as snapshot:
             return glossary.team_gaps(snapshot, limit)
 

@@ -110,6 +110,8 @@ class _Indexer:
 
         for batch in self.analyser.batches(documents(), executor):
             assert batch.postings and batch.opinions
+            assert batch.definitions
+            self._writer.add_definitions(batch.definitions)
             self._writer.add(batch.postings, batch.opinions, batch.own_tags)
             assert batch.clauses and batch.phrases is not None
             append_clauses(self._connection, batch.clauses, batch.phrases)
@@ -128,6 +130,7 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     record_sources(connection, _paths(table))
     set_fact(connection, "headings", table.headings)
     set_fact(connection, "shared_columns", [])
+    set_fact(connection, "definitions", {})
     single = {"title_column": roles.title, "id_column": roles.id}
     columns = {option: names[0] for option, names in single.items() if names}
     set_fact(connection, "columns", {"text_column": roles.text, **columns})

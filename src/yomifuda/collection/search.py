@@ -74,7 +74,7 @@ def hits(
     scores = query.scores * matching(snapshot, only) if only else query.scores
     chances = None if reader is None else knowledge_of(snapshot, reader).chances
     if chances is not None:
-        scores = fitted_scores(snapshot, scores, chances, skip + limit)
+        scores = fitted_scores(snapshot, query.text, scores, chances, skip + limit)
 
     def hit(slot: int) -> Hit:
         _, id_, (text, title, _), _ = snapshot.document(slot)

@@ -221,21 +221,34 @@ class Gloss:
     kind: GlossKind
     source: str
     chance: float  # that the reader knows the term
+    source_title: str
+    rank: int  # of the term within the text, from 1 for the most needed; those with no definition are last
 
     @property
     def credit(self) -> str:
         """The kind and source in words."""
-        return Message(f"collection.credit_{self.kind}", source=self.source)
+        return Message(f"glosses.credit_{self.kind}", source=page_name(self.source, self.source_title))
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
+def page_name(id_: str, title: str) -> str:
+    return Message("glosses.titled", title=title) if title.strip() else Message("glosses.untitled", id=id_)
+
+
 def first_uses(found: Iterable[Gloss]) -> list[Gloss]:
-    firsts: dict[str, Gloss] = {}
+    """One for each term, the most needed first."""
+    firsts: dict[int, Gloss] = {}
     for gloss in found:
-        firsts.setdefault(gloss.term, gloss)
-    return list(firsts.values())
+        firsts.setdefault(gloss.rank, gloss)
+    return [firsts[rank] for rank in sorted(firsts)]
+
+
+class ReadingStep(NamedTuple):
+    id: str
+    title: str
+    terms: list[str]  # that the page teaches
 
 
 class Gap(NamedTuple):
@@ -243,6 +256,23 @@ class Gap(NamedTuple):
     share_lacking: float  # of the readers, as estimated
     said_unknown: int
     documents: int
+
+
+class SourcedSentence(NamedTuple):
+    text: str
+    source: str  # a document's id
+    source_title: str
+
+
+class UndefinedTerm(NamedTuple):
+    term: str
+    share_lacking: float
+    said_unknown: int
+    documents: int
+    sentences: list[SourcedSentence]
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(plain(self))
 
 
 class Example(NamedTuple):

@@ -102,6 +102,11 @@ def _inert(cell: str | None) -> str | None:
     return f"'{cell}" if cell and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
+def without_guard(cell: str) -> str:
+    """A cell as it was before it was written."""
+    return cell[1:] if _inert(cell[1:]) == cell else cell
+
+
 def read_text(source: Source) -> Iterator[Row]:
     """One document a line, unless the text is plainly a table, as Excel's "Unicode Text" is."""
     separator = _find_separator(source)

@@ -3,7 +3,7 @@
 import gzip
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -127,9 +127,14 @@ class OutputFile(_Destination):
             self._write(file, layout, rows)
         return layout.losses
 
-    def write_cells(self, rows: Iterable[Iterable[str]]) -> None:
+    def write_cells(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """A plain table, with no results added."""
-        if self.path.suffix.lower() != ".csv":
-            raise self._error(Message("files.must_end_in", ending=".csv"))
+        if (suffix := self.path.suffix.lower()) not in (".csv", ".xlsx"):
+            raise self._error(Message("glosses.csv_or_xlsx"))
         with self._open() as file:
-            csv_format.write_cells(file, rows)
+            if suffix == ".csv":
+                csv_format.write_cells(file, (map(str, row) for row in (header, *rows)))
+            else:
+                from yomifuda.files.xlsx.writing import write_workbook  # late, to keep `--help` quick
+
+                write_workbook(file, header, rows)

@@ -4,10 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.findings import MOST_THEMES, OTHER
 from yomifuda.core.names import checked_name, find_name, folded
+from yomifuda.files import csv_format
 from yomifuda.files.columns import column_error
 from yomifuda.files.formats import TEXT, format_of
 from yomifuda.files.grid import find_header
@@ -20,6 +22,16 @@ Names = Sequence[str]  # the headings that one column may have
 
 TERM_NAMES = ("term", "用語")
 DEFINITION_NAMES = ("definition", "定義", "説明")
+_GLOSSARY_HEADINGS = {
+    *TERM_NAMES,
+    *DEFINITION_NAMES,
+    "meaning",
+    "description",
+    "text",
+    "意味",
+    "解説",
+    "内容",
+}
 KNOWN_NAMES = ("known", "既知")
 PERSON_NAMES = ("person", "回答者")
 
@@ -41,12 +53,34 @@ def load_glossary(given: Glossary | None, encoding: str | None = None) -> dict[s
     path = Path(given)
     definitions: dict[str, dict[str, None]] = {}
     source = open_source(path, encoding, TERM_NAMES, PROSE_ENCODINGS)
-    for _, (term, definition) in _named_cells(source, [TERM_NAMES, DEFINITION_NAMES]):
+    for term, definition in _glossary_rows(source):
+        term = csv_format.without_guard(term)
         if term and definition:
             definitions.setdefault(term, {})[definition] = None
     if not definitions:
         raise InputError("files.no_definitions", name=path)
     return {term: "\n".join(texts) for term, texts in definitions.items()}
+
+
+def _glossary_rows(source: Source) -> Iterable[Sequence[str]]:
+    """A table of two columns needs no particular header, nor any. A wider one goes by its headings."""
+    read_grid = (format_of(source.path) or TEXT).grid
+    if read_grid:
+        rows = [[cell_text(cell).strip() for cell in cells] for _, cells in read_grid(source)]
+    else:
+        records = [row.fields() for row in read_file(source)]
+        header = list(dict.fromkeys(name for record in records for name in record))
+        rows = [header, *([cell_text(record.get(name)).strip() for name in header] for record in records)]
+    used = sorted({place for row in rows for place, cell in enumerate(row) if cell})
+    pairs = [[row[place] for place in used] for row in rows if len(used) == 2 and sum(map(bool, row)) == 2]
+    headings = set(map(folded, pairs[0] if pairs else ()))
+    if not pairs or (headings & {*TERM_NAMES} and headings & {*DEFINITION_NAMES}):
+        return (cells for _, cells in _named_cells(source, [TERM_NAMES, DEFINITION_NAMES]))
+    # Any header is two short labels, where an entry has a definition.
+    usual = median(len(definition) for _, definition in pairs)
+    if not read_grid or headings & _GLOSSARY_HEADINGS or 4 * len(pairs[0][1]) < min(usual, 48):
+        del pairs[0]
+    return pairs
 
 
 def load_answers(path: Path, encoding: str | None = None) -> dict[str, bool]:

@@ -1,184 +1,318 @@
-"""The sentences of a text that hold a term, and how well each explains it."""
+"""Where documents say what a term is, or give it a second name. Found once, as they are indexed."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain, islice
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from yomifuda.text.sentences import LETTER_OR_DIGIT, SENTENCE_END
+import numpy as np
 
-_REACH = 300  # characters on either side of the term; a longer sentence is cut there
-_FIRST_USES, _MOST_USES = 4, 20  # in one text
-# Past its first uses, a term is worth a look only where a definition may follow.
-_CUE = re.compile(r"[\s*_`」』\"”]*(?:と?は|と呼|と[い言]|[()（）]|(?:is|are|refers?|means|stands)\b)")
+from yomifuda.core.arrays import Ints, before
+from yomifuda.core.keys import Keys
+from yomifuda.readers import defining_rules as rules
+from yomifuda.readers.definition_index import Definitions, Form, loan_number
+from yomifuda.text.characters import Script, decode
+from yomifuda.text.english_rules import FUNCTION_WORDS
+from yomifuda.text.sentences import SENTENCE_END
+from yomifuda.text.tokens import Tokens
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
 
+Span = tuple[int, int]  # among the normalised characters
 
-class Sentence(NamedTuple):
-    text: str  # as written
-    before: str  # the term; this and the rest are in NFKC, on one line
-    term: str
-    after: str
-    is_cut: bool
-
-
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("\r", "").replace("\n", " ")
-
-
-@cache
-def _other_widths() -> dict[str, str]:
-    forms = [*map(chr, range(0xFF01, 0xFF9E))]
-    forms += [chr(code) + mark for code in range(0xFF66, 0xFF9E) for mark in "ﾞﾟ"]
-    return {_normal(form): form for form in forms}
-
-
-def _any_width(character: str) -> str:
-    if character.isspace():
-        return "[ 　]?"
-    other = _other_widths().get(character)
-    return f"(?:{re.escape(character)}|{other})" if other else re.escape(character)
-
-
-def spelling_pattern(spellings: Iterable[str]) -> re.Pattern[str]:
-    """Matches them in either width and case, as plurals, and with or without a final ー."""
-    forms = []
-    for spelling in sorted({_normal(each).strip() for each in spellings} - {""}, key=lambda s: (-len(s), s)):
-        stem = spelling.removesuffix("ー") or spelling
-        form = "".join(map(_any_width, stem))
-        if stem[0].isascii() and stem[0].isalnum():
-            first = _any_width(stem[0])  # `re` skips quickly to a character, but not to a look-behind
-            form = f"{first}(?<![{LETTER_OR_DIGIT}].){form.removeprefix(first)}"
-        if stem[-1].isascii() and stem[-1].isalnum():
-            form += f"(?-i:e?s)?(?![{LETTER_OR_DIGIT}])"
-        elif "ァ" <= stem[-1] <= "ー":
-            form += "[ーｰ]?"
-        # An abbreviation in lower case is another word: IT, ALL.
-        forms.append(f"(?-i:{form})" if spelling.isupper() else form)
-    return re.compile("|".join(forms), re.IGNORECASE)
+_WORTH = {
+    Form.ROLE: 1.0,
+    Form.EXPANSION: 3.0,
+    Form.APPOSITION: 3.5,
+    Form.NAMING: 3.5,
+    Form.OPENING: 3.5,
+    Form.ENTRY: 4.5,
+    Form.CLASS: 4.5,
+    Form.MEANING: 5.0,
+}
+_OWN_PAGE, _INTRODUCED = 2.0, 1.0  # added on the term's own page; after its heading, or where it is stressed
+_OPENING = 400  # characters at the start of a text
+_SHORTEST, _LONGEST = 12, 400  # characters in a sentence
+_LONGEST_HEADING, _SUBJECT_WORDS = 40, 14
+_IDEAL_BYTES = 160  # in UTF-8, in which Japanese and English say about as much
+_MOST_EXAMPLES = 20
+_REACH = 90  # characters before a cue in which a term is looked for
+_FULL_LINE = range(50, 100)  # the lengths at which text is wrapped
+_ENDS_TERM = kind_table(*NOUNS, Kind.SUFFIX)
 
 
-def sentences_with(pattern: re.Pattern[str], text: str) -> Iterator[Sentence]:
-    uses = pattern.finditer(text)
-    promising = chain(islice(uses, _FIRST_USES), (use for use in uses if _CUE.match(text, use.end())))
-    for use in islice(promising, _MOST_USES):
-        first, last = use.span()
-        start, end = max(first - _REACH, 0), min(last + _REACH, len(text))
-        stops = (stop.end() for stop in SENTENCE_END.finditer(text, start, last))
-        opening = max((stop for stop in stops if stop <= first), default=start)
-        closing = SENTENCE_END.search(text, last, end)
-        is_cut = 0 < start == opening or (closing is None and end < len(text))
-        end = closing.end() if closing else end
-        before, after = _normal(text[opening:first]).lstrip(), _normal(text[last:end]).rstrip()
-        yield Sentence(text[opening:end].strip(), before, _normal(use[0]), after, is_cut)
+class _Found(NamedTuple):
+    term: Span
+    form: Form
+    quote: Span = (0, 0)
+    synonym: Span = (0, 0)
+    is_introduced: bool = False
 
 
-_NOUN = "一-鿿々ァ-ヺーA-Za-z0-9"
-_OPENING, _CLOSING = r"[\s*_`「『\"“\[]*", r"[\s*_`」』\"”\]]*(?:\([^()]{1,60}\)\s*)?"
-# The term is all of the subject, though the field may be named first: "In Kubernetes, a Pod is".
-_SUBJECT = re.compile(
-    rf"[-・>#\s]*(?:[{_NOUN} ]{{1,20}}(?:では|において|における|でいう)[、,]?|In [\w -]{{1,30}},\s)?"
-    rf"(?:(?i:an?|the(?: term)?)\s)?{_OPENING}"
-)
-_ENDING = r"(?:です|である|だ)?[。.]?$"
-_GLOSSING = (
-    r"(?:のこと|[るたい]こと|の総称|の略称?|の一種|を指(?:す|します)|"
-    r"を意味(?:する|します)|を[い言](?:う|います))"
-)
-# Heads that assess the subject and do not say what kind of thing it is.
-_ASSESSMENTS = (
-    "必要|可能|不要|重要|必須|有効|無効|有用|便利|困難|簡単|容易|同様|同一|十分|安全|危険|最適|適切|推奨|任意|一般|的|"
-    "予定|状況|状態|傾向|見込|好調|堅調|順調|良好|不良|不明|正常|異常|陽性|陰性|明瞭|所見|程度|範囲内|以[上下内]|課題|中|"
-    "原因|理由|結果|問題|例|稀|[0-9][^ぁ-ゖ]{0,4}|オプション|デフォルト|ベータ版?|アルファ版?|済|対象外?|"
-    "(?i:true|false)"
-)
-_CLASS = rf"(?:[るたすうくむつぶぐ]|ない|的な|の)[、,]?\s*[{_NOUN} -]{{2,30}}"
-_OF_SUBJECT = [
-    (strength, re.compile(_CLOSING + pattern))
-    for strength, pattern in (
-        (
-            5,
-            r"(?:とは|というのは)(?![、,]?\s*(?:異な|違|別|[い言]え|限ら|対照|無関係|関係|独立|何|なに|なん|どの|どう))"
-            rf".{{4,}}(?:{_GLOSSING}|(?:[{_NOUN})]|もの)(?=です|である|だ|[。.])){_ENDING}",
-        ),
-        (4, rf"は.{{4,}}(?<!る){_GLOSSING}(?<![るたい]こと){_ENDING}"),
-        (4, r"(?:とは|というのは)[、,](?!\s*(?:異な|違|別)).{10,}(?<!ません)(?<!ない)(?<!か)[。.]$"),
-        (
-            3,
-            rf"は(?!.*(?:以下の|次の|下記の|上記の|[でにと]は[、,]))[^は]{{4,}}{_CLASS}"
-            rf"(?:の[1一ひ]と?つ)?(?:です|である|だ)[。.]$",
-        ),
-        (2, rf"は[^は]{{4,}}{_CLASS}(?:であり|で)[、,](?!.*ものを).*(?<!た)[。.]$"),
-        (5, r"(?:refers? to|stands for|is short for|(?:is|are) defined as|means(?! that| you| we)) .{8,}"),
-        (
-            3,
-            r"(?:is (?:an?|the)|are the) (?!(?:very|really|good|great|bad|big|huge|bit|lot|little|must|best|"
-            r"better|same|only|first|last|next|most|key|perfect|important|excellent|amazing|awesome|"
-            r"way to go|problem|reason|answer|future|default)\b)\S+ .{10,}[.]$",
-        ),
-        (2, r"are (?:[a-z-]+ ){0,3}[a-z]+s (?:that|which|used|for) .{8,}[.]$"),
+def spells_out(full: str, short: str) -> int | None:
+    """Where in `full` the words begin that `short` abbreviates, if it does. They run to the end."""
+    if not rules.ABBREVIATION.fullmatch(short):
+        return None
+    capitals = [letter for letter in short if letter.isupper()]
+    words = list(re.finditer("[A-Z]+(?![a-z])|[A-Za-z][a-z']*", full))[-len(capitals) - 3 :]
+    if not words or words[-1].end() < len(full):
+        return None
+    # By initials if they will do, and else by any letters: Hypertext Markup Language.
+    for by_initials in (True, False):
+        for first in reversed(range(len(words) - 1)):
+            phrase = full[words[first].start() :]
+            letters = iter(("".join(word[0][0] for word in words[first:]) if by_initials else phrase).upper())
+            opens = phrase[0].upper() == capitals[0] and words[first][0] not in FUNCTION_WORDS
+            if opens and all(letter in letters for letter in capitals):
+                return words[first].start() if re.fullmatch(r"[\w\s,'&/-]+", phrase) else None
+    return None
+
+
+def find_definitions(tokens: Tokens) -> Definitions:
+    reader = _Reader(tokens)
+    finders = (
+        reader.titles,
+        reader.subjects,
+        reader.entries,
+        reader.namings,
+        reader.appositions,
+        reader.brackets,
     )
-]
-_ASSESSMENT = re.compile(rf"(?:{_ASSESSMENTS})(?:です|である|だ)[。.]$")
-_ASSESSMENT_CLAUSE = re.compile(rf"(?:{_ASSESSMENTS})(?:であり|で)[、,]")
-_OF_THE_WRITER = re.compile(r"\b(?:I|my|we|our)\b|当[社期院科]|弊社|私|前[年期回]")
-_NAMED = re.compile(
-    rf"{_CLOSING}と(?:呼(?:ぶ|びます|ばれ(?:る|ます|ています|ている))|[い言](?:う|います))[。.]$"
-)
-_NAMING = re.compile(rf".{{8,}}[をは][、,]?{_OPENING}$")
-_CALLED = re.compile(rf".{{15,}} (?:is|are) (?:called|known as) (?:an? |the )?{_OPENING}$")
-_ABBREVIATION = re.compile("[a-z]{0,2}[A-Z][A-Z0-9-]+s?")
-_BRACKET = re.compile(r"(?P<long>[^()、,。]{3,80}?)\s*\((?P<says>以下[、,]?\s*)?「?$")
-_AFTER_BRACKET = re.compile(r"」?(?:と(?:略す?|いう|いいます)。?)?\)")
-_JOINS_BEFORE, _JOINS_AFTER = re.compile(f"[{_NOUN}_./=-]$"), re.compile(f"[{_NOUN}_/=-]|[.][A-Za-z]")
-_CODE = re.compile(r"[{}<>=|$\\]|--|//")
-_IDEAL_BYTES = 130  # in UTF-8, in which Japanese and English say about as much
+    found = [each for find in finders for each in find()]
+    spans = np.array([(*each.term, *each.synonym, *each.quote) for each in found], np.int64).reshape(-1, 6)
+    keys, synonyms = reader.keys_of(spans[:, 0], spans[:, 1]), reader.keys_of(spans[:, 2], spans[:, 3])
+    forms, characters = np.array([each.form for each in found], np.uint8), tokens.characters
+    fields = np.searchsorted(characters.offsets, spans[:, 0], "right") - 1
+    documents, has_quote = fields >> 1, (spans[:, 5] > 0) & (fields & 1 == 1)
+
+    places = list(zip(documents.tolist(), keys.tolist(), strict=True))
+    titled = {place for place, each in zip(places, found, strict=True) if each.form == Form.TITLE}
+    is_own = np.array([place in titled for place in places], np.bool_)
+    depths = spans[:, 4] - characters.offsets[fields]
+    opens_own_page = is_own & (depths < _OPENING)
+    forms[opens_own_page & (forms == Form.ROLE)] = Form.OPENING
+    worth = np.array([_WORTH.get(form, 0) for form in forms.tolist()], np.float32)
+    worth += _INTRODUCED * np.array([each.is_introduced for each in found])
+    worth -= (
+        (forms != Form.EXPANSION) * np.array([_misfit(reader.text[slice(*each.quote)]) for each in found]) / 2
+    )
+    worth += _OWN_PAGE * (is_own & (forms != Form.EXPANSION)) * np.where(opens_own_page, 1, 0.25)
+    worth -= np.where(opens_own_page, 0.6, 0.1) * np.log1p(np.maximum(depths, 0) / 100)
+
+    origins = characters.original_offsets[fields]
+    starts = np.where(has_quote, characters.origins[spans[:, 4]] - origins, 0)
+    ends = np.where(has_quote, characters.origin_ends[spans[:, 5] - 1] - origins, 0)
+    kept = (keys != 0) & (opens_own_page | (forms != Form.OPENING)) & ~characters.is_markup[spans[:, 0]]
+    loans = np.zeros(len(found), np.int32)
+    loans[kept] = [loan_number(reader.text[start:end]) for start, end in spans[kept, :2].tolist()]
+    columns = keys, loans, synonyms, documents, forms, starts, ends, worth * has_quote
+    return Definitions(*(column[kept] for column in columns))
 
 
-def defining_strength(sentence: Sentence) -> int:
-    """0 unless the sentence says what the term is."""
-    before, after = sentence.before, sentence.after
-    if sentence.is_cut or after.endswith(("?", "か。")):
-        return 0
-    if _SUBJECT.fullmatch(before) and not _OF_THE_WRITER.search(after):
-        for strength, pattern in _OF_SUBJECT:
-            if pattern.match(after) and not _is_assessment(after, strength):
-                return strength
-    if (_NAMED.match(after) and _NAMING.match(before)) or (
-        after in (".", '."', "*.") and _CALLED.match(before)
-    ):
-        return 2
-    return int(_spells_out(sentence))
+def best_example(text: str, uses: Sequence[Span]) -> tuple[float, str]:
+    """Of the sentences with these uses of a term, the one that shows most of it, and a score to compare."""
+
+    def scored(start: int, end: int) -> tuple[float, str]:
+        first, last = max(start - _LONGEST // 2, 0), end + _LONGEST // 2
+        opening = max((stop.end() for stop in SENTENCE_END.finditer(text, first, start)), default=first)
+        closing = SENTENCE_END.search(text, end, last)
+        sentence = " ".join(text[opening : closing.end() if closing else last].split())
+        normal = unicodedata.normalize("NFKC", sentence)
+        worth = 2 * normal.endswith(("。", ".")) + rules.stands_alone(normal) - _misfit(sentence)
+        worth += start - opening < _SHORTEST and bool(rules.SUBJECT.match(normal))
+        worth -= 2 * bool(rules.JOINED.search(text[start - 1 : start] + text[end : end + 1]))
+        return worth - 2 * bool(rules.CODE.search(normal)), sentence
+
+    return max((scored(*use) for use in uses[:_MOST_EXAMPLES]), key=lambda each: each[0])
 
 
-def _is_assessment(predicate: str, strength: int) -> bool:
-    return strength < 4 and bool((_ASSESSMENT if strength == 3 else _ASSESSMENT_CLAUSE).search(predicate))
+def _misfit(quote: str) -> float:
+    """From 0, for a length that says enough and no more, to 1."""
+    return min(abs(math.log((len(quote.encode(errors="replace")) + 1) / _IDEAL_BYTES)), 1)
 
 
-def _spells_out(sentence: Sentence) -> bool:
-    """An abbreviation in brackets after its full form."""
-    if not (_ABBREVIATION.fullmatch(sentence.term) and _AFTER_BRACKET.match(sentence.after)):
-        return False
-    bracket = _BRACKET.search(sentence.before[-90:])
-    if bracket is None:
-        return False
-    # After katakana, a bracket as often holds an instance: データベース(DB2).
-    if bracket["says"] or re.search("[一-鿿ァ-ー]{3}[一-鿿]$", bracket["long"]):
-        return True
-    capitals = [letter for letter in sentence.term if letter.isupper()]
-    words = re.findall("[A-Za-z]+", bracket["long"])[-len(capitals) - 1 :]
-    letters = iter("".join(words).upper())
-    return any(word[0].upper() == capitals[0] for word in words) and all(each in letters for each in capitals)
+class _Reader:
+    """The rules, applied to the sentences of some tokens."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens, self.text = tokens, decode(tokens.characters.codes)
+        self._bounds: list[int] = [0, *_sentence_ends(tokens).tolist()]
+
+    def keys_of(self, starts: Ints, ends: Ints) -> Keys:
+        """0 for a stretch that cuts a word, or is no noun phrase."""
+        tokens = self._tokens
+        firsts, lasts = np.searchsorted(tokens.starts, starts), np.searchsorted(tokens.ends, ends)
+        is_term = (tokens.starts[firsts] == starts) & (tokens.ends[lasts] == ends)
+        is_term &= _ENDS_TERM[tokens.kinds[lasts]] & (tokens.kinds[firsts] != Kind.FUNCTION)
+        return np.where(is_term, tokens.chain.between(firsts, lasts + 1), np.uint64(0))
+
+    def _sentence_at(self, position: int) -> Span:
+        number = bisect_right(self._bounds, position)
+        return self._bounds[number - 1], self._bounds[number]
+
+    def _quote(self, sentence: Span) -> Span | None:
+        """The sentence without the space around it, if it can stand alone."""
+        text = self.text[slice(*sentence)].rstrip("\0")
+        start, end = sentence[0] + len(text) - len(text.lstrip()), sentence[0] + len(text.rstrip())
+        return (
+            (start, end)
+            if _SHORTEST <= end - start <= _LONGEST and rules.stands_alone(text.strip())
+            else None
+        )
+
+    def _named(self, match: re.Match[str], form: Form, quote: Span, is_introduced: bool) -> Iterator[_Found]:
+        """The term of a match, and the abbreviation or full name in a bracket after it."""
+        yield _Found(match.span("term"), form, quote, is_introduced=is_introduced)
+        term, aside = match["term"], match["aside"]
+        if aside and (form == Form.TITLE or _is_abbreviated(term, aside) or _is_abbreviated(aside, term)):
+            yield _Found(match.span("aside"), form, quote, is_introduced=is_introduced)
+
+    def titles(self) -> Iterator[_Found]:
+        offsets = self._tokens.characters.offsets.tolist()
+        for start, end in zip(offsets[::2], offsets[1::2], strict=False):
+            if end - start > 1 and (match := rules.TITLE.fullmatch(self.text, start, end - 1)):
+                yield from self._named(match, Form.TITLE, (0, 0), False)
+
+    def subjects(self) -> Iterator[_Found]:
+        text, bounds = self.text, self._bounds
+        for number in _with_subject_cue(self._tokens, np.array(bounds)).tolist():
+            start, end = bounds[number], bounds[number + 1]
+            if not (match := rules.SUBJECT.match(text, start, end)):
+                continue
+            form = self._form_of(self._line(match.end(), end), match.end())
+            if form is None or not (quote := self._quote((start, end))):
+                continue
+            heading = number and rules.HEADING.fullmatch(text, bounds[number - 1], start)
+            is_headed = bool(heading and heading["term"].casefold() == match["term"].casefold())
+            is_introduced = is_headed or bool(match["marks"])
+            # "The team is a ..." and XのYは speak of one in particular, unless the page introduces it.
+            is_definite = (match["article"] or "").lower() == "the" and match["term"].islower()
+            if (match["owner"] or is_definite) and not is_introduced:
+                form = Form.OPENING
+            elif form == Form.OPENING and is_introduced and not text[end - 2].isascii():
+                form = Form.ROLE
+            yield from self._named(match, form, quote, is_introduced)
+
+    def entries(self) -> Iterator[_Found]:
+        """A term on a line of its own, and a description under it."""
+        text, bounds = self.text, self._bounds
+        for start, middle, end in zip(bounds, bounds[1:], bounds[2:], strict=False):
+            if not 2 < middle - start < _LONGEST_HEADING or text[middle - 1] != "\n":
+                continue
+            heading = rules.HEADING.fullmatch(text, start, middle)
+            if heading and text[start - 1] in "\n\0" and (quote := self._quote((middle, end))):
+                line = self._line(*quote)
+                match = (rules.JAPANESE_ENTRY if rules.is_japanese(line) else rules.ENGLISH_ENTRY).match(line)
+                if match and line[-1] in "。." and not self._assesses(match, quote[0]):
+                    yield from self._named(heading, Form.ENTRY, quote, False)
+
+    def _line(self, start: int, end: int) -> str:
+        return self.text[start:end].rstrip("\0").replace("\n", " ").rstrip()
+
+    def _form_of(self, predicate: str, start: int) -> Form | None:
+        for form, pattern in (
+            rules.JAPANESE_PREDICATES if rules.is_japanese(predicate) else rules.ENGLISH_PREDICATES
+        ):
+            if match := pattern.match(predicate):
+                return None if self._assesses(match, start) else form
+        return None
+
+    def _assesses(self, match: re.Match[str], offset: int) -> bool:
+        """Whether the head of a description rates a thing, as 重要 does, and names no kind."""
+        if "head" not in match.re.groupindex:
+            return False
+        kind = self._tokens.kinds[bisect_left(self._tokens.ends, offset + match.end("head"))]
+        is_quality = kind in (Kind.QUALITY, Kind.ADJECTIVE, Kind.TIME, Kind.NUMBER)
+        return is_quality or bool(rules.ASSESSMENT.search(match["head"]))
+
+    def namings(self) -> Iterator[_Found]:
+        for cue in rules.NAMING_CUE.finditer(self.text):
+            if quote := self._quote(self._sentence_at(cue.start())):
+                match = rules.NAMED.search(self.text, quote[0] + _SHORTEST, cue.start())
+                if match:
+                    yield from self._named(match, Form.NAMING, quote, False)
+        for match in _matches(rules.CALLED, self.text):
+            quote = self._quote(self._sentence_at(match.start()))
+            if quote and match.start() - quote[0] > 2 * _SHORTEST:
+                yield from self._named(match, Form.NAMING, quote, False)
+
+    def appositions(self) -> Iterator[_Found]:
+        text = self.text
+        for cue in _matches(rules.APPOSITION_CUES, text):
+            if quote := self._quote(self._sentence_at(cue.start())):
+                match = rules.APPOSED.search(text, max(quote[0], cue.start() - _REACH), cue.start())
+                if match and not rules.OPENS_WITH_PREPOSITION.match(text, quote[0], cue.start()):
+                    yield from self._named(match, Form.APPOSITION, quote, False)
+        for match in rules.JAPANESE_APPOSITION.finditer(text):
+            if quote := self._quote(self._sentence_at(match.start())):
+                described = rules.APPOSED_CLASS.search(text, quote[0], match.start())
+                if described and not self._assesses(described, 0):
+                    yield from self._named(match, Form.APPOSITION, quote, False)
+
+    def brackets(self) -> Iterator[_Found]:
+        for bracket in rules.BRACKET.finditer(self.text):
+            inner, opening = bracket["term"], bracket.start()
+            reach = max(self._sentence_at(opening)[0], opening - _REACH)
+            lead = self.text[reach:opening].rstrip()
+            if (start := spells_out(lead, inner)) is not None:
+                outer = reach + start, reach + len(lead)
+            elif word := rules.BEFORE_BRACKET.search(self.text, reach + lead.rfind(" ") + 1, opening):
+                outer = word.span("term")
+            else:
+                continue
+            name, quote = self.text[slice(*outer)], (outer[0], bracket.end())
+            if _is_abbreviated(name, inner) or (bracket["says"] and len(inner) < len(name)):
+                yield _Found(bracket.span("term"), Form.EXPANSION, quote, outer)
+            elif _is_abbreviated(inner, name):
+                yield _Found(outer, Form.EXPANSION, quote, bracket.span("term"))
+            elif name.isascii() != inner.isascii():
+                yield _Found(outer, Form.SYNONYM, synonym=bracket.span("term"))
 
 
-def example_worth(sentence: Sentence) -> float:
-    """Highest for a whole sentence of prose, of middling length, that is about the term itself."""
-    before, after = sentence.before, sentence.after
-    size = len(sentence.text.encode(errors="replace"))
-    worth = -min(size / _IDEAL_BYTES, 6) if size > _IDEAL_BYTES else -(_IDEAL_BYTES / (size + 20))
-    worth += 2 * (after.endswith(("。", ".")) and not sentence.is_cut)
-    worth += 1.5 * bool(_SUBJECT.fullmatch(before) and re.match(f"{_CLOSING}(?:は|is |are )", after))
-    worth += before.endswith("(") and after.startswith(")")
-    worth -= 3 * bool(_JOINS_BEFORE.search(before) or _JOINS_AFTER.match(after))
-    return worth - 2 * bool(_CODE.search(before + after))
+def _matches(patterns: Sequence[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
+    return (match for pattern in patterns for match in pattern.finditer(text))
+
+
+def _is_abbreviated(full: str, short: str) -> bool:
+    if not rules.is_japanese(full):
+        return spells_out(full, short) == 0
+    # Letters cannot be checked against Japanese. After a short name or a loanword, a bracket as often holds
+    # an instance: 形式(JSON), データベース(DB).
+    is_long = len(full) > len(short) and "一" <= full[-1] <= "鿿"
+    return bool(rules.ABBREVIATION.fullmatch(short)) and (is_long or len(full) > 2 * len(short) + 1)
+
+
+def _is_subject_cue(word: Word) -> bool:
+    return word.lemma in rules.SUBJECT_CUES
+
+
+def _with_subject_cue(tokens: Tokens, bounds: Ints) -> Ints:
+    """The numbers of the few sentences that are worth matching for a subject."""
+    cues = np.flatnonzero(tokens.lexicon.derived(_is_subject_cue, np.bool_).take(tokens.words))
+    numbers = np.searchsorted(bounds, tokens.starts[cues], "right") - 1
+    is_early = cues - np.searchsorted(tokens.starts, bounds[numbers]) < _SUBJECT_WORDS
+    lengths = bounds[numbers + 1] - bounds[numbers]
+    return np.unique(numbers[is_early & (lengths >= _SHORTEST) & (lengths <= _LONGEST)])
+
+
+def _sentence_ends(tokens: Tokens) -> Ints:
+    """After each stop, but for a line break within a sentence."""
+    characters, stops = tokens.characters, np.flatnonzero(tokens.are(Kind.STOP))
+    codes, starts = characters.codes, tokens.starts[stops]
+    breaks = np.flatnonzero(codes[starts] == ord("\n"))
+    at, previous = starts[breaks], stops[breaks] - 1
+    lengths, following = at - before(at), codes[at + 1]
+    is_latin = tokens.traits[previous] & Trait.LATIN.value != 0
+    is_full = (lengths >= _FULL_LINE.start) & (lengths < _FULL_LINE.stop)
+    is_wrap = is_latin & (is_full | (tokens.kinds[previous] == Kind.FUNCTION))
+    is_wrap |= np.isin(codes[at - 1], [ord(mark) for mark in ",、は"]) & (codes[at - 2] != ord("と"))
+    is_wrap |= (codes[at - 1] == ord(")")) & (following >= ord("a")) & (following <= ord("z"))
+    is_wrap &= (characters.scripts[at + 1] >= Script.DIGIT.value) | (following == ord("("))
+    # Nor does a dot end one in "the .gov domain" or "U.S. Forest Service".
+    dots = np.flatnonzero(codes[starts] == ord("."))
+    at = starts[dots]
+    is_inner = (codes[at - 1] == ord(" ")) & (characters.scripts[at + 1] == Script.LETTER.value)
+    is_inner |= (codes[at - 2] == ord(".")) & (characters.scripts[at - 1] == Script.LETTER.value)
+    ends: Ints = np.delete(tokens.ends[stops], np.append(breaks[is_wrap], dots[is_inner]))
+    return ends

@@ -8,9 +8,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Gloss, Overview, Report, first_uses
+from yomifuda.core.results import Gloss, Overview, Report
 from yomifuda.messages import LANGUAGES, Message, percent, translated
-from yomifuda.render.text import split_at_glosses
+from yomifuda.render.text import explained, split_at_glosses, unexplained_note
 
 _KANA = re.compile("[ぁ-ヺｦ-ﾝ]")
 
@@ -25,10 +25,13 @@ def report_page(name: str, report: Report, language: str | None) -> str:
 
 
 def explain_page(name: str, text: str, glosses: Sequence[Gloss], language: str) -> str:
-    pieces, terms = split_at_glosses(text, glosses), first_uses(glosses)
-    return _page(
-        "explain", name, language, {"pieces": pieces, "terms": terms, "text_language": _language_of([text])}
-    )
+    values = {
+        "pieces": split_at_glosses(text, glosses),
+        "terms": explained(glosses),
+        "unexplained": unexplained_note(glosses),
+        "text_language": _language_of([text]),
+    }
+    return _page("explain", name, language, values)
 
 
 def notebook_card(name: str, overview: Overview) -> str:

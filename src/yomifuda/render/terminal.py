@@ -11,9 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from yomifuda.core.documents import Document, DocumentTags, Topic
-from yomifuda.core.results import Gloss, Hit, Opinion, Summary, TopicSummary, first_uses
+from yomifuda.core.results import Gloss, Hit, Opinion, ReadingStep, Summary, TopicSummary, UndefinedTerm
 from yomifuda.messages import Message, percent
-from yomifuda.render.text import clauses, printable, split_at_glosses
+from yomifuda.render.text import clauses, explained, printable, split_at_glosses, unexplained_note
 
 if TYPE_CHECKING:
     from yomifuda.evaluation.readers import ReaderScore
@@ -181,7 +181,7 @@ class Terminal:
             self._line(Message("report.learn_next", terms=to_learn))
 
     def glosses(self, text: str, glosses: Sequence[Gloss]) -> None:
-        """Each use is numbered as well as coloured, since a pipe drops colour."""
+        """A term's first use is numbered as well as coloured, since a pipe drops colour."""
         shown = Text()
         for piece, number in split_at_glosses(text, glosses):
             if number:
@@ -191,11 +191,30 @@ class Terminal:
         shown.rstrip()
         for line in shown.split():
             self._console.print(line, soft_wrap=True)
-        for number, gloss in enumerate(first_uses(glosses), 1):
+        for gloss in explained(glosses):
             credit = self._text(Message("report.aside", text=gloss.credit), "dim")
-            self._console.print(Text.assemble(f"\n[{number}] ", self._text(gloss.term, TERM_STYLE), credit))
-            if gloss.definition:
-                self._console.print(Padding.indent(self._paragraphs(gloss.definition), 4))
+            self._console.print(
+                Text.assemble(f"\n[{gloss.rank}] ", self._text(gloss.term, TERM_STYLE), credit)
+            )
+            self._console.print(Padding.indent(self._paragraphs(gloss.definition), 4))
+        if note := unexplained_note(glosses):
+            self._console.print(Text("\n") + self._text(note))
+
+    def reading_order(self, steps: Iterable[ReadingStep]) -> None:
+        for number, step in enumerate(steps, 1):
+            title = self._text(f"[{step.id}] ", "dim"), self._text(step.title, "bold")
+            self._console.print(Text.assemble(f"{number}. ", *title))
+            self._console.print(Padding.indent(self._text(Message("glosses.teaches", terms=step.terms)), 3))
+
+    def undefined_terms(self, terms: Iterable[UndefinedTerm]) -> None:
+        rows = (
+            (t.term, percent(t.share_lacking), t.documents, t.sentences[0].text if t.sentences else "")
+            for t in terms
+        )
+        self._table("term >lacking >documents sentence", rows)
+
+    def definitions(self, rows: Iterable[tuple[str, str]]) -> None:
+        self._table("term definition", rows)
 
     def _paragraphs(self, text: str) -> Text:
         lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", "    ").split("\n")

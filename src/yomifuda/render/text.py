@@ -21,12 +21,23 @@ def clauses(parts: Iterable[str]) -> str:
     return reduce(lambda first, second: Message("report.clauses", first=first, second=second), parts)
 
 
+def explained(glosses: Sequence[Gloss]) -> list[Gloss]:
+    """The first use of each term that has something to show, the most needed first."""
+    return [gloss for gloss in first_uses(glosses) if gloss.definition]
+
+
+def unexplained_note(glosses: Sequence[Gloss]) -> str:
+    """Names the other terms, if there are any."""
+    terms = [gloss.term for gloss in first_uses(glosses) if not gloss.definition]
+    code = "glosses.unexplained" if explained(glosses) else "glosses.only_unexplained"
+    return Message(code, terms=terms) if terms else ""
+
+
 def split_at_glosses(text: str, glosses: Sequence[Gloss]) -> Iterator[tuple[str, int]]:
-    """The text in pieces. A use of a term comes with the term's number, from 1; the rest with 0."""
-    numbers = {gloss.term: number for number, gloss in enumerate(first_uses(glosses), 1)}
+    """The text in pieces. Each of `explained(glosses)` comes with its rank, and the rest with 0."""
     reached = 0
-    for gloss in glosses:
+    for gloss in sorted(explained(glosses), key=lambda gloss: gloss.start):
         yield text[reached : gloss.start], 0
-        yield text[gloss.start : gloss.end], numbers[gloss.term]
+        yield text[gloss.start : gloss.end], gloss.rank
         reached = gloss.end
     yield text[reached:], 0

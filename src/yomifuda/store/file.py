@@ -16,7 +16,7 @@ from yomifuda.store import answers, schema
 from yomifuda.store.database import Database, require_room, save_copy
 from yomifuda.store.errors import UnreadableError
 from yomifuda.store.snapshot import Snapshot
-from yomifuda.store.values import get_fact, renew
+from yomifuda.store.values import get_fact, renew, set_fact
 
 
 class Store:
@@ -49,18 +49,19 @@ class Store:
             renew(connection, "state")
 
     def save(self, path: Path, overwrite: bool) -> None:
-        """The readers of a collection that is replaced are kept: no input brings their answers back."""
+        """The readers and definitions of a replaced collection are kept: no input brings them back."""
         with suppress(OSError):  # either may not exist
             if path.samefile(self.database.path):
                 return
         require_room(path, overwrite)
-        source = self
-        if earlier := _readers_at(path):
+        source, (readers, definitions) = self, _made_by_people(path)
+        if readers or definitions:
             source = self if self.database.is_draft else self._copy()
-            with source.database.transaction(writes=True) as connection:
-                for reader, given in earlier.items():
+            with source.transaction() as connection:
+                for reader, given in readers.items():
                     answers.add_reader(connection, reader)  # with a new link: these may be other documents
                     answers.put_answers(connection, reader, given | answers.answers_of(connection, reader))
+                set_fact(connection, "definitions", definitions | get_fact(connection, "definitions"))
         save_copy(source.database, path, overwrite)
         release = self._release
         self._open(path)
@@ -140,11 +141,14 @@ class Store:
         return copy
 
 
-def _readers_at(path: Path) -> dict[str, dict[str, bool]]:
+def _made_by_people(path: Path) -> tuple[dict[str, dict[str, bool]], dict[str, str]]:
+    """The answers and definitions of the collection there, as far as they can be read."""
+    readers, definitions = {}, {}
     if path.exists():
         with suppress(UnreadableError), closing(Database(path)) as old, old.transaction() as connection:
-            return answers.all_answers(connection)
-    return {}
+            readers = answers.all_answers(connection)
+            definitions = get_fact(connection, "definitions")  # format 1 has none
+    return readers, definitions
 
 
 def _release(database: Database, draft_folder: Path | None, owner: int) -> None:

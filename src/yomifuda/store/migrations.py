@@ -57,6 +57,7 @@ def _from_format_1(connection: Connection) -> None:
         "themes": [],
         "corrections": {},
         "history": [],
+        "definitions": {},
         "sources": {"paths": [], "contents": []},
     }
 

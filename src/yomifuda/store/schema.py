@@ -59,6 +59,7 @@ FACTS = {
     "themes": "[name, words] of each: found at the build or given, then edited",
     "corrections": "a document's id -> [tag -> added, theme -> added or its tone, its own tone or null]",
     "history": "for each of the latest edits, oldest first: the facts that it changed, as they were before",
+    "definitions": "term -> the definition that a person set",
     # Learned
     "model": "document_count, alpha and beta",
     "topics": "by topic: its automatic `label`, and its `terms`",
@@ -130,6 +131,14 @@ CLAUSE_ARRAYS = {  # the fields of `ClauseBatch`, with one part for each batch
 }
 INDEX_ARRAYS = CLAUSE_ARRAYS | {  # made again, with the postings and phrases, when `key_versions()` change
     "slots/lengths": "<i4",  # in words
+    "definitions/keys": "<u8",  # these are the fields of `Definitions`
+    "definitions/loans": "<i4",
+    "definitions/synonyms": "<u8",
+    "definitions/slots": "<i4",
+    "definitions/forms": "|u1",
+    "definitions/starts": "<i4",
+    "definitions/ends": "<i4",
+    "definitions/worth": "<f4",
     "own_tags/lengths": "<i4",
     "own_tags/numbers": "<i4",  # places in own_tags/names
     "own_tags/names": STRINGS,

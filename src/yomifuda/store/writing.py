@@ -10,6 +10,7 @@ from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.documents import Topic
 from yomifuda.core.keys import Keys
 from yomifuda.core.settings import Rule
+from yomifuda.readers.definition_index import Definitions
 from yomifuda.search.words import Postings
 from yomifuda.store import schema
 from yomifuda.store.values import (
@@ -108,6 +109,11 @@ class IndexWriter:
         known = get_strings(connection, "own_tags/names") if first_slot else []
         self._own_tags = {name: number for number, name in enumerate(known)}
         self._stored_names = len(known)
+
+    def add_definitions(self, found: Definitions) -> None:
+        """Of the batch that is added next."""
+        for name, values in found._replace(slots=found.slots + self._slot)._asdict().items():
+            append_array(self._connection, f"definitions/{name}", values)
 
     def add(self, postings: Postings, opinions: Opinions, own_tags: Sequence[tuple[str, ...]]) -> None:
         self._held.append((postings.keys, postings.documents + self._slot, postings.counts))

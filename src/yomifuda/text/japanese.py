@@ -112,6 +112,13 @@ def describe(surface: str, entry: int) -> Word:
     return Word(_fold(normal), kind, traits, (), morpheme.dictionary_form() if kind in _INFLECTED else "")
 
 
+@lru_cache(1 << 16)
+def synonym_group(word: str) -> int:
+    """The dictionary's number for a word and its equivalents, English ones among them; or 0."""
+    entries = _dictionary().lookup(word.lower())
+    return min((group for entry in entries for group in entry.synonym_group_ids()), default=0)
+
+
 @cache
 def _with(traits: Trait, more: Trait) -> Trait:
     """Cached, because arithmetic on flags is slow."""

@@ -75,10 +75,16 @@ def profile(collection: Readable, reader: Reader) -> ReaderProfile:
 
 @route(router, "POST", "/explain")
 def explain(
-    collection: Readable, reader: Reader, text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]
+    collection: Readable,
+    reader: Reader,
+    text: Annotated[str, Body(max_length=LONGEST_TEXT)],
+    page: Annotated[str | None, Body()] = None,
 ) -> list[Gloss]:
-    """Each use of a term that the reader probably does not know. Offsets count code points."""
-    return collection.explain(text, reader)
+    """Each use of a term that the reader probably does not know. Offsets count code points.
+
+    `page` is the id of the document that the text is from, which is then never quoted.
+    """
+    return collection.explain(text, reader, page=page)
 
 
 @route(router, "GET", "/team")

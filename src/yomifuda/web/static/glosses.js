@@ -4,16 +4,16 @@ import { languageOf, t, withNodes } from "./language.js";
 import { link } from "./routes.js";
 import { answer, asReader } from "./visitor.js";
 
-export const glossesOf = (text) => post("explain", { text }, asReader());
+export const glossesOf = (text, page = null) => post("explain", { text, page }, asReader());
 
 function firstUses(glosses) {
   const firsts = new Map();
-  for (const gloss of glosses) if (!firsts.has(gloss.term)) firsts.set(gloss.term, gloss);
+  for (const gloss of glosses) if (!firsts.has(gloss.rank)) firsts.set(gloss.rank, gloss);
   return [...firsts.values()];
 }
 
 function body(gloss, changed) {
-  const source = h("a", { href: link("document", { id: gloss.source }) }, t("web.source_document", { id: gloss.source }));
+  const source = h("a", { href: link("document", { id: gloss.source }) }, gloss.source_title || t("web.source_document", { id: gloss.source }));
   const credit = {
     glossary: t("web.from_the_glossary"),
     definition: withNodes("web.defined_in", { source }),
@@ -33,20 +33,19 @@ function body(gloss, changed) {
 
 export function glossList(glosses, changed) {
   if (!glosses.length) return h("p.empty", t("web.no_unknown_terms"));
-  return h("ul.glosses", { tabindex: 0 }, firstUses(glosses).map((gloss) => h("li.gloss", h("h3", gloss.term), body(gloss, changed))));
+  const byNeed = firstUses(glosses).sort((one, other) => one.rank - other.rank);
+  return h("ul.glosses", { tabindex: 0 }, byNeed.map((gloss) => h("li.gloss", h("h3", gloss.term), body(gloss, changed))));
 }
 
-/** Text whose unknown terms open their glosses, and whose `marks` are highlighted. */
+/** Text whose unknown terms open their glosses at their first use, and whose `marks` are highlighted. */
 export function annotated(text, marks, glosses = [], changed = null) {
   const characters = [...text];
-  const firsts = new Set(firstUses(glosses));
   const mark = (span, part) => h("mark", { "data-hue": span.hue }, part);
   const term = (gloss, part) => {
     const open = () => {
       const box = dialog(gloss.term, h("div.gloss", body(gloss, () => (box.close(), changed()))));
     };
-    // One tab stop for each term is enough.
-    return button("term", part, open, { tabindex: firsts.has(gloss) ? 0 : -1 });
+    return button("term", part, open);
   };
-  return spanned(characters, glosses, term, (from, to) => spanned(characters, marks, mark, null, from, to));
+  return spanned(characters, firstUses(glosses), term, (from, to) => spanned(characters, marks, mark, null, from, to));
 }

@@ -12,7 +12,7 @@ const HUES = 5;
 export default async function documentPage(params) {
   const entry = await get("document", { id: params.get("id") });
   // The document is worth showing even if it is too long to explain.
-  const glosses = visitor.exists ? await glossesOf(entry.text).catch((error) => error) : [];
+  const glosses = visitor.exists ? await glossesOf(entry.text, entry.id).catch((error) => error) : [];
   const failed = glosses instanceof Error;
   const marks = (part) => entry.tags.flatMap((tag, place) => tag[part].map(([start, end]) => ({ start, end, hue: place % HUES })));
   const others = [...new Set([...entry.tags.map(({ tag }) => tag), ...entry.similar.flatMap((hit) => hit.tags)])];
