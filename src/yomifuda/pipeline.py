@@ -45,7 +45,7 @@ from yomifuda.text.mentions import Mentions, Shard, in_batches
 from yomifuda.text.vocabulary import VocabularyBuilder
 from yomifuda.themes.clauses import find_clauses
 from yomifuda.themes.index import ClauseBatch, clause_batch
-from yomifuda.themes.opinions import Opinions, find_opinions
+from yomifuda.themes.phrases import subject_terms
 from yomifuda.themes.words import find_words
 
 
@@ -55,7 +55,6 @@ class Batch(NamedTuple):
     terms: Shard
     own_tags: list[tuple[str, ...]]  # by document
     postings: Postings | None = None
-    opinions: Opinions | None = None
     clauses: ClauseBatch | None = None
     phrases: dict[int, str] | None = None  # the texts of the clauses' phrases
     definitions: Definitions | None = None
@@ -72,9 +71,11 @@ class Analyser:
         if not self._is_indexed:
             return Batch(terms, own_tags)
         clauses = find_clauses(words)
-        index = clause_batch(find_words(words, listed), clauses)
-        postings, opinions = postings_of(words, listed), find_opinions(words, listed)
-        return Batch(terms, own_tags, postings, opinions, index, clauses.texts, find_definitions(words))
+        subjects = subject_terms(words, clauses.subjects, listed)
+        index = clause_batch(find_words(words, listed), clauses, subjects)
+        return Batch(
+            terms, own_tags, postings_of(words, listed), index, clauses.texts, find_definitions(words)
+        )
 
     def batches(self, documents: Iterable[Document], executor: Executor) -> Iterator[Batch]:
         return executor.map(Analyser.analyse, self, in_batches(documents))

@@ -109,10 +109,9 @@ class _Indexer:
                 yield each.document
 
         for batch in self.analyser.batches(documents(), executor):
-            assert batch.postings and batch.opinions
-            assert batch.definitions
+            assert batch.postings and batch.definitions
             self._writer.add_definitions(batch.definitions)
-            self._writer.add(batch.postings, batch.opinions, batch.own_tags)
+            self._writer.add(batch.postings, batch.own_tags)
             assert batch.clauses and batch.phrases is not None
             append_clauses(self._connection, batch.clauses, batch.phrases)
             self.familiarity.count_all(batch.terms.mentions)

@@ -210,13 +210,16 @@ def _with_tag(snapshot: Snapshot, name: str) -> Bools:
 def tag_index(snapshot: Snapshot) -> TagIndex:
     def index() -> TagIndex:
         names, mentions, database = snapshot.tag_names, snapshot.lists("mentions", "terms"), snapshot.database
-        subjects = np.append(names.tags, -1)[snapshot.vocabulary.find(snapshot.array("opinions/terms"))]
+        phrases = snapshot.lists("clauses", "phrases")
+        terms = np.stack([snapshot.array("clauses/subjects"), snapshot.array("clauses/subject_heads")])
+        said = np.nonzero(terms)[1]
+        subjects = np.append(names.tags, -1)[snapshot.vocabulary.find(terms[terms != 0])]
         return TagIndex(
             names.names,
             _tagged(snapshot),
             Pairs(mentions.slots, names.tags[mentions.values]),
-            Pairs(snapshot.array("opinions/slots"), subjects),
-            snapshot.array("opinions/phrases"),
+            Pairs(phrases.slots[said], subjects),
+            phrases.values[said],
             lambda key: get_phrase(database.connection, key),
         )
 

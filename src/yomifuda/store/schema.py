@@ -16,7 +16,7 @@ from yomifuda.store.errors import UnreadableError
 
 APPLICATION_ID = 0x796F6D69  # "yomi"
 FORMAT_VERSION = 2
-# Raise this whenever a text gives other keys, postings or opinions than before. Stores then index again.
+# Raise this whenever a text gives other keys, postings or clauses than before. Stores then index again.
 ANALYSER_VERSION = 1
 
 _TABLES = """
@@ -123,6 +123,8 @@ CLAUSE_ARRAYS = {  # the fields of `ClauseBatch`, with one part for each batch
     "clauses/ends": "<i4",
     "clauses/tones": "|i1",
     "clauses/phrases": "<u8",  # keys of the table `phrases`, or 0
+    "clauses/subjects": "<u8",  # the key of the term that the phrase is said of, or 0
+    "clauses/subject_heads": "<u8",  # of that term's last word, if it has several
     "clauses/word_counts": "<i4",
     "clauses/words": "<i4",
     "clauses/keys": "<u8",
@@ -142,9 +144,6 @@ INDEX_ARRAYS = CLAUSE_ARRAYS | {  # made again, with the postings and phrases, w
     "own_tags/lengths": "<i4",
     "own_tags/numbers": "<i4",  # places in own_tags/names
     "own_tags/names": STRINGS,
-    "opinions/slots": "<i4",
-    "opinions/terms": "<u8",  # keys
-    "opinions/phrases": "<u8",  # keys of the table `phrases`
 }
 ARRAYS = MODEL_ARRAYS | TAG_ARRAYS | INDEX_ARRAYS
 

@@ -18,14 +18,12 @@ from yomifuda.store.values import (
     append_strings,
     delete_arrays,
     get_strings,
-    put_phrases,
     put_postings,
     renew,
     set_fact,
 )
 from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.tagger import TaggedShard, Tagger
-from yomifuda.themes.opinions import Opinions
 
 _HELD_POSTINGS = 12_000_000
 
@@ -115,7 +113,7 @@ class IndexWriter:
         for name, values in found._replace(slots=found.slots + self._slot)._asdict().items():
             append_array(self._connection, f"definitions/{name}", values)
 
-    def add(self, postings: Postings, opinions: Opinions, own_tags: Sequence[tuple[str, ...]]) -> None:
+    def add(self, postings: Postings, own_tags: Sequence[tuple[str, ...]]) -> None:
         self._held.append((postings.keys, postings.documents + self._slot, postings.counts))
         if sum(len(keys) for keys, _, _ in self._held) > _HELD_POSTINGS:
             self._write_postings()
@@ -124,13 +122,9 @@ class IndexWriter:
             "slots/lengths": postings.lengths,
             "own_tags/lengths": np.array(list(map(len, own_tags))),
             "own_tags/numbers": np.array(numbers),
-            "opinions/slots": opinions.documents + self._slot,
-            "opinions/terms": opinions.terms,
-            "opinions/phrases": opinions.phrases,
         }
         for name, values in arrays.items():
             append_array(self._connection, name, values)
-        put_phrases(self._connection, opinions.texts)
         self._slot += len(own_tags)
 
     def finish(self) -> None:

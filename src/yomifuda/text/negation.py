@@ -1,8 +1,4 @@
-"""The words that negate, and trouble that did not happen: 故障しなかった, 汚れもなく, "no leaks".
-
-Only a word for trouble, or a finding that was looked for, is cancelled by a negation. Any other negated noun
-is the subject of a complaint: 充電できない, "no sound".
-"""
+"""What a negation reaches: a predicate (早くない, "not fast"), or trouble (汚れも傷もなく, "no leaks")."""
 
 import re
 
@@ -12,19 +8,27 @@ from yomifuda.core.arrays import Bools, Ints, after, before
 from yomifuda.text.tokens import Tokens
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, roles_by_lemma
 
-# By lemma. A Japanese negation follows what it negates, and an English one comes before it.
-JAPANESE_NEGATIONS = "ない 無い ず ぬ"
-NEGATED_COPULAS = "isn't wasn't aren't weren't"
-NEGATED_AUXILIARIES = "don't doesn't didn't won't wouldn't can't cannot couldn't hasn't haven't never"
-ENGLISH_NEGATIONS = f"no not {NEGATED_COPULAS} {NEGATED_AUXILIARIES}"
-
 _NEGATES, _NEGATES_NEXT, _BRIDGES, _OBSERVES, _TROUBLE, _BECOMES = (1 << bit for bit in range(6))
 _COMMA, _OR, _CAUSE, _FAILS, _COPULA, _ASKS, _HEDGES, _FREE, _OF, _LACKS = (1 << bit for bit in range(6, 16))
+_LINKS, _HARDLY = 1 << 16, 1 << 17
 
-# By lemma.
+# By lemma. A Japanese negation follows what it negates, and an English one comes before it.
 _ROLES = {
-    _NEGATES: f"{JAPANESE_NEGATIONS} なし 無し ゼロ 皆無 無縁 知らず",
-    _NEGATES_NEXT: f"{ENGLISH_NEGATIONS} without zero nor neither",
+    _NEGATES: "ない 無い ず ぬ なし 無し ゼロ 皆無 無縁 知らず",
+    _NEGATES_NEXT: """
+        no not never without zero nor neither none nothing hardly barely cannot n't isn't wasn't aren't
+        weren't don't doesn't didn't won't wouldn't can't couldn't hasn't haven't hadn't shouldn't isnt wasnt
+        arent werent dont doesnt didnt wont wouldnt cant couldnt hasnt havent
+        """,
+    # What may stand between a predicate and its negation, besides adverbs.
+    _LINKS: """
+        は も が の と に で だ です ます た て 居る てる 有る 御座る 為る 致す れる られる 出来る 呉れる 貰う
+        頂く 思う 言う 感ずる 感じる 見える 訳 わけ こと 事 そう さ 程 成る 全く 一切 余り 何 必要
+        a an the any anything at all as so too very that this it them much quite even ever such of to be been
+        is was are were have had has get got feel felt seem look think say call find found i we you they my
+        our
+        """,
+    _HARDLY: "難い にくい",
     _BRIDGES: """
         は も が の を に と や で か て た たり だ ・ 等 など なんて 為る れる られる ます 居る てる 有る
         こと 事 よう 様 ところ 所 今 一 つ 一つ 一度 全く 一切 特に 殆ど 全然 余り 未だ 別に ほぼ 何 起こる
@@ -64,24 +68,47 @@ def _roles_of(word: Word) -> int:
     if word.lemma.endswith("free") and _ROLES_BY_LEMMA.get(word.lemma[:-4].rstrip("-"), 0) & _TROUBLE:
         return _LACKS  # leak-free
     is_trouble = word.kind in NOUNS and _TROUBLE_ENDING.search(word.lemma)
-    return _ROLES_BY_LEMMA.get(word.lemma, 0) | (_TROUBLE if is_trouble else 0)
+    roles = _ROLES_BY_LEMMA.get(word.lemma, 0) | (_TROUBLE if is_trouble else 0)
+    return roles | (_LINKS if word.kind == Kind.ADVERB and not roles & _NEGATES_NEXT else 0)
+
+
+def is_negated(tokens: Tokens, firsts: Ints, ends: Ints, is_idiom: Bools) -> Bools:
+    """For each stretch of tokens, whether it is denied or has ceased. An idiom's own words negate nothing."""
+    roles = tokens.lexicon.derived(_roles_of, np.uint32).take(tokens.words) * ~is_idiom
+    negates, negates_next = _negates(roles), _negates_next(roles)
+    ceases = (roles & _NEGATES != 0) & (after(roles) & _BECOMES != 0)
+    denies = (roles & _NEGATES != 0) | (roles & _LINKS != 0) & (after(roles) & _NEGATES != 0)
+    ceases &= ~after(denies, steps=2)  # なくなりません
+    doubts = (roles & _HARDLY != 0) & (before(roles) & _HEDGES != 0)  # 良いとは言い難い
+    is_listed = (after(roles) & (_OR | _COMMA) == _OR) & ~negates_next  # "not clean or quiet"
+    links = (roles & _LINKS != 0) | is_listed | (roles & (_OR | _COMMA | _NEGATES_NEXT) == _OR)
+    last_block, next_block = _nearest(~links, firsts, ends)
+    negated: Bools = (negates | ceases | doubts)[next_block] | negates_next[last_block]
+    return negated | _is_denied_trouble(tokens, roles, firsts, ends)
 
 
 def did_not_happen(tokens: Tokens, firsts: Ints, ends: Ints) -> Bools:
-    """For each stretch of tokens, whether it names trouble that the text denies."""
-    roles = tokens.lexicon.derived(_roles_of, np.uint16).take(tokens.words)
-    positions = np.arange(len(tokens), dtype=np.int32)
-    blocks = _blocks(tokens, roles)
-    next_block = np.minimum.accumulate(np.where(blocks, positions, len(tokens) - 1)[::-1])[::-1][ends]
-    last_block = np.maximum.accumulate(before(positions * blocks))[firsts]
+    """For each stretch of tokens, whether it names trouble that the text denies.
 
+    Any other negated noun is the subject of a complaint: 充電できない, "no sound".
+    """
+    roles = tokens.lexicon.derived(_roles_of, np.uint32).take(tokens.words)
+    return _is_denied_trouble(tokens, roles, firsts, ends)
+
+
+def _nearest(blocks: Bools, firsts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The last block before each stretch, and the first after it. Every `STOP` is one."""
+    positions, counts = np.flatnonzero(blocks), np.cumsum(blocks, dtype=np.int32)
+    return positions[counts[firsts - 1] - 1], positions[counts[ends - 1]]
+
+
+def _is_denied_trouble(tokens: Tokens, roles: Ints, firsts: Ints, ends: Ints) -> Bools:
+    last_block, next_block = _nearest(_blocks(tokens, roles), firsts, ends)
     observations = np.cumsum(roles & _OBSERVES != 0, dtype=np.int32)
     was_looked_for = observations[next_block] > observations[ends - 1]
     is_trouble = roles[ends - 1] & _TROUBLE != 0
-    negates_next = (roles & _NEGATES_NEXT != 0) | ((roles & _FREE != 0) & (after(roles) & _OF != 0))
-    negates_next &= before(roles) & _NEGATES_NEXT == 0  # "not without problems"
     denied: Bools = _negates(roles)[next_block] & (is_trouble | was_looked_for)
-    denied |= (is_trouble & negates_next[last_block]) | (roles[ends - 1] & _LACKS != 0)
+    denied |= (is_trouble & _negates_next(roles)[last_block]) | (roles[ends - 1] & _LACKS != 0)
     return denied
 
 
@@ -96,6 +123,12 @@ def _blocks(tokens: Tokens, roles: Ints) -> Bools:
     blocks: Bools = (roles & (_BRIDGES | _OBSERVES | _TROUBLE) == 0) & ~in_list & ~says_which
     blocks |= is_cause
     return blocks
+
+
+def _negates_next(roles: Ints) -> Bools:
+    negates: Bools = (roles & _NEGATES_NEXT != 0) | ((roles & _FREE != 0) & (after(roles) & _OF != 0))
+    negates &= before(roles) & _NEGATES_NEXT == 0  # "not without problems"
+    return negates
 
 
 def _negates(roles: Ints) -> Bools:

@@ -33,6 +33,8 @@ class ClauseBatch(NamedTuple):
     ends: Ints
     tones: Ints
     phrases: Keys
+    subjects: Keys
+    subject_heads: Keys
     word_counts: Ints
     # By use of a word
     words: Ints  # places in `keys`
@@ -42,7 +44,7 @@ class ClauseBatch(NamedTuple):
     spellings: list[str]
 
 
-def clause_batch(words: ThemeWords, clauses: Clauses) -> ClauseBatch:
+def clause_batch(words: ThemeWords, clauses: Clauses, subjects: tuple[Keys, Keys]) -> ClauseBatch:
     return ClauseBatch(
         np.bincount(clauses.documents),
         clauses.sentences != before(clauses.sentences, -1),
@@ -51,6 +53,7 @@ def clause_batch(words: ThemeWords, clauses: Clauses) -> ClauseBatch:
         clauses.ends,
         clauses.tones,
         clauses.phrases,
+        *subjects,
         np.bincount(clauses.of_tokens[words.tokens], minlength=len(clauses.tones)),
         np.searchsorted(words.distinct_keys, words.keys).astype(np.int32),
         words.distinct_keys,
