@@ -27,7 +27,7 @@ def tag(
     lists or paths; `terms` may also map each term to its other spellings, as `merge` maps each tag to those
     that it stands in for. The other options are those of `yomifuda tag`: `n`, `topics`, `alpha`, `beta`,
     `iterations`, `seed`, `workers`, `cluster` (a Dask client or address), `glossary`, `only_listed_terms`,
-    `text_column`, `title_column`, `id_column`, `encoding` and `sheet`.
+    `text_column`, `title_column`, `id_column`, `encoding`, `sheet` and `header_row`.
     """
     table, settings = _prepare(texts, options)
     return [result.tags for result in _results(table, replace(settings, method=method), progress)]

@@ -31,6 +31,7 @@ class InputOptions(TypedDict, total=False):
     id_column: str | None
     encoding: str | None
     sheet: str | None
+    header_row: int | None
 
 
 class FitOptions(TypedDict, total=False):
@@ -69,7 +70,13 @@ def column_choice(options: Mapping[str, Any]) -> ColumnChoice:
 
 
 def table_of(texts: Texts, options: Mapping[str, Any]) -> Table:
-    return object_table(texts, column_choice(options), options.get("encoding"), options.get("sheet"))
+    return object_table(
+        texts,
+        column_choice(options),
+        options.get("encoding"),
+        options.get("sheet"),
+        options.get("header_row"),
+    )
 
 
 def settings_of(

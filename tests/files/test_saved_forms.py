@@ -86,7 +86,7 @@ def test_a_workbook_with_titles_and_typed_cells(table_of):
 
 
 def test_the_other_sheets_are_named(table_of):
-    (notice,) = table_of("a.xlsx", workbook([["表紙"], ["四月分"]], "回答")).notices
+    (notice,) = table_of("a.xlsx", workbook([["本文"], ["四月分"]], "回答")).notices
     assert notice.endswith('--sheet chooses another: "回答".')
 
 

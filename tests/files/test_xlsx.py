@@ -11,9 +11,11 @@ import xlsxwriter
 from PIL import Image
 
 from yomifuda.core.errors import InputError, OutputError
+from yomifuda.files.source import Source
+from yomifuda.files.workbooks import read_grid
 from yomifuda.files.xlsx import writing
-from yomifuda.files.xlsx.copying import write_into_copy
-from yomifuda.files.xlsx.sheets import read_sheet
+from yomifuda.files.xlsx.copying import SheetValues, write_into_copy
+from yomifuda.files.xlsx.sheets import sheet_names
 from yomifuda.files.xlsx.writing import write_workbook
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
@@ -53,7 +55,13 @@ def edit(path, part, pattern, replacement):
 def copy(path, columns=("tags",), values=TAGS, header_row=1):
     target = path.with_stem(path.stem + "-copy")
     with target.open("wb") as file:
-        return target, write_into_copy(file, path, None, header_row, columns, values)
+        return target, write_into_copy(
+            file, path, [SheetValues(next(iter(sheet_names(path))), header_row, columns, values)]
+        )
+
+
+def read_sheet(path, sheet=None):
+    return [row for row in read_grid(Source(path, str(path), sheet=sheet)) if row[1]]
 
 
 def opened(path):
@@ -66,12 +74,12 @@ def test_values_keep_their_types_rows_and_columns(path):
     for column, value in enumerate([*values, "#N/A", timedelta(hours=30)], 2):
         book.active.cell(3, column, value)
     book.save(path)
-    assert repr(list(read_sheet(path, None))) == repr([(3, [None, *values, "#N/A", "30:00:00"])])
+    assert repr(list(read_sheet(path))) == repr([(3, [None, *values, "#N/A", "30:00:00"])])
 
 
 def test_a_hidden_reading_is_not_text(path):
     edit(save(path), STRINGS, "<t>納期</t>", '<t>納期</t><rPh sb="0" eb="2"><t>ノウキ</t></rPh>')
-    assert list(read_sheet(path, None)) == list(enumerate(ROWS, 1))
+    assert list(read_sheet(path)) == list(enumerate(ROWS, 1))
 
 
 def test_sheet_choice(path):
@@ -83,7 +91,7 @@ def test_sheet_choice(path):
         wanted.write("A1", "new")
 
     save(path, [], more_sheets)
-    assert list(read_sheet(path, None)) == [(1, ["new"])]
+    assert list(read_sheet(path)) == [(1, ["new"])]
     assert list(read_sheet(path, "旧")) == [(1, ["old"])]
     assert list(read_sheet(path, "data")) == []
     with pytest.raises(InputError, match=r"'data', '旧' \(hidden\), '回答'"):
@@ -99,13 +107,13 @@ def test_sheet_choice(path):
         (lambda path: path.write_text("id,text"), "damaged"),
         (lambda path: edit(path, SHEET, "</sheetData>.*", ""), "damaged"),
         (lambda path: edit(path, SHEET, "<v>0</v>", "<v>99</v>"), "damaged"),
-        (lambda path: save(path, []), "no visible sheet with data"),
+        (lambda path: save(path, [], lambda book, _: book.add_worksheet()), "no visible sheet with data"),
     ],
 )
 def test_unusable_files_get_one_line(path, spoil, message):
     spoil(save(path))
     with pytest.raises(InputError, match=message) as error:
-        list(read_sheet(path, None))
+        list(read_sheet(path))
     assert "\n" not in str(error.value)
 
 
@@ -140,7 +148,7 @@ used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZ
 resource.setrlimit(resource.RLIMIT_AS, (used + (256 << 20),) * 2)
 for path in map(pathlib.Path, sys.argv[1:]):
     try:
-        print(len(list(read_sheet(path, None))), "rows", flush=True)
+        print(len(list(read_sheet(path, "data"))), "rows", flush=True)
     except InputError as error:
         print(error, flush=True)
 """
@@ -185,7 +193,7 @@ def test_control_characters_and_surrogates_do_not_break_the_workbook(path):
     with path.open("wb") as file:
         write_workbook(file, ["text"], [["a\0\x0b_x0041_"], ["b\ud800"], ["\uffff"]])
     assert opened(path).max_row == 4
-    assert list(read_sheet(path, None))[1:3] == [(2, ["a\0\x0b_x0041_"]), (3, ["b\ufffd"])]
+    assert list(read_sheet(path))[1:3] == [(2, ["a\0\x0b_x0041_"]), (3, ["b\ufffd"])]
 
 
 def test_excels_limits_are_errors(monkeypatch):
@@ -275,5 +283,5 @@ def test_sheets_as_other_programs_spell_them(path, monkeypatch, edits, read_byte
     save(path)
     for pattern, replacement in edits:
         edit(path, SHEET, pattern, replacement)
-    assert list(read_sheet(path, None)) == list(enumerate(ROWS, 1))
+    assert list(read_sheet(path)) == list(enumerate(ROWS, 1))
     assert list(opened(copy(path)[0]).values) == TAGGED

@@ -28,6 +28,7 @@ class Inputs(NamedTuple):
     choice: ColumnChoice
     encoding: str | None
     sheet: str | None
+    header_row: int | None
 
 
 _parameters = together(
@@ -37,6 +38,7 @@ _parameters = together(
     name_option("--id-column"),
     name_option("--encoding"),
     name_option("--sheet"),
+    click.option("--header-row", type=int, metavar="N"),
 )
 
 
@@ -46,7 +48,7 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def gathered(**given: Any) -> None:
         choice = ColumnChoice(given.pop("text_column"), given.pop("title_column"), given.pop("id_column"))
-        inputs = Inputs(given.pop("paths"), choice, given.pop("encoding"), given.pop("sheet"))
+        inputs = Inputs(given.pop("paths"), choice, *map(given.pop, ("encoding", "sheet", "header_row")))
         command(inputs=inputs, **given)
 
     return _parameters(gathered)
@@ -69,7 +71,9 @@ def table_opener(inputs: Inputs) -> Callable[[ColumnChoice], Table]:
         copy = save_piped(standard_input(), folder, inputs.encoding)
         paths[paths.index(STANDARD_INPUT)] = copy
         shown_as[copy] = PIPED_NAME
-    return lambda choice: files_table(paths, choice, inputs.encoding, inputs.sheet, shown_as)
+    return lambda choice: files_table(
+        paths, choice, inputs.encoding, inputs.sheet, shown_as, inputs.header_row
+    )
 
 
 def standard_input() -> BinaryIO:

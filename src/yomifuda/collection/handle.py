@@ -113,8 +113,8 @@ class Collection:
         if isinstance(texts, Table):
             return texts
         items = list(texts) if isinstance(texts, Iterator) else texts  # it may be read twice
-        encoding, sheet = options.get("encoding"), options.get("sheet")
-        return self.table(lambda choice: object_table(items, choice, encoding, sheet), column_choice(options))
+        reading = options.get("encoding"), options.get("sheet"), options.get("header_row")
+        return self.table(lambda choice: object_table(items, choice, *reading), column_choice(options))
 
     def tag(self, texts: Texts, **options: Unpack[InputOptions]) -> list[list[str]]:
         """Tag new documents. The collection stays as it is."""

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from operator import methodcaller
 from typing import IO
 
 from yomifuda.core.errors import InputError
-from yomifuda.files.grid import NumberedCells, grid_rows
+from yomifuda.files.grid import grid_rows
+from yomifuda.files.header import NumberedCells
 from yomifuda.files.rows import Layout, Row, TaggedRows
 from yomifuda.files.source import LONGEST_ROW, MOST_COLUMNS, Source, text_lines, too_wide
 from yomifuda.messages import Message
@@ -85,10 +87,7 @@ def read(source: Source, separator: str | None = None) -> Iterator[Row]:
 
 
 def write(file: IO[bytes], layout: Layout, rows: TaggedRows, separator: str = ",") -> None:
-    cells = (
-        [*map(row.as_cells().get, layout.headings), *layout.result_cells(result)] for row, result in rows
-    )
-    write_cells(file, chain([layout.header], cells), separator)
+    write_cells(file, chain([layout.header], layout.body(rows, methodcaller("as_cells"))), separator)
 
 
 def write_cells(file: IO[bytes], rows: Iterable[Iterable[str | None]], separator: str = ",") -> None:
@@ -110,6 +109,9 @@ def without_guard(cell: str) -> str:
 def read_text(source: Source) -> Iterator[Row]:
     """One document a line, unless the text is plainly a table, as Excel's "Unicode Text" is."""
     separator = _find_separator(source)
+    if source.header_row:
+        yield from read(source)
+        return
     if separator and _is_table(source, separator):
         source.add_notice(Message("files.text_as_table", name=source.name))
         yield from read(source, separator)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from yomifuda.files import csv_format, json_format, parquet_format
-from yomifuda.files.grid import NumberedCells, grid_rows
+from yomifuda.files.header import NumberedCells
 from yomifuda.files.rows import Layout, Row, TaggedRows
 from yomifuda.files.source import Source, is_gzipped
 from yomifuda.messages import Message
@@ -19,16 +20,19 @@ class Format(NamedTuple):
         None  # the bare cells, for lists with no header
     )
     is_text: bool = True
+    has_sheets: bool = False
 
 
 def _workbook_grid(source: Source) -> Iterator[NumberedCells]:
-    from yomifuda.files.xlsx.sheets import read_grid  # imported late, to keep `--help` quick
+    from yomifuda.files import workbooks  # imported late, to keep `--help` quick
 
-    return read_grid(source)
+    return workbooks.read_grid(source)
 
 
 def _read_workbook(source: Source) -> Iterator[Row]:
-    return grid_rows(source, _workbook_grid(source), delimited=False)
+    from yomifuda.files import workbooks
+
+    return workbooks.read(source)
 
 
 def _write_workbook(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
@@ -38,12 +42,11 @@ def _write_workbook(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
     if layout.origin:
         write_tagged_copy(file, layout, layout.origin, rows)
     else:
-        values = ([*map(row.as_values().get, layout.headings), *layout.result_cells(r)] for row, r in rows)
-        write_workbook(file, layout.header, values)
+        write_workbook(file, layout.header, layout.body(rows, methodcaller("as_values")))
 
 
 TEXT = Format(csv_format.read_text, grid=csv_format.read_grid)
-XLSX = Format(_read_workbook, _write_workbook, _workbook_grid, is_text=False)
+XLSX = Format(_read_workbook, _write_workbook, _workbook_grid, is_text=False, has_sheets=True)
 _JSON_LINES = Format(json_format.read_lines, json_format.write_lines)
 FORMATS = {
     ".csv": Format(csv_format.read, csv_format.write, csv_format.read_grid),
@@ -53,6 +56,8 @@ FORMATS = {
         partial(csv_format.read_grid, separator="\t"),
     ),
     ".xlsx": XLSX,
+    ".xls": XLSX._replace(write=None),
+    ".ods": XLSX._replace(write=None),
     ".jsonl": _JSON_LINES,
     ".ndjson": _JSON_LINES,
     ".json": Format(json_format.read),

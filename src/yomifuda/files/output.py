@@ -117,9 +117,10 @@ class OutputFile(_Destination):
         themes: bool = False,
     ) -> list[str]:
         """Returns what could not be kept. `origin` is the file that the rows are all of, in its order."""
-        if origin and format_of(origin.path) is not self._format:
-            origin = None
         layout = Layout(headings, why, origin, themes)
+        if origin:
+            layout.found = origin.found
+            layout.origin = origin if format_of(origin.path) is self._format else None
         with self._open() as file, ExitStack() as stack:
             if is_gzipped(self.path):
                 compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)

@@ -33,7 +33,8 @@ def _batches(source: Source, size: int) -> Iterator[Any]:
 
     with source.open() as file:
         try:
-            reader = parquet.ParquetFile(file)
+            # Spark's and Hive's old timestamps would wrap round outside 1677 to 2262 as nanoseconds.
+            reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="us")
             for group in map(reader.metadata.row_group, range(reader.num_row_groups)):
                 if group.total_byte_size > LARGEST_ROW_GROUP:
                     raise InputError("files.large_row_group", name=source.name, most=LARGEST_ROW_GROUP >> 30)

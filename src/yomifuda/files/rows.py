@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from yomifuda.core.documents import DocumentTags, TagReason
 from yomifuda.core.errors import InputError
-from yomifuda.files.source import DEEPEST_JSON, Source, too_deep
+from yomifuda.files.source import DEEPEST_JSON, Found, Source, too_deep
 
 _TAG_SEPARATORS = re.compile(r"[,，、;|\n]|\s+(?=#)")
 
@@ -93,6 +93,8 @@ def _plain(value: object) -> object:
 
 def cell_text(value: object) -> str:
     """A value of any type as the text of one cell."""
+    if type(value) is str:
+        return value
     plain = _plain(value)
     if plain is None or isinstance(plain, str):
         return plain or ""
@@ -235,6 +237,7 @@ class Layout:
     origin: Source | None = None  # a file of the output's format that holds exactly these rows
     themes: bool = False
     losses: list[str] = field(default_factory=list)  # the writer adds what it could not keep
+    found: Found = field(default_factory=Found)  # in the one file that holds these rows, whatever its format
 
     @property
     def result_columns(self) -> tuple[str, ...]:
@@ -242,7 +245,24 @@ class Layout:
 
     @property
     def header(self) -> list[str]:
-        return [*self.headings.values(), *self.result_columns]
+        top = self.found.top_headings
+        return [
+            *(top.get(column, heading) for column, heading in self.headings.items()),
+            *self.result_columns,
+        ]
+
+    def body(self, rows: TaggedRows, read: Callable[[Row], Mapping[str, Any]]) -> Iterator[list[Any]]:
+        """The lines below the header. Rows of questions, units and totals keep their places."""
+        others: dict[int, list[list[Any]]] = {}
+        for (place, _), fields in sorted(self.found.other_rows.items()):
+            cells = [*map(read(Row("", fields)).get, self.headings), *[""] * len(self.result_columns)]
+            others.setdefault(place, []).append(cells)
+        for place, (row, result) in enumerate(rows):
+            if place in others:
+                yield from others.pop(place)
+            yield [*map(read(row).get, self.headings), *self.result_cells(result)]
+        for remaining in others.values():
+            yield from remaining
 
     def result_cells(self, result: DocumentTags) -> list[str]:
         reasons = [REASON_SEPARATOR.join(map(reason_text, result.details))] if self.why else []

@@ -35,20 +35,30 @@ def too_deep(place: str) -> InputError:
 
 # Those that Japanese and English text is saved in. Among all encodings, a short file is easily misjudged.
 # UTF-16 needs its byte order mark, or a NUL in other text would pass for it.
-WORD_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
+WORD_ENCODINGS = tuple("ascii utf-8 utf-8-sig utf-16 utf-32 cp932 euc-jp iso-2022-jp iso2022_jp_ext".split())
 PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
 SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
+_ESCAPE = b"\x1b"  # ISO-2022-JP is ASCII with these
+ENCODING_LEAD = 2  # an encoding is taken if it is this many times as likely as any other that fits
+_LEAST_CONFIDENCE = {"cp1252": 0.0005, "euc_jis_2004": 0.011}  # half-width kana in cp932 score less as these
 
 
-def choose_encoding(file: IO[bytes], encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS) -> str:
+def choose_encoding(
+    file: IO[bytes], name: str, encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS
+) -> str:
     """The encoding that the user gave, or else that of the file. Nothing else guesses one."""
     if encoding is None:
         import chardet
 
-        found = chardet.detect(
-            _sample(file), include_encodings=likely, no_match_encoding="utf-8", compat_names=False
+        best, *others = chardet.detect_all(
+            _sample(file), True, include_encodings=likely, no_match_encoding="utf-8", compat_names=False
         )
-        return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+        found, confidence = best["encoding"] or "utf-8", best["confidence"]
+        rivals = [other["encoding"] for other in others if ENCODING_LEAD * other["confidence"] > confidence]
+        if rivals or confidence < _LEAST_CONFIDENCE.get(found, 0):
+            cause = Message("files.unclear_encoding", one=found, other=next(iter(rivals), "cp932"))
+            raise InputError("files.at", place=name, cause=cause)
+        return "utf-8" if found == "ascii" else found
     try:
         b"a".decode(encoding, "ignore")
     except (LookupError, ValueError):
@@ -57,11 +67,18 @@ def choose_encoding(file: IO[bytes], encoding: str | None, likely: tuple[str, ..
 
 
 def _sample(file: IO[bytes]) -> bytes:
-    """From where the file stops being plain ASCII, which every encoding spells alike."""
+    """The first words that are not plain ASCII. Every encoding spells the rest alike, so it only misleads."""
     while chunk := file.read(_CHUNK_BYTES):
-        if not chunk.isascii() or b"\x1b" in chunk:  # ISO-2022-JP is ASCII with escapes
-            return chunk + file.read(SAMPLE_BYTES - len(chunk))
+        if not _is_plain(chunk):
+            chunk += file.read(SAMPLE_BYTES) + file.readline(_CHUNK_BYTES)
+            # In ISO-2022-JP, a comma may be half of a character.
+            words = dict.fromkeys((chunk if _ESCAPE in chunk else chunk.replace(b",", b" ")).split())
+            return b" ".join(word for word in words if not _is_plain(word)) + b" "
     return b""
+
+
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and _ESCAPE not in data
 
 
 def _undecodable(name: str, encoding: str) -> InputError:
@@ -70,7 +87,7 @@ def _undecodable(name: str, encoding: str) -> InputError:
 
 def decode_text(data: bytes, name: str, encoding: str | None) -> str:
     """Without any byte order mark."""
-    encoding = choose_encoding(io.BytesIO(data), encoding)
+    encoding = choose_encoding(io.BytesIO(data), name, encoding)
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
@@ -81,15 +98,31 @@ LOG = logging.getLogger("yomifuda")
 
 
 @dataclass
+class Found:
+    """How a file turned out to be laid out. It fills in as the file is read."""
+
+    encoding: str | None = None
+    sheet_names: list[str] = field(default_factory=list)  # all of a workbook's, in the order of their tabs
+    sheets: list[str] = field(default_factory=list)  # those that were read
+    header_row: int | None = None  # 0 for a table with no header; None for a format that has no such row
+    top_headings: dict[str, str] = field(default_factory=dict)  # by column, of a header of several rows
+    # Questions, units and totals, by how many documents precede each and then by its number.
+    other_rows: dict[tuple[int, int], dict[str, object]] = field(default_factory=dict)
+
+
+@dataclass
 class Source:
     path: Path
     name: str  # for messages
     encoding: str | None = None
     sheet: str | None = None
     names: tuple[str, ...] = ()  # folded column names that mark a row as the header
+    header_row: int | None = None  # as the user gave it; 0 for none
+    is_list: bool = False  # of words or answers, where "total" is a word and a header is never inferred away
     likely_encodings: tuple[str, ...] = PROSE_ENCODINGS
     is_logged: bool = False  # for a file that no summary covers
     notices: dict[str, None] = field(default_factory=dict)  # each once, however many passes there are
+    found: Found = field(default_factory=Found)
 
     def add_notice(self, message: str) -> None:
         if self.is_logged and message not in self.notices:
@@ -97,7 +130,7 @@ class Source:
         self.notices[message] = None
 
     def place(self, number: int) -> Message:
-        has_rows = self.path.suffix.lower() in (".xlsx", ".parquet")
+        has_rows = self.path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet")
         return Message("files.row" if has_rows else "files.line", name=self.name, number=number)
 
     def is_named_in(self, cells: Iterable[object]) -> bool:
@@ -140,7 +173,8 @@ def unreadable(name: object, error: Exception) -> InputError:
 def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
     """Past any byte order mark, with line endings as they are."""
     with source.open() as file:
-        encoding = choose_encoding(file, source.encoding, source.likely_encodings)
+        known = source.encoding or source.found.encoding
+        encoding = source.found.encoding = choose_encoding(file, source.name, known, source.likely_encodings)
         if source.encoding is None and not encoding.startswith("utf"):
             source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
         file.seek(0)

@@ -14,15 +14,17 @@ from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import folded
 from yomifuda.files.columns import (
     CHARACTERS_JUDGED,
+    NO_TITLE,
     TEXT_NAMES,
     ColumnChoice,
+    are_job_titles,
     assign_roles,
     column_error,
     distinct_names,
     evident_text_column,
     find,
 )
-from yomifuda.files.formats import UNKNOWN_FORMAT, XLSX, format_of
+from yomifuda.files.formats import UNKNOWN_FORMAT, format_of
 from yomifuda.files.rows import RESULT_COLUMNS, Row, TaggedRows, tags_of, text_of
 from yomifuda.files.source import (
     LOG,
@@ -70,8 +72,12 @@ class TablePart:
             if source and source.path.is_dir():
                 raise InputError("files.no_notes", name=name)
             raise InputError("files.empty", name=name)
-        for chosen in choice.names():
+        if source and source.found.top_headings:
+            self._choose(_by_top_headings(choice, source.found.top_headings, self.headings))
+        for chosen in self._choice.names():
             self._require_column(chosen)
+        if choice.title is None and source and source.found.header_row:
+            self._check_title(source, sample)
         if not self.roles.text:
             self._guess_text_column(sample)
 
@@ -110,8 +116,16 @@ class TablePart:
         if column is None:
             raise column_error(Message("files.name_text_column", name=self.name), self.headings)
         self.guessed_text_column = column
-        self._choice = self._choice._replace(text=(column,))
-        self.roles = assign_roles(self._choice, self.headings)
+        self._choose(self._choice._replace(text=(column,)))
+
+    def _check_title(self, source: Source, sample: Sequence[Mapping[str, str]]) -> None:
+        if self.roles.title and are_job_titles(sample, self.roles.title[0]):
+            source.add_notice(Message("files.job_titles", name=self.name, column=self.roles.title[0]))
+            self._choose(self._choice._replace(title=NO_TITLE))
+
+    def _choose(self, choice: ColumnChoice) -> None:
+        self._choice = choice
+        self.roles = assign_roles(choice, self.headings)
 
     def _document(self, row: Row, fields: Mapping[str, Any]) -> Document:
         roles = self.roles
@@ -132,6 +146,17 @@ class TablePart:
                 place = Message("files.in_column", place=row.place, column=column)
                 raise InputError("files.not_text", place=place, kind=str(error)) from None
         return "\n".join(filter(None, parts))
+
+
+def _by_top_headings(choice: ColumnChoice, top: Mapping[str, str], columns: Collection[str]) -> ColumnChoice:
+    """A column that is named after its question can still be chosen by its code, such as Q2."""
+    by_code = {folded(heading): column for column, heading in reversed(list(top.items()))}
+
+    def column(name: str) -> str:
+        return name if find(name, columns) else by_code.get(folded(name), name)
+
+    text, title, id_ = choice
+    return ColumnChoice(tuple(map(column, text)), title and column(title), id_ and column(id_))
 
 
 def _start_of(fields: Mapping[str, Any]) -> dict[str, str]:
@@ -207,12 +232,20 @@ def files_table(
     encoding: str | None = None,
     sheet: str | None = None,
     shown_as: Mapping[Path, str] | None = None,
+    header_row: int | None = None,
 ) -> Table:
     """The rows of each file or folder in turn. `shown_as` gives some of them another name in messages."""
-    if sheet is not None and XLSX not in map(format_of, paths):
+    if sheet is not None and not any(map(_is_workbook, paths)):
         raise OptionError("files.sheet_without_workbook")
+    if header_row is not None and (type(header_row) is not int or header_row < 0):
+        raise OptionError("files.bad_header_row", given=repr(header_row))
+    if header_row is not None and not any(kind and kind.grid for kind in map(format_of, paths)):
+        raise OptionError("files.header_without_table")
     names = _folded_all((*TEXT_NAMES, *choice.names()))
-    sources = (Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names) for path in paths)
+    sources = (
+        Source(path, (shown_as or {}).get(path, str(path)), encoding, sheet, names, header_row)
+        for path in paths
+    )
     return Table([_part(source, choice, len(paths) == 1) for source in sources])
 
 
@@ -225,7 +258,13 @@ def open_source(
     """A word list, glossary or other file that goes with the documents. Its notices are logged."""
     _version(path)
     return Source(
-        path, str(path), encoding, names=_folded_all(names), likely_encodings=likely, is_logged=True
+        path,
+        str(path),
+        encoding,
+        names=_folded_all(names),
+        is_list=True,
+        likely_encodings=likely,
+        is_logged=True,
     )
 
 
@@ -258,7 +297,11 @@ def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> TablePart:
         require_unchanged()
 
     # A sheet is loaded whole, so several are not kept waiting in memory.
-    return TablePart(source.name, read_rows, choice, source, is_alone and format_of(source.path) is XLSX)
+    return TablePart(source.name, read_rows, choice, source, is_alone and _is_workbook(source.path))
+
+
+def _is_workbook(path: Path) -> bool:
+    return bool((kind := format_of(path)) and kind.has_sheets)
 
 
 def _version(path: Path) -> tuple[int, int, int]:
@@ -276,12 +319,16 @@ Texts = Iterable[str | Mapping[str, Any] | os.PathLike[str] | float | None] | st
 
 
 def object_table(
-    texts: Texts, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
+    texts: Texts,
+    choice: ColumnChoice,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
 ) -> Table:
     if isinstance(texts, str) and not _names_input(texts):
         raise InputError("files.one_string", endings=UNKNOWN_FORMAT)
     if isinstance(texts, str | os.PathLike):
-        return files_table([Path(texts)], choice, encoding, sheet)
+        return files_table([Path(texts)], choice, encoding, sheet, header_row=header_row)
     if hasattr(texts, "iter_rows") or hasattr(texts, "itertuples"):
         return Table([TablePart(Message("files.data_frame"), lambda: _frame_rows(texts), choice)])
     # Iterating over these would give keys, bytes or column names in place of documents.
@@ -291,7 +338,7 @@ def object_table(
     items = list(texts)
     paths = [Path(item) for item in items if isinstance(item, os.PathLike)]
     if paths and len(paths) == len(items):
-        return files_table(paths, choice, encoding, sheet)
+        return files_table(paths, choice, encoding, sheet, header_row=header_row)
 
     def read_rows() -> Iterator[Row]:
         for position, item in enumerate(items):
@@ -314,7 +361,7 @@ def _frame_rows(frame: Any) -> Iterator[Row]:
 
 
 PIPED_NAME = Message("files.standard_input")
-_SIGNATURES = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
+_SIGNATURES = {b"PK\x03\x04": ".xlsx", b"\xd0\xcf\x11\xe0": ".xls", b"PAR1": ".parquet"}
 _GZIP = b"\x1f\x8b"
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
 

@@ -12,7 +12,7 @@ from yomifuda.core.names import checked_name, find_name, folded
 from yomifuda.files import csv_format
 from yomifuda.files.columns import column_error
 from yomifuda.files.formats import TEXT, format_of
-from yomifuda.files.grid import find_header
+from yomifuda.files.header import find_header
 from yomifuda.files.rows import Row, cell_text, text_of
 from yomifuda.files.source import PROSE_ENCODINGS, Source, text_lines
 from yomifuda.files.tables import open_source, read_file

@@ -128,7 +128,13 @@ class Workspace:
         self._require_empty()
         path, name = self._uploaded()
         with self._naming_the_upload():
-            source = replace(open_source(path, encoding, TEXT_NAMES), name=name, sheet=sheet, is_logged=False)
+            source = replace(
+                open_source(path, encoding, TEXT_NAMES),
+                name=name,
+                sheet=sheet,
+                is_list=False,
+                is_logged=False,
+            )
         text, title, notices = list[str](), list[str](), list[str]()
         with suppress(InputError):  # no column may be evident; any other fault is met again just below
             table = self._table(ColumnChoice(), encoding, sheet)

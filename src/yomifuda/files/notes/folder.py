@@ -70,7 +70,7 @@ def load_bytes(path: Path) -> bytes:
 
 def decode_note(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, without any byte order mark, and its encoding."""
-    encoding = choose_encoding(io.BytesIO(data), encoding)
+    encoding = choose_encoding(io.BytesIO(data), "", encoding)
     try:
         return decode_text(data, "", encoding), encoding
     except InputError:

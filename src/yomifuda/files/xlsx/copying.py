@@ -1,10 +1,10 @@
-"""Copy a workbook part by part, with columns added to one sheet. Libraries would rewrite the rest too."""
+"""Copy a workbook part by part, with columns added to its sheets. Libraries would rewrite the rest too."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby, starmap
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 from zipfile import ZipFile
@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from yomifuda.core.documents import DocumentTags
 from yomifuda.core.errors import OutputError
 from yomifuda.files.grid import GridRow
-from yomifuda.files.rows import WHY_COLUMN, Layout, TaggedRows
+from yomifuda.files.rows import RESULT_COLUMNS, Layout, TaggedRows
 from yomifuda.files.source import Source
 from yomifuda.files.xlsx.package import (
     Area,
@@ -27,7 +27,7 @@ from yomifuda.files.xlsx.package import (
     read_part,
     workbook_part,
 )
-from yomifuda.files.xlsx.sheets import SheetExtent, choose_sheet, load_sheet, rows_of
+from yomifuda.files.xlsx.sheets import SheetExtent, measure, read_sheet
 from yomifuda.files.xlsx.writing import check_position, escaped, new_package, text_cell, write_part
 from yomifuda.messages import Message
 
@@ -222,47 +222,36 @@ def _pruned_listing(part: str, xml: bytes, dropped: set[str]) -> bytes:
     return _MACRO_OR_TEMPLATE.sub(_WORKBOOK_TYPE, _LISTED_PART.sub(kept, xml))
 
 
+class SheetValues(NamedTuple):
+    sheet: str
+    header_row: int  # 0 if the sheet has none, and then the columns are added without names
+    columns: Sequence[str]  # to add or replace
+    values: Iterable[tuple[int, Sequence[str]]]  # by rising row number
+
+
 def write_tagged_copy(file: IO[bytes], layout: Layout, origin: Source, rows: TaggedRows) -> None:
-    remaining = iter(cast(Iterable[tuple[GridRow, DocumentTags]], rows))
-    first = next(remaining)
-    # Reasons from an earlier run would explain other tags, so they are emptied.
-    stale = [""] if WHY_COLUMN in first[0].fields() and not layout.why else []
-    columns = (*layout.result_columns, WHY_COLUMN) if stale else layout.result_columns
-    values = ((row.number, layout.result_cells(result) + stale) for row, result in chain([first], remaining))
-    layout.losses += write_into_copy(file, origin.path, origin.sheet, first[0].header_number, columns, values)
+    def sheet_values(sheet: str, remaining: Iterator[tuple[GridRow, DocumentTags]]) -> SheetValues:
+        first = next(remaining)
+        # Other results of an earlier run would not match the new tags, so they are emptied.
+        stale = [
+            name for name in RESULT_COLUMNS if name in first[0].fields() and name not in layout.result_columns
+        ]
+        blanks = [""] * len(stale)
+        values = ((row.number, layout.result_cells(r) + blanks) for row, r in chain([first], remaining))
+        return SheetValues(sheet, first[0].header_number, [*layout.result_columns, *stale], values)
+
+    sheets = groupby(cast(Iterable[tuple[GridRow, DocumentTags]], rows), lambda pair: pair[0].sheet)
+    layout.losses += write_into_copy(file, origin.path, starmap(sheet_values, sheets))
 
 
-def write_into_copy(
-    file: IO[bytes],
-    source: Path,
-    sheet: str | None,
-    header_row: int,
-    columns: Sequence[str],
-    values: Iterable[tuple[int, Sequence[str]]],
-) -> list[str]:
-    """Add or replace `columns`, given `values` by rising row number. Returns what could not be kept.
-
-    A `header_row` of 0 means that the sheet has none, and the columns are added without names.
-    """
+def write_into_copy(file: IO[bytes], source: Path, sheets: Iterable[SheetValues]) -> list[str]:
+    """Returns what could not be kept."""
     with open_package(source) as package, new_package(file) as copy:
-        extent = choose_sheet(package, sheet)
-        part = extent.sheet.part
-        tables = {name: read_part(package, name) for name in linked_parts(package, part, "table")}
-        places = _header_places(source, extent, header_row)
-        new_names = [name for name in columns if name not in places]
-        added = _Addition(new_names, _last_used_column(extent, tables.values(), header_row), header_row)
-        check_position(added.last, header_row)
-        places.update({name: column for column, name in enumerate(new_names, added.after + 1)})
-
-        with package.open(part) as stream:
-            xml = SheetXml(stream, str(source))
-            editor = _RowEditor(xml.prefix, [places[name] for name in columns], header_row)
-            changes = chain([(header_row, columns)] if header_row else [], values)
-            write_part(copy, part, _sheet(xml, editor.edit(xml.blocks(), changes), added, extent))
-        losses = _write_tables(copy, tables, added)
+        losses: list[str] = []
+        formulas = sum(_write_sheet(package, copy, source, sheet, losses) for sheet in sheets)
         dropped = set()
-        if editor.replaced_formulas:
-            losses.append(Message("files.lost_formulas", count=editor.replaced_formulas))
+        if formulas:
+            losses.append(Message("files.lost_formulas", count=formulas))
             # A cache that Excel rebuilds, and calls damaged if it lists a cell that has no formula.
             dropped = set(linked_parts(package, workbook_part(package), "calcChain"))
         if macros := _macro_parts(package):
@@ -273,8 +262,29 @@ def write_into_copy(
     return losses
 
 
+def _write_sheet(package: ZipFile, copy: ZipFile, source: Path, new: SheetValues, losses: list[str]) -> int:
+    """Returns how many formulas were replaced."""
+    sheet, header_row, columns, values = new
+    extent = measure(package, sheet)
+    part = extent.sheet.part
+    tables = {name: read_part(package, name) for name in linked_parts(package, part, "table")}
+    places = _header_places(source, extent, header_row)
+    new_names = [name for name in columns if name not in places]
+    added = _Addition(new_names, _last_used_column(extent, tables.values(), header_row), header_row)
+    check_position(added.last, header_row)
+    places.update({name: column for column, name in enumerate(new_names, added.after + 1)})
+
+    with package.open(part) as stream:
+        xml = SheetXml(stream, str(source))
+        editor = _RowEditor(xml.prefix, [places[name] for name in columns], header_row)
+        changes = chain([(header_row, columns)] if header_row else [], values)
+        write_part(copy, part, _sheet(xml, editor.edit(xml.blocks(), changes), added, extent))
+    losses += _write_tables(copy, tables, added)
+    return editor.replaced_formulas
+
+
 def _header_places(source: Path, extent: SheetExtent, header_row: int) -> dict[str, int]:
-    rows = rows_of(load_sheet(source, extent.sheet.name))
+    rows = read_sheet(source, extent.sheet.name)
     number, cells = next((row for row in rows if row[0] >= header_row), (0, []))
     places: dict[str, int] = {}
     for column, cell in enumerate(cells if number == header_row else [], 1):
