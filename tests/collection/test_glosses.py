@@ -40,6 +40,18 @@ def test_names_that_the_collection_pairs_share_a_definition(collection):
     assert said(collection, "シークレット、Secret") == ["", SECRET]
 
 
+def test_an_abbreviation_takes_its_usual_full_name_and_not_a_lookalikes(collection):
+    names = [
+        "Compact Disc (CD)",
+        "Continuous Delivery (CD)",
+        "Continuous Delivery (CD)",
+        "Platform as a Service (PaaS)",
+    ]
+    collection.add([{"id": f"n{number}", "text": f"We use {name}."} for number, name in enumerate(names)])
+    collection.answer("new", {"CD": False, "PAA": False})
+    assert said(collection, "CD, PAA") == ["Continuous Delivery (CD)", ""]
+
+
 def test_one_stray_bracket_pairs_nothing(collection):
     collection.add([{"id": "aside", "text": "保管庫は、写真を入れておく場所です。保管庫(etcd)を見ます。"}])
     assert said(collection, "etcd") == [""]

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ from yomifuda.core.arrays import Floats, offsets_of
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.results import Gloss
+from yomifuda.readers.model import keys_of
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.commonness import RAREST, commonness
-from yomifuda.text.compounds import find_compounds, term_uses
+from yomifuda.text.compounds import find_compounds, uses_in
 from yomifuda.text.listed import ListedTerms
-from yomifuda.text.tokens import analyse
+from yomifuda.text.tokens import Tokens, analyse
 from yomifuda.text.words import Kind, kind_table
 
 LONGEST_TEXT = 1_000_000
@@ -73,15 +75,15 @@ def glosses(snapshot: Snapshot, text: str, knowledge: Knowledge, slot: int = -1)
 
 def _unknown_uses(snapshot: Snapshot, text: str, knowledge: Knowledge) -> list[_Use]:
     """In order. Of two that overlap, the one that the collection has stays, and then the longer."""
-    names, chances = list(knowledge.answers), knowledge.chances
-    keys = snapshot.listed_terms.keys_of(names).tolist()
+    names, chances, tokens = list(knowledge.answers), knowledge.chances, analyse([Document(text)])
+    keys = keys_of(technical_terms(snapshot), names).tolist()
     answered = {Term(name, key): knowledge.answers[name] for name, key in zip(names, keys, strict=True)}
     known = {term.key for term, is_known in answered.items() if is_known}
-    technical = list(_technical_uses(snapshot, text, chances))
+    technical = list(_technical_uses(snapshot, tokens, chances))
     own = [use for use in technical if use.chance < 0.5]
-    own += [use for use in _named_uses(snapshot, text, answered, chances) if use.chance <= _NO_ESTIMATE]
+    own += [use for use in _named_uses(snapshot, tokens, answered, chances) if use.chance <= _NO_ESTIMATE]
     taken, kept = bytearray(len(text)), []
-    for uses in (own, _foreign_uses(snapshot, text, technical)):
+    for uses in (own, _foreign_uses(snapshot, text, tokens, technical)):
         for use in sorted(uses, key=lambda use: use.start - use.end):
             if not any(taken[use.start : use.end]):
                 taken[use.start : use.end] = b"\1" * (use.end - use.start)
@@ -89,19 +91,19 @@ def _unknown_uses(snapshot: Snapshot, text: str, knowledge: Knowledge) -> list[_
     return sorted((use for use in kept if use.term.key not in known), key=lambda use: use.start)
 
 
-def _technical_uses(snapshot: Snapshot, text: str, chances: Floats) -> Iterator[_Use]:
+def _technical_uses(snapshot: Snapshot, tokens: Tokens, chances: Floats) -> Iterator[_Use]:
     terms = technical_terms(snapshot)
     keys, places = snapshot.remember(
         "sorted technical terms", lambda: np.unique(terms.keys, return_index=True)
     )
-    for found, start, end in term_uses(text, keys, terms.listed):
+    for found, start, end in uses_in(tokens, keys, terms.listed):
         place = places[found]
         term = Term(terms.names[place], int(keys[found]))
         yield _Use(term, start, end, float(chances[place]), int(terms.document_frequency[place]))
 
 
 def _named_uses(
-    snapshot: Snapshot, text: str, answered: Mapping[Term, bool], chances: Floats
+    snapshot: Snapshot, tokens: Tokens, answered: Mapping[Term, bool], chances: Floats
 ) -> Iterator[_Use]:
     """Of terms that are not technical, but that the glossary has or the reader said they lack."""
     terms = technical_terms(snapshot)
@@ -120,17 +122,21 @@ def _named_uses(
     is_technical = np.isin(np.array([term.key for term in lacked], np.uint64), terms.keys)
     named |= {term.key: (term, 0.0) for term, skip in zip(lacked, is_technical, strict=True) if not skip}
     if named:
-        # Listing them keeps whole those with a particle or a sign inside.
-        listed = ListedTerms({term.name: () for term, _ in named.values()})
+        listed = _kept_whole(tuple(term.name for term, _ in named.values()))
         keys = np.array(sorted(named), np.uint64)
-        for found, start, end in term_uses(text, keys, listed):
+        for found, start, end in uses_in(tokens, keys, listed):
             term, chance = named[int(keys[found])]
             yield _Use(term, start, end, chance, 0)
 
 
-def _foreign_uses(snapshot: Snapshot, text: str, technical: list[_Use]) -> Iterator[_Use]:
+@lru_cache(16)
+def _kept_whole(names: tuple[str, ...]) -> ListedTerms:
+    """Only a listed term may have a particle or a sign inside."""
+    return ListedTerms(dict.fromkeys(names, ()))
+
+
+def _foreign_uses(snapshot: Snapshot, text: str, tokens: Tokens, technical: list[_Use]) -> Iterator[_Use]:
     """Of terms with a word that is rare in the language, and that the model has never seen."""
-    tokens = analyse([Document(text)])
     is_new = _MAY_BE_JARGON[tokens.kinds] & (tokens.ends - tokens.starts > 1) & ~tokens.is_markup
     is_new &= snapshot.vocabulary.find(tokens.keys) < 0
     new, is_technical = np.flatnonzero(is_new), bytearray(len(text))

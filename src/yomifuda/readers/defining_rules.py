@@ -48,7 +48,7 @@ _HEAD = rf"(?P<head>(?:{NOUN}|[ -]){{1,30}}+|もの|仕組み|集まり|まと�
 _DESCRIBED = rf"(?:[るたすうくむつぶぐ]|ない|な|の)[、,]? ?{_HEAD}"
 _NO_TOPIC = r"(?:(?![^ぁ-ゖ]は|[でにと]は).)"
 _PRAISE = (
-    r"(?:very|really|good|great|bad|big|huge|bit|lot|little|must|best|better|same|only|first|second|last|"
+    r"(?:very|really|good|great|bad|big|huge|bit|lot|little|must|best|better|same|only|strong|first|second|last|"
     r"next|most|more|key|perfect|important|excellent|amazing|awesome|critical|crucial|essential|vital|"
     r"fundamental|core|major|main|powerful|valuable|useful|wonderful|fantastic|natural|right|wrong|hard|"
     r"difficult|easy|common|top|biggest|latest|one|ones|part|result|reason|problem|answer|future|example|"
@@ -80,7 +80,6 @@ JAPANESE_PREDICATES = [
         (Form.ENTRY, rf" ?: ?{JAPANESE_ENTRY.pattern}"),
         (Form.ROLE, rf" ?の(?:目的|役割)は.{{8,}}こと{_IS}{_END}"),
         (Form.ROLE, r" ?は.{8,}(?:ために[使利]用され(?:る|ます)|(?:手段|機能)を提供(?:する|します))[。.]$"),
-        (Form.OPENING, r" ?(?:は|を(?:[使利]用する|使う)と).{10,}(?:ます|[るす])[。.]$"),
     )
 ]
 ENGLISH_PREDICATES = [
@@ -94,9 +93,16 @@ ENGLISH_PREDICATES = [
             Form.ROLE,
             r" (?:(?:allows?|lets?|enables?|helps?|provides?) |(?:is|are) used (?:to|for) ).{20,}[.]$",
         ),
-        (Form.OPENING, r" (?:is|are|means|describes?) .{20,}[.]$"),
     )
 ]
+# Each Japanese one has one of these, and most sentences have none.
+JAPANESE_HINT = re.compile(
+    "で[すあ、,]|だ[。.]?$|なります|こと|の[総略一]|を[指さ表意い言提]|ために|とは|というのは|:"
+)
+# Any plain statement. It explains a term only where a page introduces that term.
+STATEMENT = re.compile(
+    r" ?(?:は|を(?:[使利]用する|使う)と).{10,}(?:ます|[るす])[。.]$| (?:is|are|means|describes?) .{20,}[.]$"
+)
 # Heads of a predicate that assess its subject, and name no kind of thing.
 ASSESSMENT = re.compile(
     r"(?:[的性中済例点時際]|[0-9].{0,3}|予定|状[況態]|傾向|見込|程度|以[上下内]|課題|原因|理由|結果|問題|場合|必須|"
@@ -104,11 +110,11 @@ ASSESSMENT = re.compile(
 )
 # A sentence that asks, denies, compares, rates, leans on its neighbours or tells of its writer.
 _JAPANESE_UNFIT = re.compile(
-    r"(?:か|ません|ない|[しっれい]た|たです|同様です|同様である)[。.]$|\?|べき|場合があ|のみ|"
+    r"(?:か|ません|ない|[しっれい]た|たです|同様です|同様である)[。.]$|同様に|\?|べき|場合があ|のみ|"
     r"とは[、,]? ?(?:異な|違|別|[い言]え|限ら|対照|無?関係|独立)|以下の|次の|下記|上記|前述|後述|"
     r"この(?:例|場合|よう|ため|問題)|その(?:場合|よう|ため)|稀な|まれな|重要な|有用な|弊社|当社|私|我々|前回"
 )
-_ENGLISH_UNFIT = re.compile(r" (?:I|my|not|also|here|below|above|following)\b")
+_ENGLISH_UNFIT = re.compile(r" (?:I|my|not|also|here|below|above|following|this|these)\b")
 
 
 def stands_alone(sentence: str) -> bool:

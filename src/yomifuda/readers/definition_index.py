@@ -48,7 +48,7 @@ class Definitions(NamedTuple):
 def loan_number(name: str) -> int:
     """An English word and its katakana have numbers of opposite sign. Any other name has 0."""
     if name.isascii():
-        return synonym_group(name) if name.isalpha() else 0
+        return (synonym_group(name) or synonym_group(name.removesuffix("s"))) if name.isalpha() else 0
     return -synonym_group(name) if _KATAKANA.fullmatch(name) else 0
 
 
@@ -77,6 +77,8 @@ class DefinitionIndex:
         if synonym := self.synonym(keys[0]):
             others.append(synonym)
         rows = np.concatenate([own, *map(self._by_key.rows, others)])
+        if not len(rows):
+            return take_rows(found, rows)
         is_other, is_expansion = np.arange(len(rows)) >= len(own), found.forms[rows] == Form.EXPANSION
         # Of an abbreviation's several full names, the usual one comes first.
         is_lesser = is_other | (is_expansion & (found.synonyms[rows] != np.uint64(synonym)))

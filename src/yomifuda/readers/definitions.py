@@ -33,6 +33,7 @@ _WORTH = {
 }
 _OWN_PAGE, _INTRODUCED = 2.0, 1.0  # added on the term's own page; after its heading, or where it is stressed
 _OPENING = 400  # characters at the start of a text
+_CURT_BYTES = 70  # a shorter sentence names a kind of thing, and little more
 _SHORTEST, _LONGEST = 12, 400  # characters in a sentence
 _LONGEST_HEADING, _SUBJECT_WORDS = 40, 14
 _IDEAL_BYTES = 160  # in UTF-8, in which Japanese and English say about as much
@@ -128,8 +129,9 @@ def best_example(text: str, uses: Sequence[Span]) -> tuple[float, str]:
 
 
 def _misfit(quote: str) -> float:
-    """From 0, for a length that says enough and no more, to 1."""
-    return min(abs(math.log((len(quote.encode(errors="replace")) + 1) / _IDEAL_BYTES)), 1)
+    """From 0, for a length that says enough and no more, to 3."""
+    size = len(quote.encode(errors="replace"))
+    return min(abs(math.log((size + 1) / _IDEAL_BYTES)), 1) + 2 * (size < _CURT_BYTES)
 
 
 class _Reader:
@@ -180,19 +182,19 @@ class _Reader:
             start, end = bounds[number], bounds[number + 1]
             if not (match := rules.SUBJECT.match(text, start, end)):
                 continue
-            form = self._form_of(self._line(match.end(), end), match.end())
-            if form is None or not (quote := self._quote((start, end))):
-                continue
-            heading = number and rules.HEADING.fullmatch(text, bounds[number - 1], start)
-            is_headed = bool(heading and heading["term"].casefold() == match["term"].casefold())
-            is_introduced = is_headed or bool(match["marks"])
+            predicate, line_before = self._line(match.end(), end), text[bounds[max(number - 1, 0)] : start]
+            is_introduced = bool(match["marks"]) or _is_heading(line_before, match["term"])
+            form = self._form_of(predicate, match.end())
             # "The team is a ..." and XのYは speak of one in particular, unless the page introduces it.
-            is_definite = (match["article"] or "").lower() == "the" and match["term"].islower()
-            if (match["owner"] or is_definite) and not is_introduced:
+            is_particular = match["owner"] or (match["article"] in ("The", "the") and match["term"].islower())
+            if form is not None and is_particular and not is_introduced:
                 form = Form.OPENING
-            elif form == Form.OPENING and is_introduced and not text[end - 2].isascii():
-                form = Form.ROLE
-            yield from self._named(match, form, quote, is_introduced)
+            elif form is None and is_introduced and rules.is_japanese(predicate):
+                form = Form.ROLE if rules.STATEMENT.match(predicate) else None
+            elif form is None and text.find("\0", max(start - _OPENING, 0), start) >= 0:
+                form = Form.OPENING if rules.STATEMENT.match(predicate) else None
+            if form is not None and (quote := self._quote((start, end))):
+                yield from self._named(match, form, quote, is_introduced)
 
     def entries(self) -> Iterator[_Found]:
         """A term on a line of its own, and a description under it."""
@@ -200,20 +202,22 @@ class _Reader:
         for start, middle, end in zip(bounds, bounds[1:], bounds[2:], strict=False):
             if not 2 < middle - start < _LONGEST_HEADING or text[middle - 1] != "\n":
                 continue
-            heading = rules.HEADING.fullmatch(text, start, middle)
-            if heading and text[start - 1] in "\n\0" and (quote := self._quote((middle, end))):
+            heading = text[start - 1] in "\n\0" and rules.HEADING.fullmatch(text, start, middle)
+            if heading and (quote := self._quote((middle, end))):
                 line = self._line(*quote)
                 match = (rules.JAPANESE_ENTRY if rules.is_japanese(line) else rules.ENGLISH_ENTRY).match(line)
-                if match and line[-1] in "。." and not self._assesses(match, quote[0]):
+                is_item = " - " in line or ":" in line  # of a list, with a term of its own
+                if match and line[-1] in "。." and not is_item and not self._assesses(match, quote[0]):
                     yield from self._named(heading, Form.ENTRY, quote, False)
 
     def _line(self, start: int, end: int) -> str:
         return self.text[start:end].rstrip("\0").replace("\n", " ").rstrip()
 
     def _form_of(self, predicate: str, start: int) -> Form | None:
-        for form, pattern in (
-            rules.JAPANESE_PREDICATES if rules.is_japanese(predicate) else rules.ENGLISH_PREDICATES
-        ):
+        is_japanese = rules.is_japanese(predicate)
+        if is_japanese and not rules.JAPANESE_HINT.search(predicate):
+            return None
+        for form, pattern in rules.JAPANESE_PREDICATES if is_japanese else rules.ENGLISH_PREDICATES:
             if match := pattern.match(predicate):
                 return None if self._assesses(match, start) else form
         return None
@@ -272,6 +276,11 @@ class _Reader:
 
 def _matches(patterns: Sequence[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
     return (match for pattern in patterns for match in pattern.finditer(text))
+
+
+def _is_heading(line: str, term: str) -> bool:
+    heading = rules.HEADING.fullmatch(line) if len(line) < _LONGEST_HEADING + len(term) else None
+    return bool(heading and heading["term"].casefold() == term.casefold())
 
 
 def _is_abbreviated(full: str, short: str) -> bool:

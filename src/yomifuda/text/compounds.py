@@ -103,7 +103,11 @@ def term_uses(text: str, keys: Keys, listed: ListedTerms) -> list[tuple[int, int
 
     A listed term wins an overlap, and then the longer one does.
     """
-    tokens = analyse([Document(text)])
+    return uses_in(analyse([Document(text)]), keys, listed)
+
+
+def uses_in(tokens: Tokens, keys: Keys, listed: ListedTerms) -> list[tuple[int, int, int]]:
+    """`term_uses`, for one text with no title that is already analysed."""
     firsts, ends, listed_keys = listed.find(tokens)
     groups = [(listed_keys, tokens.starts[firsts], tokens.ends[ends - 1]), *_runs(tokens), *_parts(tokens)]
     found, starts, ends = map(np.concatenate, zip(*groups, strict=True))
@@ -114,7 +118,7 @@ def term_uses(text: str, keys: Keys, listed: ListedTerms) -> list[tuple[int, int
     characters = tokens.characters
     origin = characters.original_offsets[1]  # the empty title comes first
     starts, ends = characters.origins[starts[uses]] - origin, characters.origin_ends[ends[uses] - 1] - origin
-    taken, kept = bytearray(len(text)), []
+    taken, kept = bytearray(int(characters.original_offsets[-1])), []
     for place, start, end in zip(places[uses].tolist(), starts.tolist(), ends.tolist(), strict=True):
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
