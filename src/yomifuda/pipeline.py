@@ -162,8 +162,7 @@ def fit_topics(
 ) -> Training:
     is_topical, workers = method.topical_terms(corpus), worker_count(settings.workers)
     term_ids = topic_tokens(method, corpus.shards, is_topical)
-    sampling = method.sampling(term_ids, _given_sampling(settings), workers)
-    fitted = lda.fit_corpus(term_ids, **sampling, progress=progress, executor=executor)
+    fitted = method.fit_topics(term_ids, _given_sampling(settings), executor, progress)
     model = TermModel(
         corpus.vocabulary,
         corpus.document_count,
@@ -186,6 +185,7 @@ def tag_corpus(training: Training, ranker: Ranker, rankings: list[Ranked], setti
     topics = describe_topics(
         tagger,
         joined([shard.chosen for shard in shards]),
+        [(mentions.offsets, mentions.terms) for mentions in corpus.shards],
         np.concatenate([shard.topics for shard in shards]),
         np.concatenate([shard.typicality for shard in shards]),
         np.ones(len(corpus.vocabulary), np.bool_),

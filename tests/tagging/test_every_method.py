@@ -116,3 +116,12 @@ def test_any_documents_and_options(method, documents, options):
     for result in results:
         assert len(set(result.tags)) == len(result.tags) <= options["n"]
         assert bool(result.tags) != bool(result.why_untagged)
+
+
+def test_a_label_is_in_most_of_its_topics_documents(texts, method):
+    results = list(run(texts, method=method, iterations=None))
+    fitting = [
+        any(tag in text for tag in result.topic.split(" / "))
+        for text, result in zip(texts, results, strict=True)
+    ]
+    assert sum(fitting) > 0.5 * len(texts)

@@ -77,7 +77,11 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     # The same documents as at the fit, so that taking a rule back also brings back the labels.
     fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
     of_fitted = chosen.select(chosen.documents < fitted)
-    described = describe_topics(tagger, of_fitted, snapshot.topics[:fitted], purity, _in_use(snapshot))
+    offsets, terms, _ = snapshot.lists("mentions", "terms")
+    mentioned = [(offsets[: fitted + 1], terms[: offsets[fitted]])]
+    described = describe_topics(
+        tagger, of_fitted, mentioned, snapshot.topics[:fitted], purity, _in_use(snapshot)
+    )
     writing.replace_tags(snapshot.connection, chosen)
     writing.put_rules(snapshot.connection, rules)
     writing.put_topics(snapshot.connection, described)

@@ -1,5 +1,7 @@
 """Topics of new documents, with the topics themselves held fixed."""
 
+from typing import Any
+
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, offsets_of
@@ -26,6 +28,11 @@ class FixedTopics:
         self._alpha = float(alpha)
         self._phi = aligned_zeros((terms, padded(self._topics)), np.float32)
         self._phi[:, : self._topics] = term_probabilities(counts, float(beta))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickling does not keep an array's alignment."""
+        self.__dict__ = state | {"_phi": aligned_zeros(state["_phi"].shape, np.float32)}
+        self._phi[:] = state["_phi"]
 
     def fold_in(
         self,

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.errors import OptionError
@@ -45,7 +47,7 @@ class TopicModel:
     """The counts after the last sweep. `terms` names the term ids when the model was fitted on strings."""
 
     term_topic_counts: Ints
-    document_topic_counts: Ints
+    document_topic_counts: NDArray[Any]  # whole numbers from one chain, averages from a fold-in
     alpha: float
     beta: float
     terms: Sequence[str] = field(default=(), repr=False)

@@ -166,8 +166,10 @@ class Method(Protocol):
     def token_counts(self, mentions: Mentions) -> Ints:
         """How many tokens each entry is to the topic model."""
 
-    def sampling(self, tokens: lda.Corpus, given: Sampling, workers: int) -> Sampling:
-        """The user's settings, completed with the method's own."""
+    def fit_topics(
+        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
+    ) -> lda.TopicModel:
+        """With the user's settings, completed by the method's own."""
 
     def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
         """Also returns its ranking of each shard."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints
+from yomifuda.core.executor import Executor, Progress
 from yomifuda.tagging.method import CorpusTerms, GivenTerms, Grounds, Ranker, Sampling, TermModel, Training
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import Selector
@@ -16,7 +17,7 @@ from yomifuda.text.mentions import Mentions, Shard, count_compounds
 from yomifuda.text.tokens import Tokens
 from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
 
-SAMPLING = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 300}
+SAMPLING: Sampling = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 300}
 
 
 def _by_term_score(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
@@ -56,8 +57,10 @@ class PublishedMethod:
     def token_counts(self, mentions: Mentions) -> Ints:
         return mentions.counts
 
-    def sampling(self, tokens: lda.Corpus, given: Sampling, workers: int) -> Sampling:
-        return SAMPLING | given
+    def fit_topics(
+        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
+    ) -> lda.TopicModel:
+        return lda.fit_corpus(tokens, **SAMPLING | given, progress=progress, executor=executor)
 
     def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
         ranker = _PublishedRanker(self, training.model)

@@ -1,6 +1,6 @@
 """Which topic each document belongs to, and a short, distinct label for each topic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +13,10 @@ if TYPE_CHECKING:  # it brings in Numba, which listing the topics does without
     from yomifuda.tagging.tagger import Tagger
 
 
-_EXAMPLES, _TERMS, _LABEL_TAGS, _LONGEST_TAG = 3, 10, 2, 30
+_EXAMPLES, _TERMS = 3, 10
+_LABEL_TAGS, _LABEL_CANDIDATES, _LONGEST_TAG, _LABEL_DOCUMENTS = 3, 15, 30, 20_000
+_LEAST_GAIN, _LATER_CANDIDATE = 0.06, 0.98
 _SAME_TOPIC = 0.4  # as Dice's coefficient of their documents
-_ENOUGH_ALONE = 4  # a first tag this many times as telling as the second is the whole label
 
 
 def main_topics(topic_counts: Floats) -> Ints:
@@ -56,17 +57,35 @@ def following_topics(before: Ints, after: Ints, topics: Sequence[int]) -> dict[i
 
 
 def describe_topics(
-    tagger: "Tagger", chosen: Ranked, topics: Ints, purity: Floats, is_shown: Bools
+    tagger: "Tagger",
+    chosen: Ranked,
+    mentioned: Iterable[tuple[Ints, Ints]],
+    topics: Ints,
+    purity: Floats,
+    is_shown: Bools,
 ) -> list[Topic]:
-    """In order, from each document's tags, `main_topics` and `typicality`. `is_shown` is by term."""
+    """In order, from each document's tags, `main_topics` and `typicality`. `is_shown` is by term.
+
+    `mentioned` has the offsets and terms of the documents' mentions, shard by shard.
+    """
     selector, count = tagger.selector, tagger.model.topic_counts.shape[1]
-    chosen = chosen.select(is_shown[chosen.terms])
-    telling = _telling_tags(topics[chosen.documents], selector.names.tags[chosen.terms], count)
-    telling = telling.select(selector.are_distinct(telling, tagger.ranker.may_overlap, _TERMS))
+    chosen, tags = chosen.select(is_shown[chosen.terms]), selector.names.tags
+    telling = _telling_tags(topics[chosen.documents], tags[chosen.terms], count)
+    telling = telling.select(selector.are_distinct(telling, tagger.ranker.may_overlap, _LABEL_CANDIDATES))
     top = tagger.choose(_top_terms(tagger, is_shown), _TERMS)
     terms = [tagger.tag_names(row) for row in np.split(top.terms, top.offsets[1:-1])]
     sizes, examples = topic_members(topics, purity, count)
-    labels = _labels(telling, selector.names.names, terms, np.argsort(-sizes, kind="stable"))
+
+    coverage = _Coverage(topics, tags, telling.terms, [(chosen.offsets, chosen.terms)], mentioned)
+    labels = [""] * count
+    for topic in np.argsort(-sizes, kind="stable").tolist():
+        candidates = telling.terms[slice(*telling.offsets[topic : topic + 2])].tolist()
+        candidates = [tag for tag in candidates if len(selector.names.names[tag]) <= _LONGEST_TAG]
+        best = coverage.best_tags(topic, candidates)
+        names = [selector.names.names[tag] for tag in dict.fromkeys(best + candidates)] or terms[topic]
+        choices = [" / ".join(names[:length]) for length in range(len(best) or 1, _TERMS)]
+        fallback = f"{choices[0] or 'topic'} ({topic + 1})"
+        labels[topic] = next((label for label in choices if label and label not in labels), fallback)
     rows = zip(labels, sizes.tolist(), terms, examples, strict=True)
     return [Topic(number, *row) for number, row in enumerate(rows, 1)]
 
@@ -86,25 +105,44 @@ def _telling_tags(topics: Ints, tags: Ints, count: int) -> Ranked:
     size = int(tags.max(initial=0)) + 1
     cells, uses = np.unique((topics.astype(np.int64) * size + tags)[topics >= 0], return_counts=True)
     owners, terms = np.divmod(cells, size)
-    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 1.2
+    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 0.7
     return Ranked(np.searchsorted(owners, np.arange(count + 1)), terms, scores, terms).best(4 * _TERMS)
 
 
-def _labels(
-    telling: Ranked, names: Sequence[str], terms: Sequence[list[str]], largest_first: Ints
-) -> list[str]:
-    labels: dict[int, str] = {}
-    taken: set[str] = set()
-    used: set[str] = set()
-    for topic in largest_first.tolist():
-        row = slice(*telling.offsets[topic : topic + 2])
-        tags, scores = [names[tag] for tag in telling.terms[row]], telling.scores[row]
-        stands_alone = len(tags) > 1 and scores[0] > _ENOUGH_ALONE * scores[1]
-        tags = tags or terms[topic]
-        tags.sort(key=lambda tag: (len(tag) > _LONGEST_TAG, tag in used))  # stable: otherwise as ranked
-        choices = [" / ".join(tags[:length]) for length in range(1 if stands_alone else _LABEL_TAGS, _TERMS)]
-        fallback = f"{choices[0] or 'topic'} ({topic + 1})"
-        labels[topic] = next((label for label in choices if label and label not in taken), fallback)
-        taken.add(labels[topic])
-        used.update(labels[topic].split(" / "))
-    return [labels[topic] for topic in range(len(labels))]
+class _Coverage:
+    """Which documents have or mention each candidate tag. A large collection is sampled."""
+
+    def __init__(
+        self, topics: Ints, tags: Ints, candidates: Ints, *uses: Iterable[tuple[Ints, Ints]]
+    ) -> None:
+        step, is_candidate, cells = len(topics) // _LABEL_DOCUMENTS + 1, np.isin(tags, candidates), []
+        for shards in uses:
+            first = 0
+            for offsets, terms in shards:
+                places = np.flatnonzero(is_candidate[terms])
+                documents = np.searchsorted(offsets, places, side="right") - 1 + first
+                kept = documents % step == 0
+                cells.append(tags[terms[places[kept]]].astype(np.int64) << 32 | documents[kept] // step)
+                first += len(offsets) - 1
+        self._cells, self._topics = np.sort(np.concatenate(cells)), topics[::step]
+
+    def best_tags(self, topic: int, candidates: list[int]) -> list[int]:
+        """One to three that together are in most of the topic's documents, and in few others."""
+        inside = self._topics == topic
+        # Whole numbers, in proportion to the share inside less the share outside.
+        size, rest = max(int(inside.sum()), 1), max(int((~inside).sum()), 1)
+        worth, best = np.where(inside, rest, -size), list[int]()
+        while candidates and len(best) < _LABEL_TAGS:
+            documents = [self._documents(tag) for tag in candidates]
+            # Of two that cover alike, the one that is more often a tag reads better.
+            gains = [worth[each].sum() * _LATER_CANDIDATE**place for place, each in enumerate(documents)]
+            place = int(np.argmax(gains))
+            if best and gains[place] < _LEAST_GAIN * size * rest:
+                break
+            best.append(candidates[place])
+            worth[documents[place]] = 0
+        return best
+
+    def _documents(self, tag: int) -> Ints:
+        start, end = np.searchsorted(self._cells, [tag << 32, (tag + 1) << 32])
+        return np.unique(self._cells[start:end] & 0xFFFFFFFF)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from yomifuda import lda
-from yomifuda.core.arrays import Bools, Ints, offsets_of, ranges, row_of_each
-from yomifuda.core.executor import thread_map
+from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
+from yomifuda.core.executor import Executor, Progress
+from yomifuda.lda import consensus
 from yomifuda.tagging.default.candidates import find_candidates
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.default.forest import Tree, shipped_trees
@@ -36,7 +37,6 @@ ALPHA, BETA = 0.05, 0.02
 MOST_TOPICS = 60  # more are not browsed
 _TRIED_TOPICS = (1, 2, 3, 5, 8, 12, 18, 27, 40)
 _TRIAL_TOKENS, _TRIAL_SWEEPS, _HELD_OUT, _ENOUGH_GAIN = 40_000, 60, 0.2, 0.9
-_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 1e8, 100, 1000
 
 
 @dataclass(frozen=True)
@@ -73,13 +73,14 @@ class DefaultMethod:
         counts: Ints = np.frexp(evidence[:, Measure.USES])[1] + has_sign(evidence, Sign.TITLE)
         return counts * has_sign(evidence, Sign.UNCUT)
 
-    def sampling(self, tokens: lda.Corpus, given: Sampling, workers: int) -> Sampling:
-        # A small corpus needs many sweeps, and can afford them; in a large one each sweep does more.
-        sweeps = int(np.clip(_DRAWS / max(len(tokens.term_ids), 1), _LEAST_SWEEPS, _MOST_SWEEPS))
-        sampling = {"alpha": ALPHA, "beta": BETA, "iterations": sweeps} | given
+    def fit_topics(
+        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
+    ) -> lda.TopicModel:
+        sampling: Sampling = {"alpha": ALPHA, "beta": BETA} | given
         if "topics" not in sampling:
-            sampling["topics"] = _topic_count(tokens, sampling, workers)
-        return sampling
+            sampling["topics"] = _topic_count(tokens, sampling, executor)
+        fit = consensus.fit_consensus if sampling["topics"] <= consensus.MOST_TOPICS else lda.fit_corpus
+        return fit(tokens, **sampling, progress=progress, executor=executor)
 
     def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
         return learn_ranker(training, self.trees or shipped_trees())
@@ -102,37 +103,32 @@ def _worth_ranking(shards: Sequence[Mentions], size: int) -> Bools:
     return worth
 
 
-def _topic_count(corpus: lda.Corpus, sampling: Sampling, workers: int) -> int:
+def _topic_count(corpus: lda.Corpus, sampling: Sampling, executor: Executor) -> int:
     """The fewest topics that predict held-out terms nearly as well as any do, in trials on a sample."""
-    random = np.random.default_rng(sampling["seed"] % 2**64)
-    documents = random.permutation(np.flatnonzero(corpus.lengths))
-    most = min(MOST_TOPICS, int(len(documents) ** 0.5))
+    most = min(MOST_TOPICS, int(np.count_nonzero(corpus.lengths) ** 0.5))
     if most < 2:
         return 1
-    lengths = np.minimum(corpus.lengths[documents], 60)  # many documents say more than a few whole ones
-    lengths = lengths[np.cumsum(lengths) <= _TRIAL_TOKENS]
-    documents, owners = documents[: len(lengths)], row_of_each(offsets_of(lengths))
-    steps = ranges(np.zeros_like(lengths), lengths) * (corpus.lengths[documents] / lengths)[owners]
-    distinct, terms = np.unique(
-        corpus.term_ids[corpus.offsets[documents][owners] + steps.astype(int)], return_inverse=True
-    )
-    # All uses of a term in a document are held out together, or a document would predict itself.
-    cells, which = np.unique(owners.astype(np.int64) * len(distinct) + terms, return_inverse=True)
-    held = (random.random(len(cells)) < _HELD_OUT)[which]
-    seen = lda.Corpus(terms[~held], offsets_of(~held)[offsets_of(lengths)], len(distinct))
-
-    def fit(topics: int) -> float:
-        options: dict[str, Any] = sampling | {"topics": topics, "iterations": _TRIAL_SWEEPS, "workers": 1}
-        model = lda.fit_corpus(seen, **options)
-        mixes = model.document_topic_counts + model.alpha
-        mixes /= mixes.sum(axis=1, keepdims=True)
-        chances = (mixes[owners[held]] * model.topic_term_probabilities().T[terms[held]]).sum(axis=1)
-        overall = (model.term_topic_counts.sum(axis=1)[terms[held]] + 0.5) / (len(terms) + len(distinct))
-        return float(np.log(chances + overall).sum())
-
+    _, sample = consensus.thinned(corpus, _TRIAL_TOKENS, sampling["seed"])
     tried = [topics for topics in _TRIED_TOPICS if topics <= most]
-    gains = np.array(list(thread_map(fit, tried, workers)))
+    gains = np.array(list(executor.map(_held_out_likelihood, (sample, sampling), tried)))
     gains -= gains[0]
     enough = tried[int(np.argmax(gains >= _ENOUGH_GAIN * gains.max()))]
     # More text holds more subjects than the sample shows. Too few topics are no help in browsing.
-    return int(np.clip(round(enough * (len(corpus.term_ids) / len(terms)) ** 0.25), (most + 1) // 2, most))
+    scaled = round(enough * (len(corpus.term_ids) / len(sample.term_ids)) ** 0.25)
+    return int(np.clip(scaled, (2 * most + 2) // 3, most))
+
+
+def _held_out_likelihood(shared: tuple[lda.Corpus, Sampling], topics: int) -> float:
+    sample, sampling = shared
+    terms, owners, size = sample.term_ids, row_of_each(sample.offsets), sample.vocabulary_size
+    # All uses of a term in a document are held out together, or a document would predict itself.
+    cells, which = np.unique(owners.astype(np.int64) * size + terms, return_inverse=True)
+    held = (np.random.default_rng(sampling["seed"] % 2**64).random(len(cells)) < _HELD_OUT)[which]
+    seen = lda.Corpus(terms[~held], offsets_of(~held)[sample.offsets], size)
+    trial: Sampling = sampling | {"topics": topics, "iterations": _TRIAL_SWEEPS, "workers": 1}
+    model = lda.fit_corpus(seen, **trial)
+    mixes = model.document_topic_counts + model.alpha
+    mixes /= mixes.sum(axis=1, keepdims=True)
+    chances = (mixes[owners[held]] * model.topic_term_probabilities().T[terms[held]]).sum(axis=1)
+    overall = (model.term_topic_counts.sum(axis=1)[terms[held]] + 0.5) / (len(terms) + size)
+    return float(np.log(chances + overall).sum())
