@@ -2,6 +2,7 @@
 
 import pickle
 import threading
+from collections import deque
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -10,6 +11,7 @@ _PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "pystemmer", "wordfreq
 
 _members: dict[str, Any] = {}
 _shared: dict[str, Any] = {}
+_forgotten: deque[str] = deque(maxlen=100)  # a task may still start after its run was stopped
 _lock = threading.Lock()
 
 
@@ -28,9 +30,9 @@ def versions() -> dict[str, str]:
 
 def apply(work: Callable[[Any, Any], Any], name: str, shared: bytes, item: bytes) -> bytes:
     with _lock:
-        if name not in _shared:
-            _shared[name] = unpack(shared)
-        value = _shared[name]
+        value = _shared[name] if name in _shared else unpack(shared)
+        if name not in _forgotten:
+            _shared[name] = value
     return pack(work(value, unpack(item)))
 
 
@@ -46,6 +48,8 @@ def call(name: str, method: str, arguments: bytes) -> bytes | None:
 
 
 def forget(name: str) -> None:
-    _shared.pop(name, None)
+    with _lock:
+        _forgotten.append(name)
+        _shared.pop(name, None)
     if (member := _members.pop(name, None)) is not None:
         member.close()
