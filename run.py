@@ -72,8 +72,11 @@ def main(arguments: list) -> None:
     if testing:
         for program, *options in (*CHECKS, ["pytest", *IN_PARALLEL, *arguments[1:]]):
             run(PROGRAMS / program, *options, folder=ROOT)
-    else:
-        run(PROGRAMS / "python", "-m", "yomifuda", *arguments)
+        return
+    command = [str(PROGRAMS / "python"), "-m", "yomifuda", *arguments]
+    if os.name == "posix":  # become the command, so that a signal to this process stops it
+        os.execv(command[0], command)
+    run(*command)
 
 
 if __name__ == "__main__":

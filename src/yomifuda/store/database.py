@@ -4,6 +4,8 @@ import os
 import secrets
 import sqlite3
 import threading
+import time
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
@@ -16,6 +18,9 @@ from yomifuda.store import schema
 from yomifuda.store.errors import UnreadableError, busy_error, damaged_error, store_error
 
 WAIT_SECONDS = 30  # for another writer
+_LAST_SECONDS = 2  # for other threads to give back their connections, when the process ends
+_databases: "weakref.WeakSet[Database]" = weakref.WeakSet()
+_is_ending = threading.Event()
 
 
 class Database:
@@ -26,6 +31,8 @@ class Database:
         self.path, self.is_draft = path.absolute(), is_draft
         self.name = Message("store.new_collection") if is_draft else str(path)
         self._idle: list[sqlite3.Connection] = []
+        self._lent: set[sqlite3.Connection] = set()
+        _databases.add(self)
         self._local, self._is_closed = threading.local(), False
         if is_draft:
             with self._naming_errors(), closing(sqlite3.connect(path)) as connection:
@@ -66,7 +73,7 @@ class Database:
 
     @contextmanager
     def borrowed(self) -> Iterator[sqlite3.Connection]:
-        if self._is_closed and self.is_draft:
+        if (self._is_closed and self.is_draft) or _is_ending.is_set():
             raise StoreError("store.closed")
         with self._naming_errors():
             try:
@@ -74,15 +81,19 @@ class Database:
             except IndexError:
                 is_frozen = self._is_frozen()
                 connection = self._connect(is_frozen)
+            self._lent.add(connection)
             try:
                 yield connection
             except BaseException:
                 connection.close()  # a query that was cut short would hold it at this state
                 raise
-            if is_frozen or self._is_closed:  # a frozen one never notices what the file's owner changes
-                connection.close()
             else:
-                self._idle.append(connection)
+                if is_frozen or self._is_closed:  # a frozen one never notices what the file's owner changes
+                    connection.close()
+                else:
+                    self._idle.append(connection)
+            finally:
+                self._lent.discard(connection)
 
     def close(self) -> None:
         self._is_closed = True
@@ -128,6 +139,25 @@ class Database:
             raise  # our own fault
         except sqlite3.DatabaseError as error:
             raise store_error(self.name, error) from None
+
+
+def close_all() -> None:
+    """For a process that is about to end. Unfinished changes are undone, and SQLite deletes its logs."""
+    _is_ending.set()
+
+    def lent() -> list[sqlite3.Connection]:
+        return [connection for database in list(_databases) for connection in list(database._lent)]
+
+    for database in list(_databases):
+        database.close()
+    deadline = time.monotonic() + _LAST_SECONDS
+    while lent() and time.monotonic() < deadline:
+        for connection in lent():
+            with suppress(sqlite3.ProgrammingError):  # just closed
+                connection.interrupt()
+        time.sleep(0.01)
+    for connection in lent():  # its thread is busy outside SQLite
+        connection.close()
 
 
 def sqlite_uri(path: PurePath) -> str:

@@ -1,12 +1,15 @@
 """The application, and the server that runs it."""
 
+import logging
 import mimetypes
+import signal
 import socket
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
@@ -16,7 +19,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from yomifuda.core.errors import OptionError, YomifudaError
+from yomifuda.core.temp_files import discard_all
 from yomifuda.messages import section
+from yomifuda.store.database import close_all
 from yomifuda.web import documents_api, readers_api, setup_api
 from yomifuda.web.guard import LOOPBACK_NAMES, Guard
 from yomifuda.web.replies import Reply, error_reply
@@ -58,13 +63,44 @@ def serve(
         len(token) >= SHORTEST_TOKEN and token.isascii() and token.isprintable() and " " not in token
     ):
         raise OptionError("web.bad_token", shortest=SHORTEST_TOKEN)
-    with closing(Workspace(store)) as workspace, _listen(host, port) as listener:
+    with _tidy_stop(), closing(Workspace(store)) as workspace, _listen(host, port) as listener:
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
         app = create_app(workspace, token, [name, *host_names])
         threading.Thread(target=workspace.warm_up, daemon=True).start()
         announce(f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/")
         config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=2)
-        uvicorn.Server(config).run([listener])
+        server = uvicorn.Server(config)
+        # A request that is cut short at the end is no news.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+        server.run([listener])
+
+
+@contextmanager
+def _tidy_stop() -> Iterator[None]:
+    """Close every collection before the process's own handlers end it.
+
+    uvicorn has its own handlers while it serves, and raises the signal again once it has stopped.
+    """
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        for each in earlier:
+            signal.signal(each, signal.SIG_IGN)  # a second Ctrl-C
+        logging.disable()  # other threads are about to fail
+        close_all()
+        discard_all()
+        signal.signal(number, earlier[number])
+        signal.raise_signal(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    earlier = {number: signal.getsignal(number) for number in numbers}
+    earlier = {number: handler for number, handler in earlier.items() if handler != signal.SIG_IGN}  # nohup
+    for number in earlier:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,7 +1,5 @@
 """The API for looking at a collection and correcting it."""
 
-import tempfile
-from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Body, Depends, Query
@@ -11,6 +9,7 @@ from starlette.background import BackgroundTask
 
 from yomifuda.core.errors import OptionError
 from yomifuda.core.results import Filter, Hit, Overview, Page, Period, Rules, Summary, TagEvidence
+from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.files.rows import cell_text
 from yomifuda.web.access import Editable, MaybeReader, Readable
 from yomifuda.web.replies import route
@@ -110,14 +109,14 @@ def export(
     collection: Editable, only: Only, q: SearchText = "", format: Literal["xlsx", "csv"] = "xlsx"
 ) -> FileResponse:
     """The matching rows, with every column and their tags."""
-    folder = tempfile.TemporaryDirectory(prefix="yomifuda-")
-    path = Path(folder.name, f"selection.{format}")
+    folder = new_folder()
+    path = folder / f"selection.{format}"
     try:
         collection.export(path, q, **only)
     except BaseException:
-        folder.cleanup()
+        discard(folder)
         raise
-    return FileResponse(path, filename=path.name, background=BackgroundTask(folder.cleanup))
+    return FileResponse(path, filename=path.name, background=BackgroundTask(discard, folder))
 
 
 @route(router, "GET", "/rules")

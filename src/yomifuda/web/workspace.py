@@ -12,6 +12,7 @@ from typing import IO, Any, Literal, NamedTuple
 from yomifuda.collection import Collection
 from yomifuda.core.errors import InputError, StoreError, YomifudaError
 from yomifuda.core.settings import Settings
+from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.files.columns import TEXT_NAMES, ColumnChoice
 from yomifuda.files.formats import UNKNOWN_FORMAT, format_of
 from yomifuda.files.source import LOG
@@ -52,15 +53,15 @@ def _renamed(value: Any, path: str, name: str) -> Any:
 class Workspace:
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, threading.Lock()
-        self._uploads = tempfile.TemporaryDirectory(prefix="yomifuda-")
         self._upload: tuple[Path, str] | None = None
         self.collection = Collection.load(path) if path.exists() else None
         if self.collection is None:
             require_room(path, overwrite=False)
         self.status = Status("empty" if self.collection is None else "ready")
+        self._uploads = new_folder()
 
     def close(self) -> None:
-        self._uploads.cleanup()
+        discard(self._uploads)
         if self.collection is not None:
             self.collection.close()
 
@@ -91,7 +92,7 @@ class Workspace:
         extension = "".join(Path(name).suffixes[-2:] if name.lower().endswith(".gz") else [Path(name).suffix])
         if format_of(Path(f"upload{extension}")) is None:
             raise InputError("web.unreadable_upload", name=name, reason=UNKNOWN_FORMAT)
-        with tempfile.NamedTemporaryFile(suffix=extension, dir=self._uploads.name, delete=False) as file:
+        with tempfile.NamedTemporaryFile(suffix=extension, dir=self._uploads, delete=False) as file:
             try:
                 yield file
                 file.flush()
