@@ -40,7 +40,7 @@ def test_ids_that_start_again_replace_nothing_unasked(collection, reviews):
     assert collection.add(rows, on_clash="keep-both")[:3] == (2, 0, 0)
     assert collection.add(rows, on_clash="keep-both")[:3] == (0, 0, 2)
     assert collection.get("r001").text == reviews[0]["text"]
-    assert collection.add(rows, on_clash="replace")[:3] == (0, 1, 1)
+    assert collection.add(rows, on_clash="replace")[:3] == (0, 0, 2)
 
 
 @pytest.mark.parametrize("change", [{"rating": "0"}, {"title": "別の題"}, {"text": ""}])

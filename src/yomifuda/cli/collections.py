@@ -1,7 +1,7 @@
 """`yomifuda build`, `add`, `remove`, `refit`, `upgrade` and `export`: the life of a saved collection."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -24,6 +24,9 @@ from yomifuda.cli.outputs import Outputs, output_options, write_tagged
 from yomifuda.cli.tag import SAMPLE
 from yomifuda.core.errors import OptionError
 from yomifuda.files.formats import format_of
+
+if TYPE_CHECKING:
+    from yomifuda.core.results import Added, AddPreview
 
 
 @click.command(cls=Command)
@@ -61,15 +64,22 @@ def build(inputs: Inputs, store: Path, force: bool, sample: bool, **options: Any
 @click.option(
     "--on-clash", type=click.Choice(["stop", "replace", "keep-both"]), default="stop", show_default=True
 )
+@click.option("--on-repeat", type=click.Choice(["stop", "skip", "add"]), default="stop")
+@click.option("--dry-run", is_flag=True)
 @workers_option
 @input_options
-def add(store: Path, inputs: Inputs, on_clash: Any, workers: int | None) -> None:
-
+def add(store: Path, inputs: Inputs, dry_run: bool, workers: int | None, **choices: Any) -> None:
     collection = open_store(store)
     table = open_new_table(collection, inputs)
+    if dry_run:
+        preview = collection.preview_add(table, **choices)
+        say_reading(table)
+        _say_preview(preview)
+        return
     with working() as progress:
-        result = collection.add(table, on_clash=on_clash, workers=workers, progress=progress)
+        result = collection.add(table, workers=workers, progress=progress, **choices)
     say_reading(table)
+    _say_columns(result)
     say("cli.added", added=result.added, replaced=result.replaced, unchanged=result.unchanged)
     _say_repeated(result.repeated_ids)
     if result.refit_advice:
@@ -120,3 +130,21 @@ def export(store: Path, outputs: Outputs, **conditions: Any) -> None:
 def _say_repeated(count: int) -> None:
     if count:
         say("cli.repeated_ids", count=count)
+
+
+def _say_columns(result: "Added | AddPreview") -> None:
+    if result.missing_columns:
+        say("columns.missing", columns=result.missing_columns)
+    if result.new_columns:
+        say("columns.new", columns=result.new_columns)
+
+
+def _say_preview(preview: "AddPreview") -> None:
+    _say_columns(preview)
+    for kind in ("new", "known", "replacing", "clashing", "doubtful"):
+        count, examples = getattr(preview, kind)
+        if count or kind in ("new", "known"):
+            say(f"columns.{kind}_count", count=count)
+        for row in examples:
+            say("columns.example_with_id" if row.id else "columns.example", id=row.id, text=row.text)
+    say("columns.would_stop" if preview.obstacle else "columns.dry_run", obstacle=preview.obstacle)

@@ -5,7 +5,7 @@ Those that are slow to load are imported on use, so that a search starts quickly
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +13,14 @@ from typing import Self, Unpack, get_args
 
 from yomifuda.collection import edit, glossary, page_fit, readers, search, summaries
 from yomifuda.collection import query as queries
+from yomifuda.collection.placement import Placement, table_like
 from yomifuda.collection.query import matching, stored_document
 from yomifuda.collection.sources import is_source
 from yomifuda.core import results
 from yomifuda.core.documents import Document, DocumentTags
-from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.errors import OptionError
 from yomifuda.core.executor import Progress, silent
-from yomifuda.core.results import Clash, Filter, Period
+from yomifuda.core.results import Clash, Filter, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.output import OutputFile, PageFile
@@ -100,13 +101,8 @@ class Collection:
     def table(self, make: Callable[[ColumnChoice], Table], choice: ColumnChoice) -> Table:
         """New rows, read by the columns that the collection was built from unless they have others."""
         with self._reading() as snapshot:
-            built_from = column_choice(snapshot.fact("columns"))
-        text = choice.text or built_from.text
-        usual = ColumnChoice(text, choice.title or built_from.title, choice.id or built_from.id)
-        for attempt in (usual, choice._replace(text=text)):
-            with suppress(InputError):
-                return make(attempt)
-        return make(choice)
+            built_from, columns = column_choice(snapshot.fact("columns")), snapshot.headings
+        return table_like(built_from, columns, make, choice)
 
     def _table_of(self, texts: Texts | Table, options: InputOptions) -> Table:
         require_known(options, InputOptions)
@@ -136,23 +132,39 @@ class Collection:
         texts: Texts | Table,
         *,
         on_clash: Clash = "stop",
+        on_repeat: Repeat = "stop",
         workers: int | None = None,
         progress: Progress = silent,
         **options: Unpack[InputOptions],
     ) -> results.Added:
         """Add documents, leaving the tags and topics of the others as they are.
 
-        `on_clash` says what happens when a stored id comes with other content.
+        `on_clash` says what happens when a stored id comes with other content, and `on_repeat` when a row
+        may be a stored one or a new answer just like it.
         """
         from yomifuda.collection import ingest
 
-        require_choice("on_clash", on_clash, get_args(Clash))
         table = self._table_of(texts, options)
         with self._store.writing() as snapshot:
-            added = ingest.add(snapshot, table, on_clash, workers, progress)
+            added = ingest.add(
+                snapshot, table, Placement(snapshot, table, on_clash, on_repeat), workers, progress
+            )
             if added.replaced:
                 self._hide_lost_words()
         return added
+
+    def preview_add(
+        self,
+        texts: Texts | Table,
+        *,
+        on_clash: Clash = "stop",
+        on_repeat: Repeat = "stop",
+        **options: Unpack[InputOptions],
+    ) -> results.AddPreview:
+        """What `add` would do. The collection stays as it is."""
+        table = self._table_of(texts, options)
+        with self._store.reading() as snapshot:
+            return Placement(snapshot, table, on_clash, on_repeat).preview()
 
     def remove(self, ids: str | int | Iterable[str | int]) -> int:
         """Returns how many were removed. If any id is unknown, none is."""

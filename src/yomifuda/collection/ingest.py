@@ -1,26 +1,23 @@
 """Documents on their way into a store: build, add, refit and index again."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
-from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda import pipeline
 from yomifuda.analytics.drift import Familiarity, refit_advice
 from yomifuda.collection.codebook import make_codebook
-from yomifuda.collection.sources import NO_SOURCES, is_known_folder, record_sources
+from yomifuda.collection.placement import NewRow, NewRows, Placement
+from yomifuda.collection.repeats import fingerprint
+from yomifuda.collection.sources import NO_SOURCES, record_sources
 from yomifuda.core.documents import Document
-from yomifuda.core.errors import InputError
 from yomifuda.core.executor import Executor, Progress, Threads, silent
-from yomifuda.core.results import Added, Clash, Refitted
+from yomifuda.core.results import Added, Refitted
 from yomifuda.core.settings import Settings
-from yomifuda.files.rows import cell_text
 from yomifuda.files.tables import Table
 from yomifuda.messages import Message
 from yomifuda.readers.technical import technical_scores
@@ -30,60 +27,22 @@ from yomifuda.store.documents import (
     StoredDocument,
     all_documents,
     delete_documents,
-    document_with_id,
     put_documents,
     storable,
 )
 from yomifuda.store.snapshot import Snapshot
-from yomifuda.store.values import get_array, set_fact
+from yomifuda.store.values import append_array, get_array, set_fact
 from yomifuda.tagging.topics import following_topics
 from yomifuda.text.listed import term_keys
 
 _ROWS_AT_ONCE = 500
 
 
-class _NewRow(NamedTuple):
-    id: str
-    document: Document
-    row: bytes
-    cells: dict[str, str]  # of the columns that documents can be filtered and grouped by
-    origin: Path | None
-
-
-class _NewRows:
-    """A row with no id gets one from its content. A repeated id gets #2, #3, so that no row is lost."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self.repeated_ids = 0
-
-    def __iter__(self) -> Iterator[_NewRow]:
-        uses: Counter[str] = Counter()
-        for part in self._table.parts:
-            for given_id, row, document in map(part.record, part.read_rows()):
-                fields = row.as_json()
-                id_ = first_choice = storable(given_id.strip()) or _content_id(fields)
-                self.repeated_ids += bool(given_id and uses[id_])
-                while uses[id_]:
-                    uses[first_choice] += 1
-                    id_ = f"{first_choice}#{uses[first_choice]}"
-                uses[id_] += 1
-                others = part.headings.keys() - {name for role in part.roles for name in role}
-                cells = {
-                    name: cell_text(value).strip() for name, value in row.fields().items() if name in others
-                }
-                yield _NewRow(id_, document, fields, cells, part.source.path if part.source else None)
-
-
-def _content_id(row: bytes) -> str:
-    return hashlib.blake2b(row, digest_size=8).hexdigest()
-
-
 def _paths(table: Table) -> list[Path]:
     return [part.source.path for part in table.parts if part.source]
 
 
-def _storing(connection: Connection, rows: Iterable[tuple[int, _NewRow]]) -> Iterator[StoredDocument]:
+def _storing(connection: Connection, rows: Iterable[tuple[int, NewRow]]) -> Iterator[StoredDocument]:
     """Writes each row at its position as it passes."""
     remaining = iter(rows)
     while batch := list(islice(remaining, _ROWS_AT_ONCE)):
@@ -103,8 +62,11 @@ class _Indexer:
         self._writer = writing.IndexWriter(connection, first_slot)
 
     def batches(self, stored: Iterable[StoredDocument], executor: Executor) -> Iterator[pipeline.Batch]:
+        fingerprints = []
+
         def documents() -> Iterator[Document]:
             for each in stored:
+                fingerprints.append(fingerprint(storable(each.document.text)))
                 self.positions.append(each.position)
                 yield each.document
 
@@ -117,17 +79,18 @@ class _Indexer:
             self.familiarity.count_all(batch.terms.mentions)
             yield batch
         self._writer.finish()
+        append_array(self._connection, "slots/fingerprints", np.array(fingerprints))
 
 
 def build(connection: Connection, table: Table, settings: Settings, progress: Progress) -> int:
     """Returns how many rows repeated an id."""
-    rows, roles = _NewRows(table), table.parts[0].roles
+    rows, roles = NewRows(table), table.parts[0].roles
     set_fact(connection, "sources", NO_SOURCES)
     _fit(connection, _storing(connection, enumerate(rows)), settings, progress)
     set_fact(connection, "corrections", {})
     _put_themes(connection, settings, progress)
     record_sources(connection, _paths(table))
-    set_fact(connection, "headings", table.headings)
+    set_fact(connection, "headings", rows.headings)
     set_fact(connection, "shared_columns", [])
     set_fact(connection, "definitions", {})
     single = {"title_column": roles.title, "id_column": roles.id}
@@ -197,56 +160,25 @@ def index_again(snapshot: Snapshot) -> None:
         _put_themes(snapshot.connection, snapshot.settings, silent)
 
 
-class _Placement:
-    """Decides where each incoming row goes."""
-
-    def __init__(self, snapshot: Snapshot, on_clash: Clash, paths: Iterable[Path]) -> None:
-        self._connection, self._on_clash = snapshot.connection, on_clash
-        self._next_position = len(snapshot.slots)
-        self._own_folders = {path for path in paths if is_known_folder(snapshot, path)}
-        self._placed: set[str] = set()  # the store may not show these yet
-        self.added = self.unchanged = 0
-        self.replaced: list[int] = []
-
-    def place(self, rows: Iterable[_NewRow]) -> Iterator[tuple[int, _NewRow]]:
-        for new in rows:
-            old = document_with_id(self._connection, new.id)
-            while new.id in self._placed or (old and old.row != new.row and not self._may_replace(new)):
-                if self._on_clash == "stop":
-                    raise InputError("collection.clash", id=new.id)
-                new = new._replace(id=f"{new.id}~{_content_id(new.row)[:8]}")
-                old = document_with_id(self._connection, new.id)
-            self._placed.add(new.id)
-            if old is None:
-                self.added += 1
-                yield self._next_position + self.added - 1, new
-            elif old.row == new.row:
-                self.unchanged += 1
-            else:
-                self.replaced.append(old.position)
-                delete_documents(self._connection, [old.position])
-                yield old.position, new
-
-    def _may_replace(self, new: _NewRow) -> bool:
-        """An export may number its rows from 1 again, but a path in a folder names one note for good."""
-        return self._on_clash == "replace" or (self._on_clash == "stop" and new.origin in self._own_folders)
-
-
-def add(snapshot: Snapshot, table: Table, on_clash: Clash, workers: int | None, progress: Progress) -> Added:
-    connection, tagger, rows = snapshot.connection, snapshot.tagger, _NewRows(table)
-    placement, drift = _Placement(snapshot, on_clash, _paths(table)), snapshot.fact("drift")
+def add(
+    snapshot: Snapshot, table: Table, placement: Placement, workers: int | None, progress: Progress
+) -> Added:
+    rows, connection, tagger = placement.rows(), snapshot.connection, snapshot.tagger
+    drift = snapshot.fact("drift")
+    delete_documents(connection, placement.replaced)
     indexer = _Indexer(connection, tagger.settings, len(snapshot.positions))
     indexer.familiarity = familiarity = Familiarity(**drift["added"])
     shards = []
-    for batch in indexer.batches(_storing(connection, placement.place(rows)), Threads(workers)):
+    for batch in indexer.batches(_storing(connection, rows), Threads(workers)):
         shards.append(tagger.tag(batch.terms))
         familiarity.count_familiar(shards[-1].mentions, tagger.model.document_frequency)
-        progress(Message("collection.adding"), placement.added + len(placement.replaced), None)
+        progress(Message("collection.adding"), len(indexer.positions), len(rows))
     if shards:
         writing.append_slots(connection, indexer.positions, shards)
         snapshot.mark_dead(placement.replaced)
         set_fact(connection, "drift", drift | {"added": asdict(familiarity)})
-    set_fact(connection, "headings", snapshot.headings | table.headings)
+    set_fact(connection, "headings", placement.incoming.headings)
     record_sources(connection, _paths(table))
     advice = refit_advice(Familiarity(**drift["fitted"]), familiarity)
-    return Added(placement.added, len(placement.replaced), placement.unchanged, rows.repeated_ids, advice)
+    counts = placement.added, len(placement.replaced), placement.unchanged, placement.incoming.repeated_ids
+    return Added(*counts, advice, placement.missing_columns, placement.new_columns)

@@ -33,11 +33,12 @@ def is_source(snapshot: Snapshot, path: Path) -> bool:
         note = path.relative_to(folder).as_posix()
         if _path_digest(folder) in known["paths"] and document_with_id(snapshot.connection, note):
             return True
-    size = f"{path.stat().st_size} "
-    return (
-        any(each.startswith(size) for each in known["contents"])
-        and _content_digest(path) in known["contents"]
-    )
+    return has_known_content(snapshot, path)
+
+
+def has_known_content(snapshot: Snapshot, path: Path) -> bool:
+    known, size = snapshot.fact("sources")["contents"], f"{path.stat().st_size} "
+    return path.is_file() and any(each.startswith(size) for each in known) and _content_digest(path) in known
 
 
 def is_known_folder(snapshot: Snapshot, path: Path) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from yomifuda.messages import Message
 
 Clash = Literal["stop", "replace", "keep-both"]
+Repeat = Literal["stop", "skip", "add"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 Reading = Literal["auto", "text", "ymd", "mdy", "dmy"]  # of a column; the last three are orders of a date
 
@@ -30,6 +31,33 @@ class Added(NamedTuple):
     unchanged: int
     repeated_ids: int  # rows whose id an earlier row of the input had; they were given #2, #3
     refit_advice: str  # why a refit would help; empty if it would not
+    missing_columns: list[str]  # of the collection, which the input lacks
+    new_columns: list[str]
+
+
+class IncomingRow(NamedTuple):
+    id: str  # as given; it may be empty
+    text: str  # its start
+    stored_id: str  # of the document that it repeats or clashes with, if any
+    stored_text: str
+
+
+class RowSample(NamedTuple):
+    rows: int
+    examples: list[IncomingRow]
+
+
+class AddPreview(NamedTuple):
+    """Each row of the input is in one of the first five."""
+
+    new: RowSample
+    known: RowSample
+    replacing: RowSample
+    clashing: RowSample  # until `on_clash` is chosen
+    doubtful: RowSample  # until `on_repeat` is chosen
+    missing_columns: list[str]
+    new_columns: list[str]
+    obstacle: str  # why `add` would stop; empty if it would not
 
 
 class Refitted(NamedTuple):

@@ -197,6 +197,12 @@ class JsonRow(Row):
         kept = (member.source for member in self._members() if member.name not in RESULT_COLUMNS)
         return b"{%b}" % ", ".join(kept).encode()
 
+    def renamed(self, names: Mapping[str, str]) -> bytes:
+        members = (
+            (to_json(names.get(name, name)), source.encode()) for name, _, source, _ in self._members()
+        )
+        return b"{%b}" % b", ".join(map(b": ".join, members))
+
     def _members(self) -> Iterator[_Member]:
         self.fields()  # the scan below trusts the line to be a valid object
         text, end = self._line.decode(), 0

@@ -133,6 +133,7 @@ CLAUSE_ARRAYS = {  # the fields of `ClauseBatch`, with one part for each batch
 }
 INDEX_ARRAYS = CLAUSE_ARRAYS | {  # made again, with the postings and phrases, when `key_versions()` change
     "slots/lengths": "<i4",  # in words
+    "slots/fingerprints": "<u4",  # of the texts, by which `add` finds rows that it already has
     "definitions/keys": "<u8",  # these are the fields of `Definitions`
     "definitions/loans": "<i4",
     "definitions/synonyms": "<u8",
