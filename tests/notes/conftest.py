@@ -1,7 +1,7 @@
 import pytest
 
 from yomifuda.files.notes.changes import Plan
-from yomifuda.files.notes.folder import read_folder
+from yomifuda.files.notes.folder import Folder
 
 
 class Notes:
@@ -20,20 +20,24 @@ class Notes:
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
 
+    def folder(self, below="", encoding=None):
+        return Folder(self.root / below, encoding, self.warnings.append)
+
     def rows(self, below="", encoding=None):
-        rows = read_folder(self.root / below, encoding, self.warnings.append)
+        rows = self.folder(below, encoding).rows()
         return {row.fields()["id"]: row.fields() for row in rows}
 
     def plan(self, *tags, below="", encoding=None):
-        plan = Plan(self.root / below, self.warnings.append)
-        plan.tag([(name, tags) for name in self.rows(below, encoding)], encoding)
+        folder = self.folder(below, encoding)
+        plan = Plan(folder, self.warnings.append)
+        plan.tag([(row.fields()["id"], tags) for row in folder.rows()])
         return plan
 
     def write(self, *tags, **options):
         self.plan(*tags, **options).write()
 
     def undo(self, below=""):
-        plan = Plan(self.root / below, self.warnings.append)
+        plan = Plan(self.folder(below), self.warnings.append)
         plan.undo()
         plan.write()
 

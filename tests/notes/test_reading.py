@@ -1,7 +1,5 @@
 import pytest
 
-from yomifuda.files.notes.folder import read_folder
-
 MARKDOWN = """# 旅の*記録*
 
 [宿](https://example.com/inn)の**朝食**と[[温泉|露天風呂]]。![[photo.png]]`inline`<code>x</code>
@@ -31,7 +29,7 @@ def test_markdown_gives_prose_only(notes):
 def test_html_gives_prose_only(notes):
     page = "<title>宿</title><nav>menu</nav><p><ruby>朝<rt>あさ</rt></ruby><b>食</b><p>海<pre>x</pre>"
     notes.put(page, "a.html")
-    (row,) = read_folder(notes.root, None, notes.warnings.append)
+    (row,) = notes.folder().rows()
     assert row.as_cells() == {"id": "a.html", "title": "宿", "text": "朝食\n海", "tags": ""}
 
 
@@ -70,7 +68,7 @@ def test_drawings_hidden_folders_and_links_are_skipped(notes):
     (notes.root / "link.md").symlink_to(drawing)
     (notes.root / "loop").symlink_to(notes.root)
     assert list(notes.rows()) == ["b/c.md", "z.md"]
-    assert len(notes.warnings) == 2
+    assert len(notes.warnings) == 3 and ".png (1)" in notes.warnings[-1]
     before = notes.files()
     notes.write("new")
     assert {path.name for path in before if path.read_bytes() != before[path]} == {"c.md", "z.md"}

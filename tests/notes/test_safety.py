@@ -108,7 +108,10 @@ def test_modes_and_links_are_respected(notes):
     (notes.root / "link").hardlink_to(notes.put(NOTE, "linked.md"))
     notes.write("a")
     assert private.stat().st_mode & 0o777 == 0o600 and notes.get() != NOTE
-    assert notes.get("locked.md") == notes.get("linked.md") == NOTE and len(notes.warnings) == 2
+    assert (
+        notes.get("locked.md") == notes.get("linked.md") == NOTE
+        and sum("Left" in w for w in notes.warnings) == 2
+    )
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_any_series_of_writes_is_undone(notes):
         notes.write(*tags)
         assert notes.rows() == rows and not notes.plan(*tags).changes
     notes.undo()
-    assert notes.files() == original and not notes.warnings
+    assert notes.files() == original and all(".toml (1)" in warning for warning in notes.warnings)
 
 
 @pytest.mark.parametrize(("fence", "before", "after"), STYLES)
@@ -105,7 +105,7 @@ def test_obsidian_tags(notes):
 
 def test_a_site_keeps_spaces_and_other_types_are_quoted(notes):
     notes.put("", "_config.yml")
-    notes.put("text")
+    notes.put("---\n---\ntext")
     notes.write("deep learning", "2024", "on", "a: b")
     assert 'tags: [deep learning, "2024", "on", "a: b"]' in notes.get()
 
@@ -143,9 +143,9 @@ def test_preview_write_and_undo_are_reported(notes, capsys):
     notes.put("text")
     notes.put("text", "b.txt")
     before, results = notes.files(), [("a.md", ["海"]), ("b.txt", ["海"])]
-    change_notes(notes.root, None, results, write=False)
+    change_notes(notes.folder(), results, write=False)
     assert capsys.readouterr().out == "a.md: +海\n" and notes.files() == before
-    change_notes(notes.root, None, results, write=True)
+    change_notes(notes.folder(), results, write=True)
     undo_notes(notes.root)
     assert "Took back the tags of 1 note." in capsys.readouterr().err and notes.files() == before
 

@@ -1,10 +1,12 @@
 """`yomifuda tag`, on files or on a folder of notes."""
 
+import signal
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from types import FrameType
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +19,10 @@ from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import OptionError
 from yomifuda.messages import Message
 from yomifuda.samples import sample_path
+
+if TYPE_CHECKING:
+    from yomifuda.files.notes.changes import Change, Plan
+    from yomifuda.files.notes.folder import Folder
 
 SAMPLE = sample_path("reviews")
 
@@ -64,7 +70,6 @@ def tag(
     note_ids: list[str] = []
 
     def notes() -> Iterator[Document]:
-        """Their ids come from the same pass, so a note that is added meanwhile shifts no tags."""
         for _, row, document in table.records():
             note_ids.append(row.fields()["id"])
             yield document
@@ -83,8 +88,8 @@ def tag(
         rows = partial(table.rows_with, tagging)
         write_tagged(outputs, table.headings, rows, len(tagging), settings.why, table.origin)
         return
-    if folder:
-        change_notes(folder, inputs.encoding, zip(note_ids, (r.tags for r in tagging), strict=True), write)
+    if folder and (read := table.parts[0].folder):
+        change_notes(read, zip(note_ids, (r.tags for r in tagging), strict=True), write)
     else:
         terminal().examples([] if isinstance(tagging, list) else tagging.topics, tagging, table.documents_at)
     say_summary(Counter(result.why_untagged for result in tagging))
@@ -102,19 +107,16 @@ def _check_note_options(folder: Path | None, outputs: Outputs, write: bool, undo
         raise OptionError("cli.changes_notes", flag=flag)
 
 
-def change_notes(
-    folder: Path, encoding: str | None, results: Iterable[tuple[str, list[str]]], write: bool
-) -> None:
+def change_notes(folder: "Folder", results: Iterable[tuple[str, list[str]]], write: bool) -> None:
     from yomifuda.files.notes.changes import Plan
 
     plan = Plan(folder, tell)
-    plan.tag(results, encoding)
+    plan.tag(results)
     if write:
-        plan.write()
+        _write_notes(plan)
     else:
-        for note, added, removed in plan.changes:
-            marked = [f"+{tag}" for tag in added] + [f"-{tag}" for tag in removed]
-            click.echo(shown(f"{note}: {', '.join(marked)}"))
+        for change in plan.changes:
+            click.echo(shown(_listed(change)))
     if not plan.changes:
         say("cli.no_note_changed" if write else "cli.no_note_would_change")
     else:
@@ -123,12 +125,44 @@ def change_notes(
         say("cli.not_markdown", count=plan.not_markdown)
 
 
+def _listed(change: "Change") -> str:
+    marked = [f"+{tag}" for tag in change.added] + [f"-{tag}" for tag in change.removed]
+    return f"{change.note}: {', '.join(marked)}"
+
+
+def _write_notes(plan: "Plan") -> None:
+    """If it fails or is stopped midway, it says which notes it has changed."""
+
+    def report() -> None:
+        for change in plan.written:
+            tell(_listed(change))
+        say("cli.notes_cut_short", done=len(plan.written), count=len(plan.changes))
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        try:
+            report()
+        finally:
+            signal.signal(number, handlers[number])
+            signal.raise_signal(number)
+
+    handlers = {int(number): signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        plan.write()
+    except Exception:
+        report()
+        raise
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
 def undo_notes(folder: Path) -> None:
     from yomifuda.files.notes.changes import Plan
+    from yomifuda.files.notes.folder import Folder
 
-    plan = Plan(folder, tell)
+    plan = Plan(Folder(folder, None, lambda _: None), tell)
     plan.undo()
-    plan.write()
+    _write_notes(plan)
     if plan.changes:
         say("cli.notes_undone", count=len(plan.changes))
     elif not plan.left_alone:

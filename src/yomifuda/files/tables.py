@@ -7,7 +7,7 @@ import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, tee
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import InputError, OptionError
@@ -39,11 +39,14 @@ from yomifuda.files.source import (
 )
 from yomifuda.messages import Message
 
+if TYPE_CHECKING:
+    from yomifuda.files.notes.folder import Folder
+
 SAMPLE_ROWS = 200
 
 
 class TablePart:
-    """One input, with columns of its own. Holds no rows: `read_rows` starts a new pass at each call."""
+    """One input, with columns of its own. `read_rows` starts a new pass at each call."""
 
     def __init__(
         self,
@@ -55,6 +58,7 @@ class TablePart:
     ):
         self.name = name
         self.source = source
+        self.folder: Folder | None = None
         self.headings: dict[str, str] = {}
         self.guessed_text_column: str | None = None
         self.has_own_tags = False  # among the documents read so far
@@ -70,6 +74,8 @@ class TablePart:
         sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
         if not sample:
             if source and source.path.is_dir():
+                for notice in source.notices:  # they may say why
+                    LOG.warning(notice)
                 raise InputError("files.no_notes", name=name)
             raise InputError("files.empty", name=name)
         if source and source.found.top_headings:
@@ -280,11 +286,12 @@ def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
 
 def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> TablePart:
     if source.path.is_dir():
-        from yomifuda.files.notes.folder import read_folder
+        from yomifuda.files.notes.folder import Folder
 
-        return TablePart(
-            source.name, lambda: read_folder(source.path, source.encoding, source.add_notice), choice, source
-        )
+        folder = Folder(source.path, source.encoding, source.add_notice)
+        part = TablePart(source.name, folder.rows, choice, source)
+        part.folder = folder
+        return part
     version = _version(source.path)
 
     def require_unchanged() -> None:

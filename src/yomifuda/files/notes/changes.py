@@ -7,14 +7,13 @@ import shutil
 import stat
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from yomifuda.files.notes.editing import TagKeys, program_of, renewed
-from yomifuda.files.notes.folder import Notify, decode_note, find_notes, is_markdown, load_bytes
-from yomifuda.files.notes.front_matter import Note, NoteError, parse_note
-from yomifuda.files.notes.ledger import Ledger, NoteState
+from yomifuda.files.notes.editing import TagKeys, renewed, spelled_for
+from yomifuda.files.notes.folder import Folder, NoteFile, Notify, decode_note, is_markdown, load_bytes
+from yomifuda.files.notes.front_matter import Note, NoteError
+from yomifuda.files.notes.ledger import NoteState
 from yomifuda.files.output import replacing
 from yomifuda.files.source import os_cause
 from yomifuda.messages import Message
@@ -40,31 +39,29 @@ class Patch(NamedTuple):
         return data[: self.start] + self.new + data[self.end :]
 
 
-class _NoteFile:
-    """A note's bytes, with the encoding that they turn out to be in."""
+def _codec(file: NoteFile) -> tuple[bytes, str]:
+    """The file's byte order mark, and the codec for what follows it."""
+    marked = (pair for pair in _MARKS if file.data.startswith(pair[0]))
+    return next(marked, (b"", _WITHOUT_MARK.get(codecs.lookup(file.encoding).name, file.encoding)))
 
-    def __init__(self, path: Path, encoding: str | None):
-        self._encoding = encoding
-        self._data = load_bytes(path)
-        self.text, codec = decode_note(self._data, encoding)
-        marked = (pair for pair in _MARKS if self._data.startswith(pair[0]))
-        self._mark, self._codec = next(marked, (b"", _WITHOUT_MARK.get(codecs.lookup(codec).name, codec)))
 
-    def can_hold(self, tag: str) -> bool:
-        return tag.encode(self._codec, "replace").decode(self._codec) == tag
-
-    def patch(self, old: Note, new: Note) -> Patch:
-        """Only what differs is encoded: Shift_JIS has characters that do not come back as the same bytes."""
-        was, now = (note.opening + note.source + note.closing for note in (old, new))
-        start = _common_length(was, now)
-        kept = _common_length(was[start:][::-1], now[start:][::-1])
-        with suppress(UnicodeError, NoteError):
-            first, last = (len(self._mark + was[:i].encode(self._codec)) for i in (start, len(was) - kept))
-            middle = now[start : len(now) - kept].encode(self._codec)
-            patch = Patch(first, last, middle, hashlib.sha256(self._data).digest())
-            if decode_note(patch.applied(self._data), self._encoding)[0] == new.text:
-                return patch
-        raise NoteError("files.would_garble")
+def _patch(file: NoteFile, new: Note, given_encoding: str | None) -> Patch:
+    """Only what differs is encoded: Shift_JIS has characters that do not come back as the same bytes."""
+    mark, codec = _codec(file)
+    was, now = (note.opening + note.source + note.closing for note in (file.note, new))
+    start = _common_length(was, now)
+    kept = _common_length(was[start:][::-1], now[start:][::-1])
+    with suppress(UnicodeError, NoteError):
+        first, last = (len(mark + was[:i].encode(codec)) for i in (start, len(was) - kept))
+        middle = now[start : len(now) - kept].encode(codec)
+        patch = Patch(first, last, middle, hashlib.sha256(file.data).digest())
+        # New bytes may sway the guess of any encoding but UTF-8.
+        if (
+            decode_note(patch.applied(file.data), codec if codec == "utf-8" else given_encoding)[0]
+            == new.text
+        ):
+            return patch
+    raise NoteError("files.would_garble")
 
 
 def _check_writable(path: Path) -> None:
@@ -121,14 +118,12 @@ class _Edit(NamedTuple):
 class Plan:
     """Nothing on disk changes until `write`."""
 
-    def __init__(self, folder: Path, notify: Notify):
-        root = folder.resolve()
-        self._notify = notify
-        self._paths = dict(find_notes(root, lambda _: None))  # reading has warned already
-        self._ledger = Ledger(root, self._paths.values())
-        self._program_of = cache(program_of)
+    def __init__(self, folder: Folder, notify: Notify):
+        self._folder, self._notify = folder, notify
+        self._paths, self._ledger = folder.paths, folder.ledger
         self._keys = TagKeys()
         self._edits: dict[str, _Edit] = {}
+        self.written: list[Change] = []  # so far
         self.not_markdown = 0
         self.left_alone = 0
 
@@ -136,17 +131,18 @@ class Plan:
     def changes(self) -> list[Change]:
         return [edit.change for edit in self._edits.values()]
 
-    def tag(self, results: Iterable[tuple[str, Sequence[str]]], encoding: str | None) -> None:
-        results = list(results)
-        self._keys.learn(tag for _, tags in results for tag in tags)
+    def tag(self, results: Iterable[tuple[str, Sequence[str]]]) -> None:
+        """For notes that the folder has given as rows."""
+        encoding, notes = self._folder.encoding, []
         for name, tags in results:
+            if is_markdown(self._paths[name]):
+                notes.append((name, tags, self._folder.load(name, encoding).note))
+            else:
+                self.not_markdown += 1
+        self._keys.learn(tag for _, tags, note in notes for tag in ("", *note.tags, *spelled_for(note, tags)))
+        for name, tags, _ in notes:
             try:
-                if name not in self._paths:
-                    raise NoteError("files.moved_meanwhile")
-                if is_markdown(self._paths[name]):
-                    self._consider(name, tags, encoding)
-                else:
-                    self.not_markdown += 1
+                self._consider(name, tags, encoding)
             except NoteError as error:
                 self._leave(name, error)
 
@@ -172,6 +168,7 @@ class Plan:
             entry = edit.new
             try:
                 store(edit.path, edit.patch)
+                self.written.append(edit.change)
             except NoteError as error:
                 entry = edit.old
                 del self._edits[name]
@@ -182,11 +179,13 @@ class Plan:
     def _consider(self, name: str, tags: Sequence[str] | None, encoding: str | None) -> None:
         """`tags` is None for an undo, which also forgets which tags the user deleted."""
         path = self._paths[name]
-        stored = _NoteFile(path, encoding)
-        note = parse_note(stored.text)
+        if tags and self._folder.homes.reserved(path):
+            raise NoteError("files.is_template")
+        file = self._folder.load(name, encoding)
+        note, (_, codec) = file.note, _codec(file)
         old, origin = self._ledger.find(path, note)
-        usable = list(filter(stored.can_hold, tags or ()))
-        edited, new = renewed(note, old, usable, self._program_of(path.parent), self._keys)
+        usable = [tag for tag in tags or () if tag.encode(codec, "replace").decode(codec) == tag]
+        edited, new = renewed(note, old, usable, path, self._folder.homes[path.parent].program, self._keys)
         new = NoteState() if tags is None else new._replace(encoding=encoding or "")
         if edited.text == note.text:
             self._ledger.put(path, new, origin)
@@ -194,7 +193,9 @@ class Plan:
         _check_writable(path)
         added = [tag for tag in new.written if tag not in old.written]
         removed = [tag for tag in old.written if tag not in new.written]
-        self._edits[name] = _Edit(Change(name, added, removed), path, stored.patch(note, edited), old, new)
+        self._edits[name] = _Edit(
+            Change(name, added, removed), path, _patch(file, edited, encoding), old, new
+        )
         self._ledger.put(path, old._replace(pending=new), origin)
 
     def _leave(self, name: str, error: NoteError) -> None:

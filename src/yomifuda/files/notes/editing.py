@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from enum import Enum, auto
+from functools import lru_cache
 from pathlib import Path
 
 from yomifuda.files.notes.front_matter import (
@@ -18,9 +18,10 @@ from yomifuda.files.notes.front_matter import (
     parse_note,
 )
 from yomifuda.files.notes.ledger import NoteState, body_digest
+from yomifuda.files.notes.programs import Program
+from yomifuda.messages import Message
 
 _ZENN_TOPICS, _ZENN_CHARACTERS = 5, 18
-_SITE_FILES = "hugo.toml hugo.yaml hugo.json config/_default archetypes _config.yml _config.yaml".split()
 # Dropping these signs would turn C++ and C# into C.
 _SIGNS = (
     (re.compile(r"(?<=[A-Za-zＡ-Ｚａ-ｚ])[+＋]{2}"), "pp"),
@@ -30,24 +31,6 @@ _NOT_IN_WORDS = re.compile(r"[^\w/-]+")
 _NOT_IN_ZENN = re.compile(r"[\s!-/:-@\[-`{-~]+")
 
 _COMMA = re.compile(r"[ \t]*,[ \t]*")
-
-
-class Program(Enum):
-    VAULT = auto()  # Obsidian
-    SITE = auto()  # Hugo or Jekyll
-    UNKNOWN = auto()
-
-
-def program_of(directory: Path) -> Program:
-    places = (directory, *directory.parents)
-    try:
-        if any((place / ".obsidian").is_dir() for place in places):
-            return Program.VAULT
-        if any((place / name).exists() for place in places for name in _SITE_FILES):
-            return Program.SITE
-    except OSError:
-        pass
-    return Program.UNKNOWN
 
 
 class TagKeys(dict[str, int]):
@@ -61,17 +44,44 @@ class TagKeys(dict[str, int]):
             self.update(zip(new, term_keys([_as_word(tag) for tag in new]).tolist(), strict=True))
 
 
-def _fitting_tags(
-    note: Note, program: Program, tags: Sequence[str], declined: Sequence[str], keys: TagKeys
-) -> list[str]:
-    """Those of `tags` that can be added to a note that holds only the user's own, spelled for its program."""
-    field, own, zenn = note.matter.field, note.tags, note.matter.is_zenn
-    spelled = [" ".join("".join(c if c.isprintable() else " " for c in tag).split()) for tag in tags]
-    if zenn:
+def refusal(note: Note, path: Path, program: Program) -> Message | None:
+    """Why the note's program would not read tags in it, or would then take the file for something else."""
+    if note.matter.is_zenn:
+        return None
+    if program is Program.ZENN:
+        return Message("files.not_zenn_article")
+    if program is Program.LOGSEQ and note.opening:
+        return Message("files.logseq_front_matter")
+    if Program.JEKYLL in program and not note.opening and {"_posts", "_drafts"}.isdisjoint(path.parts):
+        return Message("files.jekyll_static_file")
+    return None
+
+
+def _stays_string(note: Note) -> bool:
+    """One tag shows no separator, and Zenn and Obsidian (from 1.9) read only lists."""
+    field = note.matter.field
+    wants_list = note.matter.is_zenn or Program.OBSIDIAN in note.program
+    return note.has_properties or (field.shape is TagShape.STRING and len(field.items) > 1 and not wants_list)
+
+
+def spelled_for(note: Note, tags: Sequence[str]) -> list[str]:
+    """As the note's program accepts them."""
+    printable = (
+        tag if tag.isprintable() else "".join(c if c.isprintable() else " " for c in tag) for tag in tags
+    )
+    spelled = [" ".join(tag.split()) for tag in printable]
+    if note.matter.is_zenn:
         spelled = [_NOT_IN_ZENN.sub("", _named_signs(tag)) for tag in spelled]
-        spelled = [tag for tag in spelled if len(tag) <= _ZENN_CHARACTERS]
-    elif not (note.is_toml or program is Program.SITE) or field.shape is TagShape.STRING:
-        spelled = [tag for tag in map(_as_word, spelled) if not tag.isdigit()]
+        return [tag for tag in spelled if len(tag) <= _ZENN_CHARACTERS]
+    is_site = note.is_toml or note.program & (Program.HUGO | Program.JEKYLL)
+    if is_site and Program.OBSIDIAN not in note.program and not _stays_string(note):
+        return spelled
+    return [tag for tag in map(_as_word, spelled) if not tag.isdigit()]
+
+
+def _fitting_tags(note: Note, tags: Sequence[str], declined: Sequence[str], keys: TagKeys) -> list[str]:
+    """Those of `tags` that can be added to a note that holds only the user's own."""
+    own, zenn, spelled = note.tags, note.matter.is_zenn, spelled_for(note, tags)
     if not spelled:
         return []
     taken = ("", *own, *declined)
@@ -85,6 +95,7 @@ def _fitting_tags(
     return fitting[: max(_ZENN_TOPICS - len(own), 0)] if zenn else fitting
 
 
+@lru_cache(1 << 16)
 def _as_word(tag: str) -> str:
     """As Obsidian accepts it."""
     return _NOT_IN_WORDS.sub("-", _named_signs(tag)).strip("-/")
@@ -111,11 +122,11 @@ def _checked(old: Note, new: Note, tags: Sequence[str]) -> Note:
     return new
 
 
-def _add_tags(note: Note, tags: Sequence[str], prefers_block: bool = False) -> Note:
+def _add_tags(note: Note, tags: Sequence[str]) -> Note:
     if not tags:
         return note
     try:
-        return _checked(note, note.spliced(*_addition(note, tags, prefers_block)), [*note.tags, *tags])
+        return _checked(note, note.spliced(*_addition(note, tags)), [*note.tags, *tags])
     except NoteError:
         raise NoteError("files.unsafe_edit") from None
 
@@ -143,14 +154,22 @@ def _spelled(note: Note, tag: str) -> str:
     return tag
 
 
-def _addition(note: Note, tags: Sequence[str], prefers_block: bool) -> tuple[int, int, str]:
+def _addition(note: Note, tags: Sequence[str]) -> tuple[int, int, str]:
     source, field, newline = note.source, note.matter.field, note.newline
+    if note.has_properties:
+        lead = ", " if field.items else " " * (source[field.end - 1 : field.end] != " ")
+        line = f"{field.key}:: {{}}{newline}" if field.shape is TagShape.ABSENT else lead + "{}"
+        return field.end, field.end, line.format(", ".join(tags))
     spelled = [_spelled(note, tag) for tag in tags]
     listed = ", ".join(spelled)
     if field.shape is TagShape.ABSENT:
         if note.is_toml:
             return field.end, field.end, f"{field.key} = [{listed}]{newline}"
-        value = "".join(f"{newline}  - {tag}" for tag in spelled) if prefers_block else f" [{listed}]"
+        value = (
+            "".join(f"{newline}  - {tag}" for tag in spelled)
+            if Program.OBSIDIAN in note.program
+            else f" [{listed}]"
+        )
         return field.end, field.end, f"{field.key}:{value}{newline}"
     if field.shape is TagShape.EMPTY:
         return field.start, field.end, f"{' ' * (field.start == field.end)}[{listed}]"
@@ -163,10 +182,10 @@ def _addition(note: Note, tags: Sequence[str], prefers_block: bool) -> tuple[int
         return end, end, "".join(f"{lead}{tag}{newline}" for tag in spelled)
     gap = source[field.items[-2].end : last.start] if len(field.items) > 1 else ""
     if field.shape is TagShape.STRING:
-        if gap:
+        if _stays_string(note):
             return last.end, last.end, "".join(gap + tag for tag in tags)
-        # One tag shows no separator, and only a list is read alike by every program.
-        return field.start, field.end, f"[{source[field.start : field.end]}, {listed}]"
+        own = ", ".join(_spelled(note, tag) for tag in note.tags)
+        return field.start, field.end, f"[{own}, {listed}]"
     if not lead.strip() and field.end > end:
         has_comma = bool(_COMMA.match(source, last.end))
         lines = f",{newline}".join(lead + tag for tag in spelled) + "," * has_comma + newline
@@ -196,18 +215,22 @@ def _removal(note: Note, index: int) -> tuple[int, int, str]:
 
 
 def renewed(
-    note: Note, entry: NoteState, tags: Sequence[str], program: Program, keys: TagKeys
+    note: Note, entry: NoteState, tags: Sequence[str], path: Path, program: Program, keys: TagKeys
 ) -> tuple[Note, NoteState]:
     """The note with `tags` in place of those that were written to it before."""
     if note.matter.field.obstacle and (tags or entry.written):
         raise NoteError(note.matter.field.obstacle)
     base = _taken_back(note, entry)
-    wanted = _fitting_tags(base, program, tags, entry.declined, keys)
-    if set(wanted) == set(entry.written):
+    if base.program != program:
+        base = parse_note(base.text, program)
+    if tags and (obstacle := refusal(base, path, program) or base.matter.field.obstacle):
+        raise NoteError(obstacle)
+    wanted = _fitting_tags(base, tags, entry.declined, keys)
+    if set(wanted) == set(entry.written) and note.program == program:
         new, wanted = note, list(entry.written)
     else:
-        new = _add_tags(base, wanted, prefers_block=program is Program.VAULT)
-    made_matter = not base.opening or (entry.made_matter and bool(wanted))
+        new = _add_tags(base, wanted)
+    made_matter = not (base.opening or base.source) or (entry.made_matter and bool(wanted))
     return new, NoteState(
         tuple(wanted), entry.declined, base.field_text, new.field_text, made_matter, body_digest(note)
     )
@@ -223,6 +246,6 @@ def _taken_back(note: Note, entry: NoteState) -> Note:
         with suppress(NoteError):
             base = note.spliced(*note.field_span, entry.before)
             if entry.made_matter and not base.source:
-                base = parse_note(base.body)
+                base = parse_note(base.body, note.program)
             return _checked(note, base, own)
     return _remove_tags(note, entry.written)

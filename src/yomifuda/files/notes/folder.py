@@ -3,22 +3,28 @@
 import io
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.notes.editing import without
-from yomifuda.files.notes.front_matter import NoteError, parse_note
+from yomifuda.files.notes.front_matter import Note, NoteError, parse_note
 from yomifuda.files.notes.ledger import Ledger
-from yomifuda.files.notes.prose import Prose, html_prose, markdown_prose
+from yomifuda.files.notes.programs import Homes, Program
+from yomifuda.files.notes.prose import Prose, docx_prose, html_prose, markdown_prose, pdf_prose
 from yomifuda.files.rows import Row
 from yomifuda.files.source import choose_encoding, decode_text, os_cause, unreadable
 from yomifuda.messages import Message
 
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm")
-MOST_NOTE_BYTES = 20_000_000
-_SUFFIXES = (*MARKDOWN, *HTML, ".txt")
+MOST_NOTE_BYTES, MOST_DOCUMENT_BYTES = 20_000_000, 200_000_000
+MOST_LISTED = 10
+_DOCUMENTS = {".docx": docx_prose, ".pdf": pdf_prose}
+_SUFFIXES = (*MARKDOWN, *HTML, ".txt", *_DOCUMENTS)
 _NOT_NOTES = ("node_modules", "_site", "__MACOSX")
+_HIDDEN = (".", "~$")  # Word leaves the second beside an open document
 
 Notify = Callable[[str], None]
 
@@ -34,8 +40,8 @@ def is_markdown(path: Path) -> bool:
     return path.suffix.lower() in MARKDOWN
 
 
-def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    """Each note's id and path, sorted by name. Links are not followed, as they may lead anywhere."""
+def _find_files(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    """Each file's id and path, sorted by name. Links are not followed, as they may lead anywhere."""
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
@@ -46,7 +52,7 @@ def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple
         return
     for entry in entries:
         name, lower = entry.name, entry.name.lower()
-        if name.startswith(".") or name in _NOT_NOTES or lower.endswith(".excalidraw.md"):
+        if name.startswith(_HIDDEN) or name in _NOT_NOTES or lower.endswith(".excalidraw.md"):
             continue
         if entry.is_symlink():
             if lower.endswith(_SUFFIXES) or not Path(name).suffix:
@@ -54,15 +60,15 @@ def find_notes(folder: Path, notify: Notify, prefix: str = "") -> Iterator[tuple
                     Message("files.skipped_note", note=prefix + name, cause=Message("files.symbolic_link"))
                 )
         elif entry.is_dir():
-            yield from find_notes(folder / name, notify, f"{prefix}{name}/")
-        elif lower.endswith(_SUFFIXES) and entry.is_file():
+            yield from _find_files(folder / name, notify, f"{prefix}{name}/")
+        elif entry.is_file():
             yield prefix + name, folder / name
 
 
-def load_bytes(path: Path) -> bytes:
+def load_bytes(path: Path, most: int = MOST_NOTE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MOST_NOTE_BYTES:
-            raise NoteError("files.large_note", most=MOST_NOTE_BYTES // 1_000_000)
+        if path.stat().st_size > most:
+            raise NoteError("files.large_note", most=most // 1_000_000)
         return path.read_bytes()
     except OSError as error:
         raise NoteError(os_cause(error)) from None
@@ -70,11 +76,11 @@ def load_bytes(path: Path) -> bytes:
 
 def decode_note(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, without any byte order mark, and its encoding."""
-    encoding = choose_encoding(io.BytesIO(data), "", encoding)
     try:
+        encoding = choose_encoding(io.BytesIO(data), "", encoding)
         return decode_text(data, "", encoding), encoding
-    except InputError:
-        raise NoteError("files.undecodable", encoding=encoding) from None
+    except InputError as error:
+        raise NoteError(error.message.parameters["cause"]) from None
 
 
 class NoteRow(Row):
@@ -82,34 +88,88 @@ class NoteRow(Row):
         return {**self._fields, "tags": ", ".join(self._fields["tags"])}
 
 
-def read_folder(path: Path, encoding: str | None, notify: Notify) -> Iterator[Row]:
-    """A note that cannot be read is named through `notify`, and the rest go on."""
-    root = path.resolve()
-    notes = list(find_notes(root, notify))
-    ledger = Ledger(root, (file for _, file in notes))
-    for name, file in notes:
-        try:
-            fields = _fields(file, encoding, ledger)
-        except NoteError as error:
-            notify(Message("files.skipped_note", note=name, cause=error.message))
-            continue
-        if fields:
-            yield NoteRow(str(path / name), {"id": name, **fields})
+class NoteFile(NamedTuple):
+    data: bytes
+    encoding: str
+    note: Note
 
 
-def _fields(path: Path, encoding: str | None, ledger: Ledger) -> dict[str, object] | None:
-    text, _ = decode_note(load_bytes(path), encoding)
-    own: list[str] = []
-    if is_markdown(path):
-        note = parse_note(text)
-        if _DRAWING.search(note.source):
-            return None
-        prose = markdown_prose(note.body, note.matter.title)
-        own = without(note.tags, ledger.find(path, note)[0].written)
-    else:
-        prose = html_prose(text) if path.suffix.lower() in HTML else Prose("", text)
-    tags = [bare for tag in own if (bare := tag.strip().removeprefix("#"))]
-    return {"title": prose.title or _title_in_name(path), "text": prose.text, "tags": tags}
+class Folder:
+    """Reads each note once. One that cannot be read is named through `notify`, and the rest go on."""
+
+    def __init__(self, path: Path, encoding: str | None, notify: Notify):
+        self.encoding = encoding
+        self.homes = Homes()
+        self._path, self._root, self._notify = path, path.resolve(), notify
+        self._files = dict(_find_files(self._root, notify))
+        self.paths = {name: file for name, file in self._files.items() if name.lower().endswith(_SUFFIXES)}
+        self.ledger = Ledger(self._root, self.paths.values())
+        self._loaded: dict[str, NoteFile] = {}
+        self._rows: dict[str, NoteRow | None] = {}
+
+    def rows(self) -> Iterator[Row]:
+        reserved: dict[str, None] = {}
+        kinds: Counter[str] = Counter()
+        for name, path in self._files.items():
+            if (place := self.homes.reserved(path)) and self._root in place.parents:
+                reserved[place.relative_to(self._root).as_posix()] = None
+            elif name not in self.paths:
+                kinds[path.suffix.lower() or path.name] += 1
+            elif row := self._row(name):
+                yield row
+        if reserved:
+            self._notify(Message("files.skipped_templates", places=list(reserved)))
+        if kinds:
+            listed = [Message("files.kind", kind=k, count=n) for k, n in kinds.most_common(MOST_LISTED)]
+            self._notify(Message("files.skipped_kinds", count=kinds.total(), kinds=listed))
+
+    def load(self, name: str, encoding: str | None) -> NoteFile:
+        """A Markdown note, as it was when it was first read."""
+        if name not in self._loaded:
+            path = self.paths[name]
+            data = load_bytes(path)
+            text, encoding = decode_note(data, encoding)
+            self._loaded[name] = NoteFile(data, encoding, self._parsed(path, text))
+        return self._loaded[name]
+
+    def _parsed(self, path: Path, text: str) -> Note:
+        """Tags that were written before the note's program was known are looked for where they were put."""
+        note = parse_note(text, self.homes[path.parent].program)
+        if note.program and (state := self.ledger.find(path, note)[0]).declined:
+            plain = parse_note(text, Program.UNKNOWN)
+            if len(self.ledger.find(path, plain)[0].written) > len(state.written):
+                return plain
+        return note
+
+    def _row(self, name: str) -> NoteRow | None:
+        if name not in self._rows:
+            self._rows[name] = None
+            try:
+                if fields := self._fields(name, self.paths[name]):
+                    self._rows[name] = NoteRow(str(self._path / name), {"id": name, **fields})
+            except NoteError as error:
+                self._notify(Message("files.skipped_note", note=name, cause=error.message))
+        return self._rows[name]
+
+    def _fields(self, name: str, path: Path) -> dict[str, object] | None:
+        own: list[str] = []
+        if is_markdown(path):
+            note = self.load(name, self.encoding).note
+            if _DRAWING.search(note.source):
+                return None
+            prose = markdown_prose(note)
+            own = without(note.tags, self.ledger.find(path, note)[0].written)
+        elif read := _DOCUMENTS.get(path.suffix.lower()):
+            prose = read(load_bytes(path, MOST_DOCUMENT_BYTES))
+        else:
+            text, _ = decode_note(load_bytes(path), self.encoding)
+            prose = html_prose(text) if path.suffix.lower() in HTML else Prose("", text)
+        tags = [
+            bare
+            for tag in own
+            if (bare := tag.strip().removeprefix("#").removeprefix("[[").removesuffix("]]"))
+        ]
+        return {"title": prose.title or _title_in_name(path), "text": prose.text, "tags": tags}
 
 
 def _title_in_name(path: Path) -> str:

@@ -1,8 +1,8 @@
-"""Split a Markdown note into its front matter, in YAML or TOML, and its body, and find its tags."""
+"""Split a Markdown note into its front matter (YAML, TOML or Logseq's) and its body, and find its tags."""
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, NamedTuple
@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import yaml
 
 from yomifuda.core.errors import YomifudaError
+from yomifuda.files.notes.programs import Program
 from yomifuda.messages import Message
 
 MOST_NESTING = 50
 
 _SEPARATOR = re.compile(r"\s*[,，、;|]\s*|\s+(?=#)")
 _SPACE = re.compile(r"\s+")
+_NOWHERE = re.compile(r"(?!)")
 
 MOST_MATTER_CHARACTERS = 200_000
 _OPENING = re.compile(r"(?:[ \t]*\r?\n)*+(---|\+\+\+)[ \t]*\r?\n")
@@ -24,6 +26,9 @@ _CLOSING = {
     "+++": re.compile(r"^\+\+\+[ \t]*(?:\r?\n|\Z)", re.MULTILINE),
 }
 _OTHER_MATTER = re.compile(r'\{\s*"|---[a-z]+\r?\n|(?:---|\+\+\+)\r(?!\n)')
+_PROPERTY = re.compile(r"([^\s:]+)::(?= |\r?\n)[ \t]*([^\r\n]*?)[ \t]*\r?\n")
+_PROPERTIES = re.compile(r"((?:[^\s:]++::(?: [^\r\n]*+)?\r?\n)++)(\r?\n)?")
+_OTHER_PROPERTIES = re.compile(r"\s*(?:- )?[^\s:]++:: ")  # Logseq takes those of a first bullet too
 
 _YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
@@ -72,22 +77,33 @@ class FrontMatter(NamedTuple):
     rest: object  # equal whenever all but the tags means the same
 
 
-def _is_zenn(keys: Collection[str]) -> bool:
-    return ("emoji" in keys and "type" in keys) or ("topics" in keys and "tags" not in keys)
+def _is_zenn(values: Mapping[str, str], program: Program) -> bool:
+    """Elsewhere, `topics` and `type` are properties like any other."""
+    if program and Program.ZENN not in program:
+        return "emoji" in values and values.get("type") in ("tech", "idea")
+    return ("emoji" in values and "type" in values) or ("topics" in values and "tags" not in values)
 
 
-def _tag_key(keys: Collection[str]) -> str:
-    if _is_zenn(keys):
-        return "topics"
-    return next((key for name in ("tags", "tag") for key in keys if key.lower() == name), "tags")
+def _tag_key(keys: Collection[str], program: Program) -> str:
+    """Of these programs, only Jekyll reads `tag`, and only it minds the case."""
+    names = ("tags",) if program & (Program.OBSIDIAN | Program.HUGO) else ("tags", "tag")
+    spelled = str if Program.JEKYLL in program else str.lower
+    return next((key for name in names for key in keys if spelled(key) == name), "tags")
 
 
-def _string_field(source: str, key: str, key_start: int, whole: Item, splits_at_spaces: bool) -> TagField:
+def _separator(value: str, key: str, program: Program, is_yaml: bool = True) -> re.Pattern[str]:
+    """Hugo reads a string as one tag. Jekyll cuts `tags` at spaces alone, and `tag` nowhere."""
+    if Program.HUGO in program or (Program.JEKYLL in program and key == "tag"):
+        return _NOWHERE
+    has_only_spaces = is_yaml and key != "tag" and not _SEPARATOR.search(value)
+    return _SPACE if Program.JEKYLL in program or has_only_spaces else _SEPARATOR
+
+
+def _string_field(source: str, key: str, key_start: int, whole: Item, separator: re.Pattern[str]) -> TagField:
     """A field whose tags are all in one string."""
     value, start, end = whole
     if not value.strip():
         return TagField(key, TagShape.EMPTY, key_start, start, end)
-    separator = _SPACE if splits_at_spaces and not _SEPARATOR.search(value) else _SEPARATOR
     is_quoted = source[start] in "\"'"
     items, position = [], 0
     for part in filter(None, map(str.strip, separator.split(value))):
@@ -114,6 +130,8 @@ class Note(NamedTuple):
     closing: str
     body: str
     matter: FrontMatter
+    program: Program
+    has_properties: bool = False  # Logseq's `key:: value` lines, which have no opening fence
 
     @property
     def text(self) -> str:
@@ -125,7 +143,7 @@ class Note(NamedTuple):
 
     @property
     def newline(self) -> str:
-        sample = self.opening or self.body
+        sample = self.opening or self.source or self.body
         return "\r\n" if sample[: line_end(sample, 0)].endswith("\r\n") else "\n"
 
     @property
@@ -146,19 +164,26 @@ class Note(NamedTuple):
 
     def spliced(self, start: int, end: int, new: str) -> "Note":
         """Parsed afresh, with a stretch of the front matter replaced."""
-        fence = "---" + self.newline
         source = self.source[:start] + new + self.source[end:]
-        return parse_note((self.opening or fence) + source + (self.closing or fence) + self.body)
+        if self.has_properties:
+            blank = self.closing if self.source else self.newline
+            return _read_properties(source + blank * bool(source) + self.body, self.program)
+        fence = "---" + self.newline
+        return parse_note(
+            (self.opening or fence) + source + (self.closing or fence) + self.body, self.program
+        )
 
 
-def parse_note(text: str) -> Note:
+def parse_note(text: str, program: Program) -> Note:
     opening = _OPENING.match(text)
     if not opening:
-        matter = _read_yaml("")
+        if Program.LOGSEQ in program or (not program and _PROPERTIES.match(text)):
+            return _read_properties(text, program)
+        matter = _read_yaml("", program)
         if _OTHER_MATTER.match(text):
             field = matter.field._replace(obstacle=Message("files.other_matter"))
             matter = matter._replace(field=field)
-        return Note("", "", "", text, matter)
+        return Note("", "", "", text, matter, program)
     closing = _CLOSING[opening[1]].search(text, opening.end())
     if not closing:
         raise NoteError("files.unclosed_matter", fence=opening[1])
@@ -166,7 +191,22 @@ def parse_note(text: str) -> Note:
     if len(source) > MOST_MATTER_CHARACTERS:
         raise NoteError("files.long_matter", most=MOST_MATTER_CHARACTERS)
     read = _read_toml if opening[1] == "+++" else _read_yaml
-    return Note(opening[0], source, closing[0], text[closing.end() :], read(source))
+    return Note(opening[0], source, closing[0], text[closing.end() :], read(source, program), program)
+
+
+def _read_properties(text: str, program: Program) -> Note:
+    block = _PROPERTIES.match(text)
+    source, closing = block.groups("") if block else ("", "")
+    body, end = text[len(source + closing) :], len(source)
+    lines = {line[1].lower(): line for line in _PROPERTY.finditer(source)}
+    field = TagField("tags", TagShape.ABSENT, end, end, end)
+    if line := lines.pop("tags", None):
+        field = _string_field(source, line[1], line.start(), Item(line[2], *line.span(2)), _SEPARATOR)
+    if not closing and _OTHER_PROPERTIES.match(body) and not (source and body.startswith("-")):
+        field = field._replace(obstacle=Message("files.other_matter"))
+    title = lines["title"][2] if "title" in lines else ""
+    matter = FrontMatter(field, title, False, [line[0] for line in lines.values()])
+    return Note("", source, closing, body, matter, program, has_properties=True)
 
 
 _Node = list[Any]  # the events of one key or value
@@ -177,7 +217,7 @@ def is_plain(tag: str) -> bool:
     return bool(_YAML_PLAIN.fullmatch(tag)) and tag.lower() not in _YAML_KEYWORDS
 
 
-def _read_yaml(source: str) -> FrontMatter:
+def _read_yaml(source: str, program: Program) -> FrontMatter:
     """From parser events. No value is built, so aliases never expand."""
     try:
         nodes = _top_nodes(source)
@@ -187,9 +227,10 @@ def _read_yaml(source: str) -> FrontMatter:
         raise NoteError("files.bad_matter", language="YAML") from None
     pairs = [(_text(key), key, value) for key, value in zip(nodes[::2], nodes[1::2], strict=True)]
     values = {name: value for name, _, value in pairs}
-    key = _tag_key(values)
+    is_zenn = _is_zenn({name: _text(value) for name, value in values.items()}, program)
+    key = "topics" if is_zenn else _tag_key(values, program)
     found = [
-        _yaml_field(source, key, node[0].start_mark.index, value)
+        _yaml_field(source, key, node[0].start_mark.index, value, program)
         for name, node, value in pairs
         if name == key
     ]
@@ -200,7 +241,7 @@ def _read_yaml(source: str) -> FrontMatter:
     field = found[0] if found else TagField(key, TagShape.ABSENT, end, end, end, (), obstacle)
     title = next((_text(value) for name, value in values.items() if name.lower() == "title"), "")
     rest = [_meaning(event) for name, node, value in pairs if name != key for event in node + value]
-    return FrontMatter(field, title, _is_zenn(values), rest)
+    return FrontMatter(field, title, is_zenn, rest)
 
 
 def _top_nodes(source: str) -> list[_Node]:
@@ -245,11 +286,10 @@ def _item(event: Any) -> Item:
     return Item(_text([event]), event.start_mark.index, event.end_mark.index)
 
 
-def _yaml_field(source: str, key: str, key_start: int, node: _Node) -> TagField:
+def _yaml_field(source: str, key: str, key_start: int, node: _Node, program: Program) -> TagField:
     first, inner = node[0], node[1:-1]
     if isinstance(first, yaml.ScalarEvent):
-        # Jekyll and Obsidian split `tags: a b`; Jekyll's `tag` is always one.
-        field = _string_field(source, key, key_start, _item(first), splits_at_spaces=key != "tag")
+        field = _string_field(source, key, key_start, _item(first), _separator(first.value, key, program))
     else:
         is_list = isinstance(first, yaml.SequenceStartEvent)
         items = tuple(_item(event) for event in inner if is_list and isinstance(event, yaml.ScalarEvent))
@@ -264,7 +304,7 @@ def _yaml_field(source: str, key: str, key_start: int, node: _Node) -> TagField:
     return field
 
 
-def _read_toml(source: str) -> FrontMatter:
+def _read_toml(source: str, program: Program) -> FrontMatter:
     """tomllib gives no positions, so they are found here. tomlkit would move tables and comments."""
     try:
         values = tomllib.loads(source)
@@ -272,9 +312,9 @@ def _read_toml(source: str) -> FrontMatter:
         raise NoteError("files.bad_matter", language="TOML") from None
     except RecursionError:
         raise NoteError("files.deep_matter", most=MOST_NESTING) from None
-    key = _tag_key([name for name in values if name.lower() in ("tags", "tag")])
+    key = _tag_key(values, program)
     if key in values:
-        field = _toml_field(source, key, values.pop(key))
+        field = _toml_field(source, key, values.pop(key), program)
     else:
         field = _absent_toml_field(source, key)
         if "taxonomies" in values:
@@ -309,7 +349,7 @@ def _absent_toml_field(source: str, key: str) -> TagField:
     return TagField(key, TagShape.ABSENT, end, end, end)
 
 
-def _toml_field(source: str, key: str, value: object) -> TagField:
+def _toml_field(source: str, key: str, value: object, program: Program) -> TagField:
     unusual = TagField(key, TagShape.FLOW, 0, 0, 0, (), Message("files.tags_not_list", key=key))
     match = _statement(re.compile(rf"""^[ \t]*["']?{key}["']?[ \t]*=[ \t]*""", re.MULTILINE), source)
     if not match:
@@ -317,7 +357,13 @@ def _toml_field(source: str, key: str, value: object) -> TagField:
     tokens = (token for token in _TOML_TOKEN.finditer(source, match.end()) if token[0][0] != "#")
     first = next(tokens)
     if isinstance(value, str):
-        return _string_field(source, key, match.start(), Item(value, *first.span()), splits_at_spaces=False)
+        return _string_field(
+            source,
+            key,
+            match.start(),
+            Item(value, *first.span()),
+            _separator(value, key, program, is_yaml=False),
+        )
     if not isinstance(value, list) or any(isinstance(part, list | dict) for part in value):
         return unusual
     items = tuple(Item(str(part), *token.span()) for part, token in zip(value, tokens, strict=False))

@@ -1,5 +1,6 @@
-"""The title and the running text of Markdown and HTML, without markup or code."""
+"""The title and the running text of Markdown, HTML, Word and PDF, without markup or code."""
 
+import io
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser
 
-from yomifuda.files.notes.front_matter import NoteError
+from yomifuda.files.notes.front_matter import Note, NoteError
+from yomifuda.files.notes.programs import Program
 
 MOST_HTML_TAGS = 100_000  # parsing time grows with the square of their nesting
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -22,9 +24,22 @@ _BLOCK_EXTRAS = re.compile(
 )
 _INLINE_EXTRAS = re.compile(
     r"!\[\[[^\[\]\n]*+\]\]|\[![\w-]++\][+-]?|\[\^[^\[\]\s]++\]:?|^\[[ xX]\] |%%[^%]*+%%|==(?=\S)|(?<=\S)=="
-    r"|\*\*|(?<!\S)\^[\w-]++$|\$(?=[^\s\d])[ -#%-~]*+(?<=\S)\$|\{#[\w-]++\}",
+    r"|\*\*|(?<!\S)\^[\w-]++$|\$(?=[^\s\d])[ -#%-~]*+(?<=\S)\$|\{#[\w-]++\}"
+    r"|^[\w-]++:: ",
     re.MULTILINE,
 )
+_LOGSEQ_EXTRAS = re.compile(
+    r"^[ \t]*+(?:- )?(?:[^\s:]++::(?: .*)?|:(?:LOGBOOK|END):|(?:CLOCK|SCHEDULED|DEADLINE): .*)\r?$"
+    r"|\(\([\da-f-]{36}\)\)|(?<=- )(?:TODO|DOING|DONE|NOW|LATER|WAITING|CANCELL?ED) ",
+    re.MULTILINE,
+)
+# How docx2python marks pictures, links, notes and list items.
+_WORD_EXTRAS = re.compile(
+    r"----[^\n]*?----|</?(?:a|latex)\b[^<>]*>|^(?:(?:foot|end)note\d+\)|\t*--)\t", re.MULTILINE
+)
+_WRAP = re.compile(
+    r"(?<=[ぁ-ヿ々一-鿿])\n(?=[ぁ-ヺー々一-鿿])"
+)  # Japanese wraps anywhere, even inside a word
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 _NOT_PROSE = "script style pre code kbd samp template noscript svg math nav iframe select rt rp".split()
 _BLOCKS = (
@@ -52,15 +67,42 @@ def html_prose(source: str) -> Prose:
     return Prose(title, _tidy((page.body.text() if page.body else "").splitlines()))
 
 
-def markdown_prose(source: str, title: str) -> Prose:
+def docx_prose(data: bytes) -> Prose:
+    from docx2python import docx2python
+
+    try:
+        with docx2python(io.BytesIO(data), duplicate_merged_cells=False) as document:
+            return Prose("", _tidy(_WORD_EXTRAS.sub("", document.text).splitlines()))
+    except Exception:  # damage surfaces as any error of zip, XML or the library's own lookups
+        raise NoteError("files.damaged_document") from None
+
+
+def pdf_prose(data: bytes) -> Prose:
+    from pypdfium2 import PdfDocument, PdfiumError
+
+    try:
+        with PdfDocument(data) as document:
+            text = "\n".join(page.get_textpage().get_text_bounded() for page in document)
+    except PdfiumError:
+        raise NoteError("files.damaged_document") from None
+    if not text.strip():
+        raise NoteError("files.no_text_in_pdf")
+    # PDFium marks a word that is hyphenated at a line's end.
+    return Prose("", _WRAP.sub("", _tidy(text.replace("\x02", "").splitlines())))
+
+
+def markdown_prose(note: Note) -> Prose:
     """Without a title, a heading that opens the note or is of the first level becomes it."""
     blocks: list[str] = []
-    heading = ""
+    heading, title = "", note.matter.title
+    is_logseq = note.has_properties or Program.LOGSEQ in note.program
+    source = _LOGSEQ_EXTRAS.sub("", note.body) if is_logseq else note.body
+    shows_breaks = is_logseq or note.matter.is_zenn or bool(note.program & (Program.OBSIDIAN | Program.ZENN))
     for token in _MARKDOWN.parse(_BLOCK_EXTRAS.sub("", source)):
         if token.type == "html_block":
             blocks.append(html_prose(token.content).text)
         elif token.type == "inline":
-            text = _inline_text(token.children or ())
+            text = _inline_text(token.children or (), shows_breaks)
             if not title and (heading == "h1" or (heading and not any(blocks))):
                 title = text.strip()
             else:
@@ -69,21 +111,21 @@ def markdown_prose(source: str, title: str) -> Prose:
     return Prose(title, _tidy("\n".join(blocks).splitlines()))
 
 
-def _inline_text(tokens: Iterable[Token]) -> str:
+def _inline_text(tokens: Iterable[Token], shows_breaks: bool) -> str:
     parts, in_code = [], False
     for token in tokens:
         if token.type == "html_inline":
             if code := _CODE_TAG.match(token.content):
                 in_code = not code[1]
             elif token.content.lower().startswith("<br"):
-                parts.append("\n")
+                parts.append("\n\n")
         elif token.type == "text" and not in_code:
             parts.append(token.content)
         elif token.type in ("softbreak", "hardbreak"):
-            parts.append("\n")
+            parts.append("\n" if token.type == "softbreak" and not shows_breaks else "\n\n")
         elif token.type in ("code_inline", "image"):
             parts.append(" ")
-    return _WIKI_LINK.sub(r"\1", _INLINE_EXTRAS.sub("", "".join(parts)))
+    return _WIKI_LINK.sub(r"\1", _INLINE_EXTRAS.sub("", _WRAP.sub("", "".join(parts))))
 
 
 def _tidy(lines: Iterable[str]) -> str:
