@@ -61,3 +61,9 @@ def test_a_glossary_is_any_table_of_two_columns(saved, header):
 def test_a_glossary_of_records_may_have_any_two_fields(tmp_path):
     (tmp_path / "g.jsonl").write_text('{"word": "key", "sense": "A secret."}')
     assert load_glossary(tmp_path / "g.jsonl") == {"key": "A secret."}
+
+
+@pytest.mark.parametrize("content", ["term,known\nElm,yes\n", "word,count\nElm,3\nGo,12\n"])
+def test_answers_and_counts_are_no_glossary(saved, content):
+    with pytest.raises(InputError, match="no column"):
+        load_glossary(saved(content))

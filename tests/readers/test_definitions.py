@@ -107,3 +107,7 @@ def test_any_jumble_gives_quotes_within_its_own_text():
     assert (found.forms > Form.SYNONYM).sum() > 50
     for slot, start, end in zip(found.slots, found.starts, found.ends, strict=True):
         assert 0 <= start <= end <= len(documents[slot].text)
+
+
+def test_an_endless_sentence_is_not_quoted():
+    assert quotes("roux", "flour in butter is called a roux, " * 20_000) == []

@@ -74,7 +74,13 @@ def _glossary_rows(source: Source) -> Iterable[Sequence[str]]:
     used = sorted({place for row in rows for place, cell in enumerate(row) if cell})
     pairs = [[row[place] for place in used] for row in rows if len(used) == 2 and sum(map(bool, row)) == 2]
     headings = set(map(folded, pairs[0] if pairs else ()))
-    if not pairs or (headings & {*TERM_NAMES} and headings & {*DEFINITION_NAMES}):
+    # Answers and counts come in two columns too, and must not replace anyone's definitions.
+    is_text = 2 * sum(any(map(str.isalpha, text)) for _, text in pairs) > len(pairs)
+    if (
+        not is_text
+        or headings & {*KNOWN_NAMES}
+        or (headings & {*TERM_NAMES} and headings & {*DEFINITION_NAMES})
+    ):
         return (cells for _, cells in _named_cells(source, [TERM_NAMES, DEFINITION_NAMES]))
     # Any header is two short labels, where an entry has a definition.
     usual = median(len(definition) for _, definition in pairs)

@@ -155,13 +155,11 @@ class _Reader:
 
     def _quote(self, sentence: Span) -> Span | None:
         """The sentence without the space around it, if it can stand alone."""
+        if sentence[1] - sentence[0] > _LONGEST:
+            return None
         text = self.text[slice(*sentence)].rstrip("\0")
         start, end = sentence[0] + len(text) - len(text.lstrip()), sentence[0] + len(text.rstrip())
-        return (
-            (start, end)
-            if _SHORTEST <= end - start <= _LONGEST and rules.stands_alone(text.strip())
-            else None
-        )
+        return (start, end) if end - start >= _SHORTEST and rules.stands_alone(text.strip()) else None
 
     def _named(self, match: re.Match[str], form: Form, quote: Span, is_introduced: bool) -> Iterator[_Found]:
         """The term of a match, and the abbreviation or full name in a bracket after it."""
