@@ -3,7 +3,7 @@ import random
 import pytest
 
 from yomifuda.core.documents import Document
-from yomifuda.readers.definition_index import Form
+from yomifuda.readers.definition_index import Form, loan_number
 from yomifuda.readers.definitions import best_example, find_definitions, spells_out
 from yomifuda.text.listed import term_keys
 from yomifuda.text.tokens import analyse
@@ -50,6 +50,8 @@ def test_defining_sentences_are_known_and_quoted_whole(term, text):
         ("webhook", "The webhook is a great way to save some time."),
         ("webhook", "The cost of a webhook is a matter for the whole team."),
         ("webhook", "```\nA webhook is a request that one service sends to another.\n```"),
+        ("CDN", "Like a CDN, a proxy server for the site keeps copies of its pages."),
+        ("Fellows", "Fellows are hired by agencies to work with their own staff."),
         ("Ohio", "In Ohio, a farmer with two tractors sold one."),
         ("TLS", "Use a secure channel (TLS) for this."),
     ],
@@ -111,3 +113,13 @@ def test_any_jumble_gives_quotes_within_its_own_text():
 
 def test_an_endless_sentence_is_not_quoted():
     assert quotes("roux", "flour in butter is called a roux, " * 20_000) == []
+
+
+def test_an_english_word_pairs_with_its_loanword_and_not_with_an_equivalent():
+    for english, loanword in [
+        ("Node", "ノード"),
+        ("Secrets", "シークレット"),
+        ("computer", "コンピューター"),
+    ]:
+        assert loan_number(english) == -loan_number(loanword) != 0
+    assert loan_number("Job") != -loan_number("タスク")

@@ -107,8 +107,8 @@ def definitions_of(snapshot: Snapshot, term: Term, but_slot: int = -1) -> Iterat
     for row in np.flatnonzero((found.ends > 0) & (found.slots != but_slot))[:_MOST_TRIED].tolist():
         stored = snapshot.document(found.slots[row])
         quote = stored.document.text[found.starts[row] : found.ends[row]]
-        is_spelled = not term.name.isupper() or term.name in unicodedata.normalize("NFKC", quote)
-        if found.forms[row] == Form.EXPANSION and not is_spelled:
-            continue  # a key ignores case and a final s, but PAA is not PaaS
+        is_spelled = term.name.removesuffix("s") in unicodedata.normalize("NFKC", quote)
+        if found.forms[row] == Form.EXPANSION and found.keys[row] == term.key and not is_spelled:
+            continue  # a key ignores case and a final s, but PAA is not PaaS, and soap is not SOAP
         kind: GlossKind = "example" if found.forms[row] == Form.ROLE else "definition"
         yield Definition(quote, kind, stored.id, stored.document.title)

@@ -48,7 +48,7 @@ _HEAD = rf"(?P<head>(?:{NOUN}|[ -]){{1,30}}+|もの|仕組み|集まり|まと�
 _DESCRIBED = rf"(?:[るたすうくむつぶぐ]|ない|な|の)[、,]? ?{_HEAD}"
 _NO_TOPIC = r"(?:(?![^ぁ-ゖ]は|[でにと]は).)"
 _PRAISE = (
-    r"(?:very|really|good|great|bad|big|huge|bit|lot|little|must|best|better|same|only|strong|first|second|last|"
+    r"(?:very|really|good|great|bad|big|huge|bit|lot|little|must|best|better|same|only|basis|heart|foundation|strong|first|second|last|"
     r"next|most|more|key|perfect|important|excellent|amazing|awesome|critical|crucial|essential|vital|"
     r"fundamental|core|major|main|powerful|valuable|useful|wonderful|fantastic|natural|right|wrong|hard|"
     r"difficult|easy|common|top|biggest|latest|one|ones|part|result|reason|problem|answer|future|example|"
@@ -87,12 +87,12 @@ ENGLISH_PREDICATES = [
     for form, pattern in (
         (Form.MEANING, r" (?:refers? to|stands for|is short for|(?:is|are) defined as) .{8,}"),
         (Form.CLASS, rf" is (?:an?|the) {_KIND}(?:\S+ ){{1,6}}{_LINK} .{{10,}}[.]$"),
-        (Form.CLASS, rf" are {_KIND}(?:[a-z-]+,? ){{0,3}}[a-z]+s {_LINK} .{{10,}}[.]$"),
-        (Form.ENTRY, rf"(?::| [-–—]) (?i:an?) {_KIND}(?:\S+ ){{1,6}}{_LINK} .{{10,}}"),
         (
-            Form.ROLE,
-            r" (?:(?:allows?|lets?|enables?|helps?|provides?) |(?:is|are) used (?:to|for) ).{20,}[.]$",
+            Form.CLASS,
+            rf" are {_KIND}(?![a-z]+ed (?:by|to|in|for|with|on|as) )(?:[a-z-]+,? ){{0,3}}[a-z]+s {_LINK} .{{10,}}[.]$",
         ),
+        (Form.ENTRY, rf"(?::| [-–—]) (?i:an?) {_KIND}(?:\S+ ){{1,6}}{_LINK} .{{10,}}"),
+        (Form.ROLE, r" (?:is|are) used (?:to|for) .{20,}[.]$"),
     )
 ]
 # Each Japanese one has one of these, and most sentences have none.
@@ -101,7 +101,8 @@ JAPANESE_HINT = re.compile(
 )
 # Any plain statement. It explains a term only where a page introduces that term.
 STATEMENT = re.compile(
-    r" ?(?:は|を(?:[使利]用する|使う)と).{10,}(?:ます|[るす])[。.]$| (?:is|are|means|describes?) .{20,}[.]$"
+    r" ?(?:は|を(?:[使利]用する|使う)と).{10,}(?:ます|[るす])[。.]$|"
+    rf" (?:{_VERBS}) .{{20,}}[.]$"
 )
 # Heads of a predicate that assess its subject, and name no kind of thing.
 ASSESSMENT = re.compile(
@@ -110,7 +111,7 @@ ASSESSMENT = re.compile(
 )
 # A sentence that asks, denies, compares, rates, leans on its neighbours or tells of its writer.
 _JAPANESE_UNFIT = re.compile(
-    r"(?:か|ません|ない|[しっれい]た|たです|同様です|同様である)[。.]$|同様に|\?|べき|場合があ|のみ|"
+    r"(?:か|ません|ない|[しっれい]た|たです|同様です|同様である)[。.]$|同様に|\?|べき|場合があ|可能性があ|のみ|"
     r"とは[、,]? ?(?:異な|違|別|[い言]え|限ら|対照|無?関係|独立)|以下の|次の|下記|上記|前述|後述|"
     r"この(?:例|場合|よう|ため|問題)|その(?:場合|よう|ため)|稀な|まれな|重要な|有用な|弊社|当社|私|我々|前回"
 )
@@ -140,7 +141,7 @@ APPOSED = re.compile(
     r"(?: \((?P<aside>[^()]{1,20})\))? ?$"
 )
 OPENS_WITH_PREPOSITION = re.compile(
-    r"(?i)\W*(?:in|on|at|for|with|by|from|since|after|before|during|as|to|if|when|while|last|this)\b[^,]*$"
+    r"(?i)\W*(?:like|unlike|in|on|at|for|with|by|from|since|after|before|during|as|to|if|when|while|last|this)\b[^,]*$"
 )
 JAPANESE_APPOSITION = re.compile(rf"である ?{_MARKED_TERM} ?(?=[をがはに]|の|と)")
 APPOSED_CLASS = re.compile(rf"[^、,。は]{{6,}}{_DESCRIBED}$")

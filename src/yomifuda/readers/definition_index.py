@@ -1,9 +1,11 @@
 """What documents say of terms, looked up under any name that the collection shows to be the same."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +49,17 @@ class Definitions(NamedTuple):
 
 def loan_number(name: str) -> int:
     """An English word and its katakana have numbers of opposite sign. Any other name has 0."""
-    if name.isascii():
-        return (synonym_group(name) or synonym_group(name.removesuffix("s"))) if name.isalpha() else 0
-    return -synonym_group(name) if _KATAKANA.fullmatch(name) else 0
+    if name.isascii() and name.isalpha():
+        sign, group, letters = 1, synonym_group(name) or synonym_group(name.removesuffix("s")), name.upper()
+    elif _KATAKANA.fullmatch(name):
+        sign, group = -1, synonym_group(name)
+        letters = "".join(unicodedata.name(kana).split()[-1] for kana in name if kana != "ー")
+    else:
+        return 0
+    # A group also has mere equivalents, as タスク is of job. A loanword keeps the nasal and lip consonants.
+    sounds = (letter in "MN" for letter in re.findall("[MNBV]|P(?!H)", letters))
+    pattern = "".join("01"[is_nasal] for is_nasal, _ in groupby(sounds))
+    return sign * (group << 8 | int(f"1{pattern[:7]}", 2)) if group else 0
 
 
 class _Lookup:

@@ -187,7 +187,7 @@ class _Reader:
             is_particular = match["owner"] or (match["article"] in ("The", "the") and match["term"].islower())
             if form is not None and is_particular and not is_introduced:
                 form = Form.OPENING
-            elif form is None and is_introduced and rules.is_japanese(predicate):
+            elif form is None and is_introduced and not predicate.startswith((" is ", " are ")):
                 form = Form.ROLE if rules.STATEMENT.match(predicate) else None
             elif form is None and text.find("\0", max(start - _OPENING, 0), start) >= 0:
                 form = Form.OPENING if rules.STATEMENT.match(predicate) else None
