@@ -3,10 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import yomifuda
-from yomifuda.core.documents import Document
-from yomifuda.search.snippets import snippet_of
+from yomifuda.search.snippets import Marks, snippet_of
 from yomifuda.text.listed import ListedTerms
-from yomifuda.text.tokens import analyse
 
 TERMS = {"Kubernetes": ["k8s"], "スマートフォン": ["携帯端末"]}
 TEXTS = [
@@ -65,11 +63,8 @@ def test_found_and_highlighted(collection, query, number, marked):
     ("query", "number", "marked"), [("kubernetes", 10, "k8s"), ("スマートフォン", 11, "携帯端末")]
 )
 def test_listed_spellings(collection, query, number, marked):
-    assert collection.search(query)[0].id == str(number)
-    listed = ListedTerms(TERMS)
-    weights = dict.fromkeys(listed.find(analyse([Document(query)]))[2].tolist(), 1.0)
-    text, [(start, end)] = snippet_of(TEXTS[number], query, weights, listed)
-    assert text[start:end] == marked
+    [hit] = collection.search(query)
+    assert (hit.id, [hit.snippet[start:end] for start, end in hit.highlights]) == (str(number), [marked])
 
 
 @pytest.mark.parametrize("query", ["_", "\\", "*", "';", "\0", "\ud800", "象"])
@@ -77,10 +72,10 @@ def test_no_character_is_an_operator(collection, query):
     assert collection.search(query) == []
 
 
-@settings(max_examples=60)
-@given(st.text() | st.text('配送のC+"%ｶﾞ. '))
-def test_any_query_gives_ordered_highlights_within_the_snippet(collection, query):
-    for hit in collection.search(query, 3):
+@settings(max_examples=300)
+@given(st.text() | st.text('配送のC+"%ｶﾞ. -\0\u200b'), st.sampled_from(["any", "all"]))
+def test_any_query_gives_ordered_highlights_within_the_snippet(collection, query, match):
+    for hit in collection.search(query, 3, match=match):
         edges = [edge for span in hit.highlights for edge in span]
         assert edges == sorted(set(edges))
         assert all(0 <= edge <= len(hit.snippet) for edge in edges)
@@ -99,4 +94,4 @@ def test_more_like_this(collection):
     ],
 )
 def test_a_snippet_opens_with_its_sentence_or_line(text, opening):
-    assert snippet_of(text, "標的", {}).text.startswith(opening)
+    assert snippet_of(text, Marks({}, {0: "標的"}, ListedTerms({}))).text.startswith(opening)

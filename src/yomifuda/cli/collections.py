@@ -13,6 +13,7 @@ from yomifuda.cli.options import (
     codebook_option,
     filter_from,
     filter_options,
+    match_option,
     method_option,
     settings_from,
     settings_options,
@@ -119,11 +120,13 @@ def upgrade(store: Path) -> None:
 @click.command(cls=Command)
 @store_argument
 @output_options
+@click.option("--query", type=TEXT, metavar="QUERY")
+@match_option
 @filter_options
-def export(store: Path, outputs: Outputs, **conditions: Any) -> None:
+def export(store: Path, outputs: Outputs, query: str | None, match: Any, **conditions: Any) -> None:
     if not outputs.are_wanted:
         raise OptionError("cli.no_output")
-    with open_store(store).rows(**filter_from(**conditions)) as rows:
+    with open_store(store).rows(query or "", match=match, **filter_from(**conditions)) as rows:
         write_tagged(outputs, *rows, themes=True)
 
 

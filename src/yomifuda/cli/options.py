@@ -54,6 +54,8 @@ period_option = click.option("--period", type=click.Choice(["day", "week", "mont
 
 codebook_option = click.option("--codebook", type=FILE, metavar="FILE")
 
+match_option = click.option("--match", type=click.Choice(["any", "all"]), default="any")
+
 workers_option = click.option("--workers", type=int)
 
 method_option = click.option("--method", type=click.Choice(METHODS), default=Settings.method)

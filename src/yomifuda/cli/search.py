@@ -1,7 +1,9 @@
 """`yomifuda search`, `similar`, `summary`, `report` and `serve`: ways to look at a collection."""
 
 import os
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,7 @@ from yomifuda.cli.options import (
     filter_from,
     filter_options,
     json_option,
+    match_option,
     period_option,
     store_argument,
     together,
@@ -23,9 +26,10 @@ from yomifuda.cli.options import (
 from yomifuda.messages import LANGUAGES
 
 if TYPE_CHECKING:
-    from yomifuda.core.results import Hit, Period
+    from yomifuda.core.results import Hit, Match, Period
 
 TAGS_IN_ALL, TAGS_PER_GROUP = 20, 8
+_UNWANTED = re.compile(r"-(?!-|[!-~]?$)")
 
 
 _hit_options = together(
@@ -36,16 +40,34 @@ _hit_options = together(
 )
 
 
-@click.command(cls=Command)
+class _Search(Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A space before -word keeps it from being read as options. No option here is spelled so."""
+        options = [option for option in self.params if isinstance(option, click.Option)]
+        valued = {flag for option in options if not option.is_flag for flag in option.opts}
+        spaced = [
+            f" {arg}" if _UNWANTED.match(arg) and previous not in valued else arg
+            for previous, arg in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, args[:1] + spaced[1:])
+
+
+@click.command(cls=_Search)
 @store_argument
 @click.argument("words", metavar="[QUERY]...", type=TEXT, nargs=-1)
+@match_option
 @_hit_options
 def search(
-    store: Path, words: tuple[str, ...], limit: int, reader: str | None, as_json: bool, **conditions: Any
+    store: Path,
+    words: tuple[str, ...],
+    match: "Match",
+    limit: int,
+    reader: str | None,
+    as_json: bool,
+    **conditions: Any,
 ) -> None:
-    _show(
-        open_store(store).search(" ".join(words), limit, reader=reader, **filter_from(**conditions)), as_json
-    )
+    collection, query, only = open_store(store), " ".join(words), filter_from(**conditions)
+    _show(collection.search(query, limit, match=match, reader=reader, **only), as_json)
 
 
 @click.command(cls=Command)

@@ -20,7 +20,7 @@ from yomifuda.core import results
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import OptionError
 from yomifuda.core.executor import Progress, silent
-from yomifuda.core.results import Clash, Filter, Period, Repeat
+from yomifuda.core.results import Clash, Filter, Match, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.output import OutputFile, PageFile
@@ -241,9 +241,9 @@ class Collection:
     def __len__(self) -> int:
         return self.count()
 
-    def count(self, **only: Unpack[Filter]) -> int:
+    def count(self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> int:
         with self._reading() as snapshot:
-            return int(matching(snapshot, only).sum())
+            return int(search.selected(snapshot, query, match, only).sum())
 
     def get(self, id: str | int) -> results.Entry:
         with self._reading() as snapshot:
@@ -255,15 +255,22 @@ class Collection:
             return queries.tag_evidence(snapshot, stored_document(snapshot, id))
 
     def search(
-        self, query: str = "", limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
+        self,
+        query: str = "",
+        limit: int = 10,
+        *,
+        match: Match = "any",
+        reader: str | None = None,
+        **only: Unpack[Filter],
     ) -> list[results.Hit]:
-        """The best matches. Any query is plain text; an empty one lists all that the filters leave.
+        """The best matches for any or all words of the query. It may hold "a phrase" and -unwanted words.
 
+        An empty query lists all that the filters leave.
         With a reader, pages at their level come first, and each hit lists the terms that they may not know.
         """
         with self._reading() as snapshot:
             is_narrowed = reader is not None or any(only.values()) or not isinstance(limit, int)
-            found = search.run_query(snapshot, query, None if is_narrowed else limit)
+            found = search.run_query(snapshot, query, match, None if is_narrowed else limit)
             return search.hits(snapshot, found, limit, reader, only)
 
     def similar(
@@ -279,12 +286,13 @@ class Collection:
         limit: int = 10,
         skip: int = 0,
         *,
+        match: Match = "any",
         reader: str | None = None,
         **only: Unpack[Filter],
     ) -> results.Page:
         """Like `search`, with the number of matches by tag, topic and column."""
         with self._reading() as snapshot:
-            return summaries.browse(snapshot, query, limit, skip, reader, only)
+            return summaries.browse(snapshot, query, match, limit, skip, reader, only)
 
     def topics(self, **only: Unpack[Filter]) -> list[results.TopicSummary]:
         with self._reading() as snapshot:
@@ -305,19 +313,19 @@ class Collection:
 
     @contextmanager
     def rows(
-        self, query: str = "", **only: Unpack[Filter]
+        self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]
     ) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
         """The heading of each column, a way to read the tagged rows within the block, and their number."""
         with self._reading() as snapshot:
             if snapshot.is_for_readers:  # rows come whole
                 raise OptionError("collection.not_shared")
-            kept = matching(snapshot, only) & (search.run_query(snapshot, query).scores > 0)
+            kept = search.selected(snapshot, query, match, only)
             yield dict(snapshot.headings), lambda: queries.tagged_rows(snapshot, kept), int(kept.sum())
 
-    def export(self, path: Place, query: str = "", **only: Unpack[Filter]) -> None:
+    def export(self, path: Place, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> None:
         """Write the rows with their tags, in the format of the file's extension."""
         output = OutputFile(Path(path), is_protected=self.was_read_from)
-        with self.rows(query, **only) as (headings, read_rows, _):
+        with self.rows(query, match=match, **only) as (headings, read_rows, _):
             output.write(headings, read_rows(), themes=True)
 
     def report(

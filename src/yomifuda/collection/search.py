@@ -1,86 +1,200 @@
 """Search one state of a store: what a query matches, in what order, and the hits to show."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from yomifuda.collection.page_fit import fitted_scores, unknown_terms
 from yomifuda.collection.query import matching, require_limit
 from yomifuda.collection.readers import knowledge_of
-from yomifuda.core.arrays import Floats
+from yomifuda.core.arrays import Bools, Floats
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Filter, Hit
-from yomifuda.search.bm25 import best_matches
-from yomifuda.search.snippets import snippet_of
-from yomifuda.search.words import postings_of, query_weights
-from yomifuda.store.documents import StoredDocument, positions_containing
+from yomifuda.core.results import Filter, Hit, Match
+from yomifuda.core.settings import require_choice
+from yomifuda.search.bm25 import Bm25, best_matches
+from yomifuda.search.query import (
+    QueryWord,
+    Syntax,
+    have_phrase,
+    have_word,
+    parse,
+    phrase_keys,
+    phrase_pattern,
+    wording_of,
+)
+from yomifuda.search.snippets import Marks, snippet_of
+from yomifuda.search.words import STEM_WEIGHT, TITLE_WEIGHT, search_words, units_of
+from yomifuda.store.documents import StoredDocument, positions_containing, texts_at
 from yomifuda.store.snapshot import Snapshot
-from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import analyse
 
 LONGEST_QUERY = 10_000
+_MATCHES = get_args(Match)
+_LEAST_SCORE = 1e-4
+_FEWEST_SCANNED, _TEXTS_AT_ONCE = 50, 1000
 _LIKENESS_KEYS, _TRIED_KEYS = 30, 300
 
 
-class Query(NamedTuple):
-    text: str
-    weights: Mapping[int, float]  # by key
+class Found(NamedTuple):
     scores: Floats  # by slot; 0 where it does not match
+    marks: Marks
+    query: str = ""  # less what it rules out
 
 
-def run_query(snapshot: Snapshot, text: str, most: int | None = None) -> Query:
+def run_query(snapshot: Snapshot, text: str, match: Match = "any", most: int | None = None) -> Found:
     """An empty query matches every document. With `most`, matches beyond the best so many may be left out."""
     if not isinstance(text, str):
         raise OptionError("collection.query_not_text", kind=type(text).__name__)
     if len(text) > LONGEST_QUERY:
         raise OptionError("collection.long_query", most=LONGEST_QUERY, length=len(text))
-    text = text.strip()
+    require_choice("match", match, _MATCHES)
+    text, listed = text.strip(), snapshot.listed_terms
     if not text:
-        return Query(text, {}, snapshot.alive.astype(np.float32))
-    tokens = analyse([Document(text)])
-    weights = query_weights(tokens)
-    weights |= dict.fromkeys(snapshot.listed_terms.find(tokens)[2].tolist(), 1.0)
-    scores = snapshot.bm25.scores(weights)
-    if not scores.any():  # symbols, function words and fragments of words are not in the index
-        scores[snapshot.slots[positions_containing(snapshot.connection, text, most)]] = 1
-        return Query(text, {}, scores)
-    return Query(text, weights, scores)
+        return Found(snapshot.alive.astype(np.float32), Marks({}, {}, listed))
+
+    syntax = parse(text)
+    found = _matches(snapshot, syntax, match, most if syntax.text == text else None)
+    for unwanted in syntax.unwanted_words:
+        words, left = wording_of(unwanted, listed).words, found.scores > 0
+        with_it = (
+            _with_word(snapshot, words[0]) if len(words) == 1 else _with_phrase(snapshot, unwanted, left)
+        )
+        found.scores[with_it] = 0
+    for unwanted in syntax.unwanted_phrases:
+        found.scores[_with_phrase(snapshot, unwanted, found.scores > 0)] = 0
+    return found._replace(query=" ".join([syntax.text, *syntax.phrases]))
 
 
-def likeness_query(snapshot: Snapshot, stored: StoredDocument) -> Query:
+def _matches(snapshot: Snapshot, syntax: Syntax, match: Match, most: int | None) -> Found:
+    """Phrases must be there. Beside them, other words only rank, unless all are asked for."""
+    bm25, listed, phrases = snapshot.bm25, snapshot.listed_terms, syntax.phrases
+    wording = wording_of(syntax.text, listed)
+    weights, written = wording.weights, {word.keys[0]: word.text for word in wording.words}
+    kept = np.zeros_like(snapshot.alive)
+    if match == "all":
+        kept = _with_all(snapshot, wording.words)
+        phrases = phrases + wording.others
+    elif phrases:
+        kept = snapshot.alive
+    elif wording.is_keywords:
+        for word in wording.words:
+            kept |= _with_word(snapshot, word)
+
+    if match == "any" and not phrases and not kept.any():
+        if not wording.is_keywords or wording.is_sentence:
+            scores = _by_any_word(bm25, weights)
+            if scores.any():
+                return Found(scores, Marks(weights, written, listed))
+        if not wording.is_one_known_word:  # symbols, function words and unknown fragments are not indexed
+            kept = _scanned(snapshot, syntax.text, snapshot.alive, most)
+        return Found(kept.astype(np.float32), Marks({}, {0: syntax.text}, listed))
+
+    marked = {key: 1.0 for word in wording.words for key in (*word.keys, *word.pairs)}
+    for number, phrase in enumerate(phrases):
+        kept, written[number] = _with_phrase(snapshot, phrase, kept), phrase
+        weights = wording_of(phrase, listed).weights | weights
+    scores = np.maximum(bm25.scores(weights), np.float32(_LEAST_SCORE if weights else 1))
+    return Found(scores * kept, Marks(marked, written, listed))
+
+
+def _by_any_word(bm25: Bm25, weights: Mapping[int, float]) -> Floats:
+    """For plain language. A document that has only parts of the words is no match."""
+    scores = bm25.scores({key: weight for key, weight in weights.items() if weight >= STEM_WEIGHT})
+    kept = scores > 0
+    bm25.scores({key: weight for key, weight in weights.items() if weight < STEM_WEIGHT}, start=scores)
+    scores *= kept
+    return scores
+
+
+def _with_all(snapshot: Snapshot, words: Iterable[QueryWord]) -> Bools:
+    kept = snapshot.alive.copy()
+    for word in words:
+        kept &= _with_word(snapshot, word)
+    return kept
+
+
+def _with_word(snapshot: Snapshot, word: QueryWord) -> Bools:
+    """The index holds words and pairs, so anything longer is confirmed in the texts."""
+    kept = snapshot.bm25.having(word.keys)
+    if word.pairs:
+        doubtful = ~kept
+        for pair in word.pairs:
+            doubtful &= snapshot.bm25.having([pair])
+        kept |= snapshot.remember(word, lambda: _read(snapshot, doubtful, partial(have_word, word=word)))
+    return kept
+
+
+def _with_phrase(snapshot: Snapshot, phrase: str, among: Bools) -> Bools:
+    keys = phrase_keys(phrase)
+    if not keys:
+        return _scanned(snapshot, phrase, among)
+    for key in keys:
+        among = among & snapshot.bm25.having([key])
+    return _read(snapshot, among, partial(have_phrase, pattern=phrase_pattern(phrase)))
+
+
+def _scanned(snapshot: Snapshot, phrase: str, among: Bools, most: int | None = None) -> Bools:
+    """Those with a phrase that the index knows nothing of; with `most`, at least the first so many."""
+    kept, test, start = np.zeros_like(among), partial(have_phrase, pattern=phrase_pattern(phrase)), 0
+    step = min(max(most or _TEXTS_AT_ONCE, _FEWEST_SCANNED), _TEXTS_AT_ONCE)
+    while positions := positions_containing(snapshot.connection, phrase, start, step):
+        likely = np.zeros_like(among)
+        likely[snapshot.slots[positions]] = True
+        kept |= _read(snapshot, likely & among, test)
+        if most and np.count_nonzero(kept) >= most:
+            break
+        start = positions[-1] + 1
+    return kept
+
+
+def _read(snapshot: Snapshot, among: Bools, test: Callable[[list[Document]], Bools]) -> Bools:
+    """Those whose texts pass the test."""
+    kept, positions = np.zeros_like(among), np.sort(snapshot.positions[among])
+    for first in range(0, len(positions), _TEXTS_AT_ONCE):
+        some = positions[first : first + _TEXTS_AT_ONCE]
+        kept[snapshot.slots[some]] = test(texts_at(snapshot.connection, some.tolist()))
+    return kept
+
+
+def selected(snapshot: Snapshot, text: str, match: Match, only: Filter) -> Bools:
+    """By slot. Counts and downloads all come from this, so they agree with the hits."""
+    kept: Bools = matching(snapshot, only) & (run_query(snapshot, text, match).scores > 0)
+    return kept
+
+
+def likeness_query(snapshot: Snapshot, stored: StoredDocument) -> Found:
     """The words that most set this document apart, of those that another document has."""
-    postings, bm25 = postings_of(analyse([stored.document]), ListedTerms({})), snapshot.bm25
-    commonest = np.argsort(-postings.counts.astype(int), kind="stable")[:_TRIED_KEYS]
-    worth = {}
-    for key, count in zip(
-        postings.keys[commonest].tolist(), postings.counts[commonest].tolist(), strict=True
-    ):
+    tokens, bm25, worth = analyse([stored.document]), snapshot.bm25, {}
+    words = search_words(tokens, units_of(tokens))
+    uses = np.repeat(words.keys, np.where(tokens.fields[words.tokens], 1, TITLE_WEIGHT))
+    for key, count in Counter(uses.tolist()).most_common(_TRIED_KEYS):
         if (frequency := len(bm25.key_scores(key)[0])) > 1:
             worth[key] = 1 + np.log(count), bm25.rarity(frequency)
     best = sorted(worth, key=lambda key: -worth[key][0] * worth[key][1])[:_LIKENESS_KEYS]
     weights = {key: float(worth[key][0]) for key in best}
     scores = bm25.scores(weights)
     scores[snapshot.slots[stored.position]] = 0
-    return Query("", weights, scores)
+    return Found(scores, Marks(weights, {}, snapshot.listed_terms))
 
 
 def hits(
-    snapshot: Snapshot, query: Query, limit: int, reader: str | None, only: Filter, skip: int = 0
+    snapshot: Snapshot, found: Found, limit: int, reader: str | None, only: Filter, skip: int = 0
 ) -> list[Hit]:
     require_limit(limit)
-    scores = query.scores * matching(snapshot, only) if only else query.scores
+    scores = found.scores * matching(snapshot, only) if only else found.scores
     chances = None if reader is None else knowledge_of(snapshot, reader).chances
     if chances is not None:
-        scores = fitted_scores(snapshot, query.text, scores, chances, skip + limit)
+        scores = fitted_scores(snapshot, found.query, scores, chances, skip + limit)
 
     def hit(slot: int) -> Hit:
         _, id_, (text, title, _), _ = snapshot.document(slot)
         score, topic = round(float(scores[slot]), 4), snapshot.topic_labels[snapshot.topics[slot]]
         unknown = [] if chances is None else unknown_terms(snapshot, slot, chances)
-        make_snippet = partial(snippet_of, text, query.text, query.weights, snapshot.listed_terms)
+        make_snippet = partial(snippet_of, text, found.marks)
         return Hit(id_, title, score, snapshot.tags_at(slot), topic, make_snippet, unknown)
 
     return [hit(slot) for slot in best_matches(scores, skip + limit)[skip:].tolist()]

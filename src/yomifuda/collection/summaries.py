@@ -19,6 +19,7 @@ from yomifuda.core.results import (
     Filter,
     Group,
     MappedTopic,
+    Match,
     Overview,
     Page,
     Period,
@@ -105,10 +106,12 @@ def _column_counts(snapshot: Snapshot, name: str, kept: Bools) -> ColumnCounts:
     return ColumnCounts(name, column_of(snapshot, name).kind, groups)
 
 
-def browse(snapshot: Snapshot, text: str, limit: int, skip: int, reader: str | None, only: Filter) -> Page:
+def browse(
+    snapshot: Snapshot, text: str, match: Match, limit: int, skip: int, reader: str | None, only: Filter
+) -> Page:
     if skip < 0:
         raise OptionError("collection.bad_skip", given=skip)
-    search = run_query(snapshot, text)
+    search = run_query(snapshot, text, match)
     found = search.scores > 0
     kept = found & matching(snapshot, only)
     shown = hits(snapshot, search._replace(scores=search.scores * kept), limit, reader, {}, skip)

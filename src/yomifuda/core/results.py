@@ -9,6 +9,7 @@ from yomifuda.messages import Message
 
 Clash = Literal["stop", "replace", "keep-both"]
 Repeat = Literal["stop", "skip", "add"]
+Match = Literal["any", "all"]  # of a query's words
 Period = Literal["day", "week", "month", "quarter", "year"]
 Reading = Literal["auto", "text", "ymd", "mdy", "dmy"]  # of a column; the last three are orders of a date
 

@@ -1,6 +1,6 @@
 """Okapi BM25 over postings that are fetched as they are needed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints
 
 _K1, _B = 0.6, 0.7  # a low k1 favours documents that have all of the query over those that repeat a part
 _CACHED_KEYS = 4096
+_LEAST_SATURATION = np.float32(0.005)  # of a count of 0, which still matches but ranks last
 
 
 class Bm25:
@@ -23,15 +24,22 @@ class Bm25:
         documents, counts = self._postings(key)
         if self._size < len(self._alive):
             documents, counts = (values[self._alive[documents]] for values in (documents, counts))
-        saturation = counts / (counts + self._damping[documents])
+        saturation = np.maximum(counts / (counts + self._damping[documents]), _LEAST_SATURATION)
         return documents, saturation * np.float32((_K1 + 1) * self.rarity(len(documents)))
 
     def rarity(self, document_frequency: int) -> float:
         return float(np.log1p((self._size - document_frequency + 0.5) / (document_frequency + 0.5)))
 
-    def scores(self, weights: Mapping[int, float]) -> Floats:
-        """For every document; 0 where it has none of the keys."""
-        totals = np.zeros(len(self._alive), np.float32)
+    def having(self, keys: Iterable[int]) -> Bools:
+        """For every document, whether it has any of the keys."""
+        found = np.zeros(len(self._alive), np.bool_)
+        for key in keys:
+            found[self.key_scores(key)[0]] = True
+        return found
+
+    def scores(self, weights: Mapping[int, float], start: Floats | None = None) -> Floats:
+        """For every document; 0 where it has none of the keys. They are added to `start`, in place."""
+        totals = np.zeros(len(self._alive), np.float32) if start is None else start
         for key, weight in weights.items():
             documents, scores = self.key_scores(key)
             np.add.at(totals, documents, scores if weight == 1 else scores * np.float32(weight))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.core.documents import Document
 from yomifuda.core.results import Snippet
-from yomifuda.search.words import search_words
+from yomifuda.search.query import phrase_pattern, phrase_spans
+from yomifuda.search.words import search_words, units_of
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.sentences import SENTENCE_END
 from yomifuda.text.tokens import analyse
@@ -21,19 +22,20 @@ _SPACE = re.compile(r"\s")
 Span = tuple[int, int]
 
 
-def snippet_of(
-    text: str, query: str, weights: Mapping[int, float], listed: ListedTerms | None = None
-) -> Snippet:
-    """`weights` says how much each of the query's keys matters."""
-    matches = _matches(text, weights, listed) or [
-        (*match.span(), 0)
-        for match in islice(re.finditer(re.escape(query), text, re.I), _MOST_MATCHES)
-        if query
-    ]
+class Marks(NamedTuple):
+    """What to highlight."""
+
+    weights: Mapping[int, float]  # how much each key matters
+    written: Mapping[int, str]  # by key: what to look for in a text that lacks the key
+    listed: ListedTerms
+
+
+def snippet_of(text: str, marks: Marks) -> Snippet:
+    matches = _matches(text, marks) if marks.weights or marks.written else []
 
     def worth(first: int) -> float:
         shown = {key for start, end, key in matches if first <= start and end <= first + WIDTH - _LEAD}
-        return sum(weights.get(key, 1) for key in shown)
+        return sum(marks.weights.get(key, 1) for key in shown)
 
     first = max((start for start, _, _ in matches), key=worth, default=0)
     breaks = [match.end() for match in _BREAK.finditer(text, max(first - 2 * _LEAD, 0), first)]
@@ -44,19 +46,20 @@ def snippet_of(
     return Snippet(opening + _SPACE.sub(" ", text[start:end]) + ("…" if end < len(text) else ""), spans)
 
 
-def _matches(
-    text: str, weights: Mapping[int, float], listed: ListedTerms | None
-) -> list[tuple[int, int, int]]:
-    if not weights:
-        return []
+def _matches(text: str, marks: Marks) -> list[tuple[int, int, int]]:
     tokens = analyse([Document(text)])
-    found, characters = search_words(tokens), tokens.characters
-    keys, starts, ends = found.keys, found.starts, found.ends
-    if listed is not None:
-        firsts, stops, listed_keys = listed.find(tokens)
-        keys = np.append(keys, listed_keys)
-        starts, ends = np.append(starts, tokens.starts[firsts]), np.append(ends, tokens.ends[stops - 1])
-    places = np.flatnonzero(np.isin(keys, np.array(list(weights), np.uint64)))
+    found, characters = search_words(tokens, units_of(tokens)), tokens.characters
+    firsts, stops, listed_keys = marks.listed.find(tokens)
+    groups = [
+        (found.keys, found.starts, found.ends),
+        (listed_keys, tokens.starts[firsts], tokens.ends[stops - 1]),
+    ]
+    for key, phrase in marks.written.items():
+        if np.uint64(key) not in found.keys:
+            spans = phrase_spans(characters, phrase_pattern(phrase))
+            groups.append((np.full(len(spans), key, np.uint64), spans[:, 0], spans[:, 1]))
+    keys, starts, ends = map(np.concatenate, zip(*groups, strict=True))
+    places = np.flatnonzero(np.isin(keys, np.array([*marks.weights, *marks.written], np.uint64)))
     places = places[np.argsort(starts[places])][:_MOST_MATCHES]
     origin = characters.original_offsets[1]
     starts, ends = characters.origins[starts[places]], characters.origin_ends[ends[places] - 1]

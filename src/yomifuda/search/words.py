@@ -1,31 +1,49 @@
-"""The words that documents are indexed by and queries are made of: a view of the same tokens as the tags."""
+"""The words that documents are indexed by and queries weighed by: a view of the same tokens as the tags."""
 
+import re
 import threading
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import Stemmer
 
-from yomifuda.core.arrays import Floats, Ints, after, distinct, group_starts, ranges
-from yomifuda.core.keys import Keys, key_of
+from yomifuda.core.arrays import (
+    Bools,
+    Ints,
+    after,
+    before,
+    distinct,
+    group_starts,
+    offsets_of,
+    ranges,
+    row_of_each,
+)
+from yomifuda.core.keys import KeyChain, Keys, key_of, salted
+from yomifuda.search.inner_words import head_key, tail_key
 from yomifuda.text.listed import ListedTerms
+from yomifuda.text.negation import did_not_happen
 from yomifuda.text.tokens import Tokens
 from yomifuda.text.words import Kind, Trait, Word
 
 TITLE_WEIGHT = 3
-# What a query word counts for when it matches in a looser or a stricter form.
-_PART_WEIGHT, _STEM_WEIGHT, _PAIR_WEIGHT = 0.4, 0.7, 0.45
+# What a query word counts for in another form. Parts and pairs rank a match, but make none.
+STEM_WEIGHT, PAIR_WEIGHT, _PART_WEIGHT = 0.7, 0.45, 0.4
+DENIED, DEFINED = 1, 2  # salts: the key of a word that is so used
+# Grammar by themselves, but they make another word of the one before: 使いやすい, 子供向け, 工事中.
+ENDINGS = frozenset("易い 難い 辛い 中 後 前 向け 同士 自体 自身 以上 以下 以外 以内 以降 以前 未満".split())
 _LIGHT_VERBS = frozenset("為る 有る 居る 成る 出来る 言う 無い".split())
+_INFLECTION = re.compile("(?:e|e?s|ed|ing)$")
 
 _local = threading.local()
 
 
 class SearchWords(NamedTuple):
     keys: Keys
-    tokens: Ints
+    tokens: Ints  # the last that it stands in
     starts: Ints  # among the normalised characters
     ends: Ints
-    weights: Floats
 
 
 class Postings(NamedTuple):
@@ -33,85 +51,185 @@ class Postings(NamedTuple):
 
     keys: Keys
     documents: Ints
-    counts: Ints
+    counts: Ints  # 0 where the word is only ever denied
     lengths: Ints  # by document
 
 
-def _is_searched(word: Word) -> bool:
+class Units(NamedTuple):
+    """The tokens, with each compound cut into its smallest parts."""
+
+    words: Ints
+    tokens: Ints
+    starts: Ints
+    ends: Ints
+    is_part: Bools
+    chain: KeyChain
+
+
+def is_searched(word: Word) -> bool:
     return word.kind >= Kind.NUMBER and word.lemma not in _LIGHT_VERBS
 
 
-def _stem_key(word: Word) -> int:
-    """0 unless the word is English and has a stem other than its lemma."""
+def is_searched_part(word: Word) -> bool:
+    """Within a compound, adjectives and verbs pass for grammar, as 可能 does in 可能性."""
+    return is_searched(word) or (len(word.lemma) > 1 and word.lemma[0] >= "ァ")
+
+
+def is_paired(word: Word) -> bool:
+    return is_searched(word) or word.lemma in ENDINGS
+
+
+@lru_cache(1024)
+def _stems(word: Word) -> tuple[str, str]:
+    """What an English word shares with its inflections, and with its whole family: locate, location."""
     if not (word.traits & Trait.LATIN.value and word.lemma.isascii() and word.lemma.isalpha()) or word.parts:
-        return 0
+        return word.lemma, word.lemma
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english")
-    stem = _local.stemmer.stemWord(word.base_form or word.lemma)
-    return 0 if stem == word.lemma else key_of(stem)
+    base = word.base_form or word.lemma
+    stem, bare = _local.stemmer.stemWord(base), _INFLECTION.sub("", base)
+    return stem if len(bare) <= len(stem) or bare == stem + stem[-1] else bare, stem
 
 
-def search_words(tokens: Tokens) -> SearchWords:
-    """Content words, their parts and stems, and neighbouring pairs of them."""
-    (words, parts), lexicon = tokens.lexicon.tables(), tokens.lexicon
-    is_searched = lexicon.derived(_is_searched, np.bool_)
-    searched = is_searched.take(tokens.words)
+def root_key(word: Word) -> int:
+    """The key that its inflections share, or 0 if that is the word's own."""
+    root, _ = _stems(word)
+    return 0 if root == word.lemma else key_of(root)
+
+
+def _family_key(word: Word) -> int:
+    """0 unless the word is derived from another."""
+    root, stem = _stems(word)
+    return 0 if root == stem else key_of(f"~{stem}")
+
+
+def units_of(tokens: Tokens) -> Units:
+    words, parts = tokens.lexicon.tables()
+    counts = words.part_counts[tokens.words]
+    owners = row_of_each(offsets_of(np.maximum(counts, 1)))
+    is_part, rows = counts[owners] > 0, ranges(words.first_parts[tokens.words], counts)
+    numbers, starts, ends = tokens.words[owners], tokens.starts[owners], tokens.ends[owners]
+    numbers[is_part], ends[is_part] = parts.words[rows], starts[is_part] + parts.ends[rows]
+    starts[is_part] += parts.starts[rows]
+    chain = KeyChain(words.keys[numbers], words.lemma_lengths[numbers])
+    return Units(numbers, owners, starts, ends, is_part, chain)
+
+
+def search_words(tokens: Tokens, units: Units) -> SearchWords:
+    """Content words with their stems and parts, and neighbouring pairs of words and of parts."""
+    derived, starts, ends = tokens.lexicon.derived, tokens.starts, tokens.ends
+    searched, paired = (derived(test, np.bool_).take(tokens.words) for test in (is_searched, is_paired))
     places = np.flatnonzero(searched)
-    numbers, starts, ends = tokens.words[places], tokens.starts[places], tokens.ends[places]
+    groups: list[tuple[Any, ...]] = [(tokens.keys[places], places, starts[places], ends[places])]
 
-    stems = lexicon.derived(_stem_key, np.uint64)[numbers]
-    stemmed = np.flatnonzero(stems)
-    counts = words.part_counts[numbers]
-    rows, wholes = ranges(words.first_parts[numbers], counts), np.repeat(places, counts)
-    rows, wholes = (values[is_searched[parts.words[rows]]] for values in (rows, wholes))
-    origins = tokens.starts[wholes]
-    pairs = np.flatnonzero(searched & after(searched))
+    def add(keys: Keys, firsts: Ints, lasts: Ints) -> None:
+        groups.append((keys, lasts, starts[firsts], ends[lasts]))
 
-    groups: tuple[tuple[Any, ...], ...] = (
-        (tokens.keys[places], places, starts, ends, 1),
-        (stems[stemmed], places[stemmed], starts[stemmed], ends[stemmed], _STEM_WEIGHT),
-        (
-            words.keys[parts.words[rows]],
-            wholes,
-            origins + parts.starts[rows],
-            origins + parts.ends[rows],
-            _PART_WEIGHT,
-        ),
-        (
-            tokens.chain.between(pairs, pairs + 2),
-            pairs,
-            tokens.starts[pairs],
-            tokens.ends[pairs + 1],
-            _PAIR_WEIGHT,
-        ),
-    )
-    weights = np.repeat([group[4] for group in groups], [len(group[0]) for group in groups])
-    keys, places, starts, ends = map(np.concatenate, list(zip(*groups, strict=True))[:4])
-    return SearchWords(keys, places, starts, ends, weights)
+    stems = places[tokens.has(Trait.STEM)[places]]  # as written, each is also a noun: 汚れ in 汚れている
+    add(tokens.characters.chain.between(starts[stems], ends[stems]), stems, stems)
+    pairs = np.flatnonzero(paired & after(paired))
+    add(tokens.chain.between(pairs, pairs + 2), pairs, pairs + 1)
+
+    def add_units(keys: Keys, firsts: Ints, lasts: Ints) -> None:
+        groups.append((keys, units.tokens[lasts], units.starts[firsts], units.ends[lasts]))
+
+    is_word = derived(is_searched_part, np.bool_).take(units.words) & searched[units.tokens]
+    for key_of_word in (root_key, _family_key):
+        keys = derived(key_of_word, np.uint64).take(units.words)
+        stemmed = np.flatnonzero(is_word & (keys > 0))
+        add_units(keys[stemmed], stemmed, stemmed)
+    is_pair = paired[units.tokens] & after(paired[units.tokens]) & (units.is_part | after(units.is_part))
+    has_two_parts = tokens.table.part_counts[tokens.words] == 2  # so its own key is that of the pair
+    is_pair &= ~(has_two_parts[units.tokens] & (units.tokens == after(units.tokens)))
+    for chosen, more in ((is_word & units.is_part, 0), (is_pair, 1)):
+        firsts = np.flatnonzero(chosen)
+        add_units(units.chain.between(firsts, firsts + more + 1), firsts, firsts + more)
+    return SearchWords(*map(np.concatenate, zip(*groups, strict=True)))
 
 
 def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
-    """A listed term is also indexed by its own key under each of its other spellings."""
-    found = search_words(tokens)
-    firsts, _, listed_keys = listed.find(tokens)
-    same = np.flatnonzero(np.isin(found.tokens, firsts))
-    indexed = set(zip(found.tokens[same].tolist(), found.keys[same].tolist(), strict=True))
-    places = zip(firsts.tolist(), listed_keys.tolist(), strict=True)
-    is_other = np.array([place not in indexed for place in places], np.bool_)
-    keys, _, which = distinct(np.append(found.keys, listed_keys[is_other]))
-    fields = tokens.fields[np.append(found.tokens, firsts[is_other])]
-    cells = np.sort(which.astype(np.int64) * (2 * tokens.document_count) + fields)
-    starts = group_starts(cells >> 1)
-    counts = np.add.reduceat(np.where(cells & 1, 1, TITLE_WEIGHT), starts)
-    owners, documents = np.divmod(cells[starts] >> 1, tokens.document_count)
-    lengths = np.bincount(tokens.documents[found.tokens[found.weights == 1]], minlength=tokens.document_count)
+    units, derived = units_of(tokens), tokens.lexicon.derived
+    found, places = search_words(tokens, units), np.arange(len(tokens))
+    searched = derived(is_searched, np.bool_).take(tokens.words)
+    is_denied = np.zeros(len(tokens), np.bool_)
+    is_denied[searched] = did_not_happen(tokens, places[searched], places[searched] + 1)
+
+    groups = [
+        (found.keys, found.tokens),
+        _other_spellings(tokens, listed, found),
+        _subjects(tokens, searched),
+    ]
+    for key_of_word in (head_key, tail_key):
+        inner = derived(key_of_word, np.uint64).take(units.words)
+        groups.append((inner[inner > 0], units.tokens[inner > 0]))
+    keys, lasts = map(np.concatenate, zip(*groups, strict=True))
+    denials = np.flatnonzero(is_denied)
+    is_real = np.append(~is_denied[lasts], np.ones(len(denials), np.bool_))
+    keys, lasts = np.append(keys, salted(tokens.keys[denials], np.array(DENIED))), np.append(lasts, denials)
+
+    keys, _, which = distinct(keys)
+    # The two lowest bits of a cell say whether the use is in the text, and whether it is real.
+    cells = np.sort(
+        (which.astype(np.int64) * (2 * tokens.document_count) + tokens.fields[lasts]) * 2 + is_real
+    )
+    starts = group_starts(cells >> 2)
+    counts = np.add.reduceat(np.array([0, TITLE_WEIGHT, 0, 1])[cells & 3], starts)
+    owners, documents = np.divmod(cells[starts] >> 2, tokens.document_count)
+    lengths = np.bincount(tokens.documents[searched], minlength=tokens.document_count)
     return Postings(
         keys[owners], documents.astype(np.int32), np.minimum(counts, 255).astype(np.uint8), lengths
     )
 
 
+def _other_spellings(tokens: Tokens, listed: ListedTerms, found: SearchWords) -> tuple[Keys, Ints]:
+    """A listed term's own key, wherever its words do not give that."""
+    _, ends, keys = listed.find(tokens)
+    lasts = ends - 1
+    same = np.flatnonzero(np.isin(found.tokens, lasts))
+    indexed = set(zip(found.tokens[same].tolist(), found.keys[same].tolist(), strict=True))
+    places = zip(lasts.tolist(), keys.tolist(), strict=True)
+    is_other = np.array([place not in indexed for place in places], np.bool_)
+    return keys[is_other], lasts[is_other]
+
+
+def _subjects(tokens: Tokens, searched: Bools) -> tuple[Keys, Ints]:
+    """The nouns that a document sets out to define: Xとは, "what is X", and X as its title or opening."""
+
+    def among(*lemmas: str) -> Bools:
+        return np.isin(tokens.keys, np.array(list(map(key_of, lemmas)), np.uint64))
+
+    nouns = searched & (tokens.kinds >= Kind.PREFIX.value)
+    firsts, ends = np.flatnonzero(nouns & ~before(nouns)), np.flatnonzero(nouns & ~after(nouns)) + 1
+    article, copula, topic = among("a", "an", "the"), among("is", "are"), among("は")
+    to_wa = among("と") & after(topic) & ~after(tokens.are(Kind.VERB), steps=2)  # not Xとは異なる
+    opening, fields = firsts - before(article)[firsts], tokens.fields[firsts]
+    is_asked = before(copula & before(among("what")))[opening] & tokens.are(Kind.STOP)[ends]
+    is_title = (fields & 1 == 0) & (ends + 1 == tokens.field_offsets[fields + 1])
+    opens = (opening == tokens.field_offsets[fields]) & (is_title | (copula | topic)[ends])
+    kept = to_wa[ends] | is_asked | opens
+    return salted(tokens.chain.between(firsts[kept], ends[kept]), np.array(DEFINED)), ends[kept] - 1
+
+
+def words_of(tokens: Tokens) -> list[Word]:
+    return [tokens.lexicon.words[number] for number in tokens.words.tolist()]
+
+
 def query_weights(tokens: Tokens) -> dict[int, float]:
-    found, weights = search_words(tokens), dict[int, float]()
-    for key, weight in zip(found.keys.tolist(), found.weights.tolist(), strict=True):
-        weights[key] = max(weight, weights.get(key, 0))
-    return weights
+    """By key. A query is too short to gain from arrays."""
+    words = words_of(tokens)
+    searched = list(filter(is_searched, words))
+    parts = [Word(part.lemma, part.kind) for word in searched for part in word.parts]
+    pairs = [one.lemma + other.lemma for one, other in pairwise(words) if is_paired(one) and is_paired(other)]
+    stems = [
+        stem
+        for word in searched
+        if word.traits & Trait.LATIN.value
+        for stem in (*_stems(word), f"~{_stems(word)[1]}")
+    ]
+    weights = (
+        dict.fromkeys((part.lemma for part in parts if is_searched_part(part)), _PART_WEIGHT)
+        | dict.fromkeys(pairs, PAIR_WEIGHT)
+        | dict.fromkeys(stems, STEM_WEIGHT)
+        | dict.fromkeys((word.lemma for word in searched), 1.0)
+    )
+    return {key_of(lemma): weight for lemma, weight in weights.items()}

@@ -103,9 +103,20 @@ def document_with_id(connection: Connection, id_: str) -> StoredDocument | None:
     return row and _stored(row)
 
 
-def positions_containing(connection: Connection, text: str, most: int | None) -> list[int]:
-    """The first ones. It may read every document. ASCII letters match in either case."""
-    pattern = "%" + re.sub(r"[%_\\]", r"\\\g<0>", storable(text)) + "%"
-    query = r"""SELECT position FROM documents WHERE text LIKE ?1 ESCAPE '\' OR title LIKE ?1 ESCAPE '\'
-        ORDER BY position LIMIT ?2"""
-    return [position for (position,) in connection.execute(query, (pattern, min(most or -1, 2**62)))]
+def positions_containing(connection: Connection, text: str, start: int, most: int) -> list[int]:
+    """The first from `start` on that have the text's words, in order. ASCII letters match in either case."""
+    pieces = (re.sub(r"[%_\\]", r"\\\g<0>", piece) for piece in storable(text).split())
+    query = r"""SELECT position FROM documents
+        WHERE position >= ?2 AND (text LIKE ?1 ESCAPE '\' OR title LIKE ?1 ESCAPE '\')
+        ORDER BY position LIMIT ?3"""
+    return [position for (position,) in connection.execute(query, (f"%{'%'.join(pieces)}%", start, most))]
+
+
+def texts_at(connection: Connection, positions: Sequence[int]) -> list[Document]:
+    """Quicker than whole documents, and unchecked. `positions` must rise."""
+    query = """SELECT text, title FROM documents
+        WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
+    rows = connection.execute(query, (json.dumps(positions),)).fetchall()
+    if len(rows) != len(positions) or not all(type(text) is type(title) is str for text, title in rows):
+        raise damaged_error("documents")
+    return [Document(*row) for row in rows]

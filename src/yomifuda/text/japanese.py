@@ -164,3 +164,13 @@ def _fold(normal: str) -> str:
     if "ヴ" in normal:
         normal = _V_SOUND.sub(lambda match: _V_SOUNDS[match[0]], normal)
     return normal.casefold()
+
+
+def word_alone(text: str) -> tuple[Word, str] | None:
+    """The dictionary's word that this text is when it stands alone, if any, and its reading."""
+    if not hasattr(_local, "reader"):
+        _local.reader = _dictionary().tokenizer("C")
+    morphemes = _local.reader.tokenize(text)
+    if len(morphemes) != 1 or morphemes[0].is_oov():
+        return None
+    return describe(text, morphemes[0].word_id()), morphemes[0].reading_form()

@@ -87,6 +87,13 @@ def is_negated(tokens: Tokens, firsts: Ints, ends: Ints, is_idiom: Bools) -> Boo
     return negated | _is_denied_trouble(tokens, roles, firsts, ends)
 
 
+def may_negate(word: Word) -> bool:
+    """A text with no such word denies nothing."""
+    return bool(_ROLES_BY_LEMMA.get(word.lemma, 0) & (_NEGATES | _NEGATES_NEXT)) or word.lemma.endswith(
+        "free"
+    )
+
+
 def did_not_happen(tokens: Tokens, firsts: Ints, ends: Ints) -> Bools:
     """For each stretch of tokens, whether it names trouble that the text denies.
 

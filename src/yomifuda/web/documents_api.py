@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
 
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Filter, Hit, Overview, Page, Period, Rules, Summary, TagEvidence
+from yomifuda.core.results import Filter, Hit, Match, Overview, Page, Period, Rules, Summary, TagEvidence
 from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.files.rows import cell_text
 from yomifuda.web.access import Editable, MaybeReader, Readable
@@ -18,7 +18,11 @@ router = APIRouter(prefix="/api", tags=["documents"])
 
 MOST_HITS, MOST_SKIPPED, LONGEST_QUERY = 100, 10_000, 1000
 SearchText = Annotated[
-    str, Query(max_length=LONGEST_QUERY, description="Plain text. Empty matches everything.")
+    str,
+    Query(
+        max_length=LONGEST_QUERY,
+        description='Words, "a phrase" and -unwanted words. Empty matches everything.',
+    ),
 ]
 Limit = Annotated[int, Query(ge=1, le=MOST_HITS)]
 Name = Annotated[str, Body(embed=True, max_length=LONGEST_QUERY)]
@@ -88,11 +92,12 @@ def search(
     only: Only,
     reader: MaybeReader,
     q: SearchText = "",
+    match: Match = "any",
     limit: Limit = 20,
     skip: Annotated[int, Query(ge=0, le=MOST_SKIPPED)] = 0,
 ) -> Page:
     """Matching documents, with their number by tag, topic and column."""
-    return collection.browse(q, limit, skip, reader=reader, **only)
+    return collection.browse(q, limit, skip, match=match, reader=reader, **only)
 
 
 @route(router, "GET", "/document")
@@ -106,13 +111,17 @@ def document(collection: Readable, id: str) -> Details:
 
 @router.get("/export", response_class=FileResponse)
 def export(
-    collection: Editable, only: Only, q: SearchText = "", format: Literal["xlsx", "csv"] = "xlsx"
+    collection: Editable,
+    only: Only,
+    q: SearchText = "",
+    match: Match = "any",
+    format: Literal["xlsx", "csv"] = "xlsx",
 ) -> FileResponse:
     """The matching rows, with every column and their tags."""
     folder = new_folder()
     path = folder / f"selection.{format}"
     try:
-        collection.export(path, q, **only)
+        collection.export(path, q, match=match, **only)
     except BaseException:
         discard(folder)
         raise
