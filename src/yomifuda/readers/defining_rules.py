@@ -55,6 +55,7 @@ _PRAISE = (
     r"challenge|priority|success|start|step|opportunity|chance|former|member|few|couple|number)\b"
 )
 _KIND = rf"(?!(?:[\w-]+,? )?{_PRAISE})"
+_PASSIVE = r"[a-z]+ed (?:by|to|in|for|with|on|as) "
 _LINK = r"(?:that|which|who|where|in which|used|designed|for|of|to|with|[a-z]+ed (?:by|to|for|in|on))"
 
 # A description with no subject, as it stands under a heading or after a colon.
@@ -89,7 +90,7 @@ ENGLISH_PREDICATES = [
         (Form.CLASS, rf" is (?:an?|the) {_KIND}(?:\S+ ){{1,6}}{_LINK} .{{10,}}[.]$"),
         (
             Form.CLASS,
-            rf" are {_KIND}(?![a-z]+ed (?:by|to|in|for|with|on|as) )(?:[a-z-]+,? ){{0,3}}[a-z]+s {_LINK} .{{10,}}[.]$",
+            rf" are {_KIND}(?!{_PASSIVE})(?:[a-z-]+,? ){{0,3}}[a-z]+s {_LINK} .{{10,}}[.]$",
         ),
         (Form.ENTRY, rf"(?::| [-–—]) (?i:an?) {_KIND}(?:\S+ ){{1,6}}{_LINK} .{{10,}}"),
         (Form.ROLE, r" (?:is|are) used (?:to|for) .{20,}[.]$"),
