@@ -1,3 +1,4 @@
+from yomifuda.core.findings import OTHER, TONES, Themes, ThemeSummary
 from yomifuda.core.results import Comparison, Contrast, Group, Report, Summary
 from yomifuda.messages import Message
 from yomifuda.render.pages import report_page
@@ -8,7 +9,8 @@ GROUP = Group(Message("report.labelled", label="<b>", text=Message("report.no_ta
 
 
 def test_the_report_rounds_shares_and_translates_labels():
-    page = report_page("x", Report(1008, 0, [], [], [Comparison("shop", [(GROUP, None)], 0)]), "ja")
+    themes = Themes(1008, dict.fromkeys(TONES, 252), [], ThemeSummary(OTHER, [], 0, 0, 0, [], [], []))
+    page = report_page("x", Report(1008, 0, [], [], [Comparison("shop", [(GROUP, None)], 0)]), [themes], "ja")
     assert "13%<small>&lt;1%</small>" in page
     assert "&lt;b&gt;: （タグなし）" in page
 

@@ -146,6 +146,7 @@ class Grouping(NamedTuple):
     values: list[list[str]]  # for a filter
     of_slots: Ints  # after the groups come two more numbers: for those left out, and those filtered out
     left_out: int
+    ordered: int  # so many of the first groups follow one another, as periods and ratings do
 
 
 class _Bin(NamedTuple):
@@ -186,6 +187,7 @@ def grouped(column: Column, kept: Bools, period: Period | None = None) -> Groupi
         [each.values for each in bins],
         np.where(kept, group_of[places], np.int16(len(bins) + 1)),
         len(singles) - len(largest),
+        sum(all(place < len(column.spans) for place in each.places) for each in bins),
     )
 
 

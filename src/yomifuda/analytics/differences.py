@@ -10,6 +10,7 @@ from yomifuda.core.arrays import Floats, Ints
 
 FALSE_ALARMS = 0.05  # the chance that a whole table shows any excess where there is none
 _Z_95 = 1.96
+_MOST_CUTS = 60
 _LOWEST_SCORE = 1.5  # below this z-score, the exact test cannot pass
 
 
@@ -36,9 +37,7 @@ def excesses(counts: Ints, sizes: Ints, compared: int, is_ordered: bool) -> Iter
     Where the groups have an order, so is each run of them, and a row gives only its clearest. Fisher's exact
     test decides, with Bonferroni's allowance for every row and run.
     """
-    firsts, ends = np.triu_indices(compared + 1, 1)
-    if not is_ordered:
-        firsts, ends = np.arange(compared), np.arange(compared) + 1
+    firsts, ends = _runs(compared) if is_ordered else (np.arange(compared), np.arange(compared) + 1)
     size_sums, total = np.append(0, np.cumsum(sizes)), int(sizes.sum())
     inside = size_sums[ends] - size_sums[firsts]
     is_part = (inside > 0) & (inside < total)
@@ -54,6 +53,14 @@ def excesses(counts: Ints, sizes: Ints, compared: int, is_ordered: bool) -> Iter
             tail = _upper_tail(int(here[run]), int(inside[run]), having, log_factorials)
             if (chance := tail * len(rows) * len(firsts)) <= FALSE_ALARMS:
                 yield Excess(row, int(firsts[run]), int(ends[run]), float(scores[run]), chance)
+
+
+def _runs(count: int) -> tuple[Ints, Ints]:
+    """Each group alone, and longer runs. Among very many groups, those begin and end only at some."""
+    cuts = np.linspace(0, count, min(count, _MOST_CUTS) + 1).round().astype(np.int64)
+    firsts, ends = (cuts[places] for places in np.triu_indices(len(cuts), 1))
+    is_long, singles = ends - firsts > 1, np.arange(count)
+    return np.append(singles, firsts[is_long]), np.append(singles + 1, ends[is_long])
 
 
 def _signed_roots(here: Ints, inside: Ints, having: int, total: int) -> Floats:

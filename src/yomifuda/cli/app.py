@@ -14,6 +14,7 @@ from yomifuda.cli.help import Group, usage_message
 from yomifuda.cli.readers import quiz, readers, terms
 from yomifuda.cli.search import report, search, serve, similar, summary
 from yomifuda.cli.tag import tag
+from yomifuda.cli.themes import themes
 from yomifuda.core.errors import OptionError, YomifudaError
 from yomifuda.files.source import os_cause
 from yomifuda.messages import Message
@@ -54,7 +55,7 @@ def app() -> None:
 
 for command in (
     *(tag, build, add, remove, refit, upgrade, export, topics, edit),
-    *(search, similar, summary, report, serve),
+    *(themes, search, similar, summary, report, serve),
     *(quiz, terms, explain, prepare, glossary, readers, evaluate),
 ):
     app.add_command(command)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
+from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
 from yomifuda.core.settings import Settings
 from yomifuda.store.clauses import all_clause_words, clause_sample
@@ -39,9 +40,12 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
 def coding_of(snapshot: Snapshot) -> Coding:
     """By slot. Counts, filters and exports all come from this, so they agree."""
 
+    def find_clauses() -> list[Ints]:
+        words = snapshot.remember_latest("clause words", None, lambda: all_clause_words(snapshot.connection))
+        return theme_clauses(words, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+
     def code() -> Coding:
-        words = snapshot.remember("clause words", lambda: all_clause_words(snapshot.connection))
-        clauses = theme_clauses(words, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+        clauses = snapshot.remember_latest("theme clauses", tuple(snapshot.codebook.values()), find_clauses)
         tones = snapshot.lists("clauses", "tones")
         return Coding(list(snapshot.codebook), clauses, tones.offsets, tones.values, snapshot.corrections)
 

@@ -1,6 +1,7 @@
 """People's corrections, which take effect with no refit: labels, bans, merges and removals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,9 @@ from yomifuda.analytics.column_types import column_type
 from yomifuda.analytics.dates import ORDERS
 from yomifuda.collection.query import column_name, stored_document, topic_index
 from yomifuda.core.arrays import Bools
-from yomifuda.core.errors import OptionError
+from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import checked_name, folded
-from yomifuda.core.results import Reading
+from yomifuda.core.results import Reading, Undone
 from yomifuda.core.settings import Rule
 from yomifuda.messages import Message
 from yomifuda.store.documents import delete_documents
@@ -19,6 +20,30 @@ from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.topics import describe_topics
+
+_EDITED_FACTS, _MOST_UNDONE = ("themes", "corrections", "rules", "labels"), 20
+
+
+@contextmanager
+def undoable(snapshot: Snapshot, kind: str, name: str) -> Iterator[None]:
+    """Notes what the block changes. `kind` is theme, document, tag or topic, and `name` says which."""
+    before = {fact: snapshot.fact(fact) for fact in _EDITED_FACTS}
+    yield
+    if changed := {fact: value for fact, value in before.items() if value != snapshot.fact(fact)}:
+        history = [*snapshot.fact("history"), [kind, name, changed]]
+        set_fact(snapshot.connection, "history", history[-_MOST_UNDONE:])
+
+
+def undo(snapshot: Snapshot) -> Undone:
+    if not (history := snapshot.fact("history")):
+        raise InputError("themes.nothing_to_undo")
+    kind, name, facts = history.pop()
+    for fact, value in (facts | {"history": history}).items():
+        set_fact(snapshot.connection, fact, value)
+    if "rules" in facts:
+        restored = snapshot.afresh()
+        _apply(restored, restored.settings.rules)
+    return Undone(kind, name)
 
 
 def rename_topic(snapshot: Snapshot, topic: int | str, label: str | None) -> None:
@@ -88,7 +113,13 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
 
 
 def remove(snapshot: Snapshot, ids: Iterable[object]) -> int:
-    positions = sorted({stored_document(snapshot, id_).position for id_ in ids})
+    gone = {stored.id: stored.position for stored in (stored_document(snapshot, id_) for id_ in ids)}
+    positions, corrections = sorted(gone.values()), snapshot.fact("corrections")
+    # Another document may come to have one of these ids.
+    set_fact(
+        snapshot.connection, "corrections", {id_: c for id_, c in corrections.items() if id_ not in gone}
+    )
+    set_fact(snapshot.connection, "history", [])
     delete_documents(snapshot.connection, positions)
     snapshot.mark_dead(positions)
     return len(positions)

@@ -11,22 +11,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, Unpack, get_args
 
-from yomifuda.collection import edit, glossary, page_fit, readers, search, summaries
+from yomifuda.collection import corrections, edit, glossary, page_fit, readers, search, summaries, themes
 from yomifuda.collection import query as queries
+from yomifuda.collection.codebook import Codebook, coding_of, make_codebook, suggest
+from yomifuda.collection.corrections import Names
 from yomifuda.collection.placement import Placement, table_like
 from yomifuda.collection.query import matching, stored_document
 from yomifuda.collection.sources import is_source
-from yomifuda.core import results
-from yomifuda.core.documents import Document, DocumentTags
+from yomifuda.core import findings, results
+from yomifuda.core.documents import Document, DocumentTags, DocumentThemes
 from yomifuda.core.errors import OptionError
 from yomifuda.core.executor import Progress, silent
 from yomifuda.core.results import Clash, Filter, Match, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice
-from yomifuda.files.output import OutputFile, PageFile
+from yomifuda.files.output import FindingsFile, OutputFile, PageFile
 from yomifuda.files.rows import TaggedRows
 from yomifuda.files.tables import Table, Texts, object_table
-from yomifuda.files.wordlists import Terms, load_glossary
+from yomifuda.files.wordlists import Terms, load_codebook, load_glossary
 from yomifuda.messages import Message
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
 from yomifuda.readers.model import Answers, KnowledgeModel
@@ -45,12 +47,14 @@ class Collection:
 
     def __init__(self, path: Path | None) -> None:
         self._store, self._is_for_readers = Store(path, _index_again), False
+        self._codebook: Codebook | None = None
         self.repeated_ids = 0  # rows of a fresh build whose id an earlier row had; they got #2, #3
 
     @contextmanager
     def _reading(self) -> Iterator[Snapshot]:
         with self._store.reading() as snapshot:
-            yield snapshot.for_readers if self._is_for_readers else snapshot
+            seen = snapshot.for_readers if self._is_for_readers else snapshot
+            yield seen if self._codebook is None else seen.with_codebook(self._codebook)
 
     # The file
 
@@ -212,7 +216,7 @@ class Collection:
 
     def rename_topic(self, topic: int | str, label: str | None) -> None:
         """`topic` is a number or a label. None restores the automatic label."""
-        with self._store.writing() as snapshot:
+        with self._editing("topic", topic) as snapshot:
             edit.rename_topic(snapshot, topic, label)
 
     def read_column_as(self, column: str, reading: results.Reading) -> None:
@@ -223,18 +227,61 @@ class Collection:
 
     def ban(self, *tags: str) -> None:
         """Never give these tags. Each document's next best takes the place."""
-        with self._store.writing() as snapshot:
+        with self._editing("tag", *tags) as snapshot:
             edit.ban(snapshot, tags)
 
     def merge(self, tag: str, *others: str) -> None:
         """Give `tag` in place of the others."""
-        with self._store.writing() as snapshot:
+        with self._editing("tag", tag) as snapshot:
             edit.merge(snapshot, tag, others)
 
     def restore(self, *tags: str) -> None:
         """Take back the latest ban or merge that names each tag."""
-        with self._store.writing() as snapshot:
+        with self._editing("tag", *tags) as snapshot:
             edit.restore(snapshot, tags)
+
+    def edit_theme(self, name: str, *, add: Names = (), drop: Names = (), rename: str | None = None) -> int:
+        """Make or change a theme, and return how many documents it gained, lost or changed the tone of.
+
+        A new theme with no words gets those that its name suggests. Taking another's name merges the two.
+        """
+        with self._editing("theme", name) as snapshot:
+            return corrections.edit_theme(snapshot, name, add, drop, rename)
+
+    def delete_theme(self, name: str) -> int:
+        """Returns how many documents had it."""
+        with self._editing("theme", name) as snapshot:
+            return corrections.delete_theme(snapshot, name)
+
+    def edit_document(
+        self,
+        id: str | int,
+        *,
+        add: Names = (),
+        drop: Names = (),
+        add_themes: Names = (),
+        drop_themes: Names = (),
+        tone: str | None = None,
+        reset: bool = False,
+    ) -> int:
+        """Correct its tags and themes. Returns 1 if that changed it, else 0.
+
+        `tone` is about `add_themes`, or without any the whole document's. `reset` drops earlier corrections.
+        """
+        with self._editing("document", id) as snapshot:
+            return corrections.edit_document(
+                snapshot, id, (add, drop), (add_themes, drop_themes), tone, reset
+            )
+
+    def undo(self) -> results.Undone:
+        """Take back the latest edit of a theme, document, tag or label, and say which that was."""
+        with self._store.writing() as snapshot:
+            return edit.undo(snapshot)
+
+    @contextmanager
+    def _editing(self, kind: str, *names: object) -> Iterator[Snapshot]:
+        with self._store.writing() as snapshot, edit.undoable(snapshot, kind, ", ".join(map(str, names))):
+            yield snapshot
 
     # Queries
 
@@ -309,6 +356,67 @@ class Collection:
         with self._reading() as snapshot:
             return summaries.overview(snapshot)
 
+    # Themes
+
+    def themes(
+        self,
+        by: str | None = None,
+        *,
+        period: Period | None = None,
+        codebook: Terms | None = None,
+        **only: Unpack[Filter],
+    ) -> findings.Themes:
+        """Each theme's documents, praise, complaints and quotes; with `by`, a cross-table and findings."""
+        with self.with_codebook(codebook)._reading() as snapshot:
+            return themes.summarise_themes(snapshot, only, by, period)
+
+    def with_codebook(self, codebook: Terms | None) -> Self:
+        """This collection as it would read with these themes. The stored ones stay."""
+        other = copy(self)
+        if codebook is not None:
+            with self._reading() as snapshot:
+                other._codebook = make_codebook(
+                    snapshot.connection, snapshot.settings, load_codebook(codebook)
+                )
+        return other
+
+    def codebook(self) -> dict[str, list[str]]:
+        """Each theme's words."""
+        with self._reading() as snapshot:
+            return {name: list(words) for name, words in snapshot.codebook.items()}
+
+    def suggest_themes(self) -> findings.ThemeSuggestions:
+        """Further words for each theme, and the largest subjects that none has."""
+        with self._reading() as snapshot:
+            return suggest(snapshot)
+
+    def themes_of(self, id: str | int) -> DocumentThemes:
+        with self._reading() as snapshot:
+            return coding_of(snapshot).of_document(snapshot.slots[stored_document(snapshot, id).position])
+
+    def clauses(self, id: str | int) -> list[findings.Clause]:
+        """A document's clauses, each with its place, themes and tone."""
+        with self._reading() as snapshot:
+            return themes.document_clauses(snapshot, stored_document(snapshot, id))
+
+    def export_themes(
+        self,
+        path: Place,
+        by: str | None = None,
+        *,
+        period: Period | None = None,
+        language: str | None = None,
+        **only: Unpack[Filter],
+    ) -> findings.Themes:
+        """Write what `themes` returns, as a workbook, an HTML page or a CSV table, and return it."""
+        output = FindingsFile(Path(path), is_protected=self.was_read_from)
+        with self.rows(**only) as (headings, read_rows, _):
+            result = self.themes(by, period=period, **only)
+            themes.write_themes(
+                output, (self.path or Path(path)).stem, result, headings, read_rows(), language
+            )
+        return result
+
     # Documents out
 
     @contextmanager
@@ -344,7 +452,9 @@ class Collection:
         by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
         with self._reading() as snapshot:
             report = summaries.report(snapshot, by, columns, period)
-        output.write(report_page((self.path or Path(path)).stem, report, language))
+            periods = summaries.periods_of(snapshot, by, period).items()
+            found = [self.themes(name, period=own) for name, own in periods] or [self.themes()]
+        output.write(report_page((self.path or Path(path)).stem, report, found, language))
 
     def _repr_html_(self) -> str:
         from yomifuda.render.pages import notebook_card

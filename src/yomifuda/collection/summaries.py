@@ -12,6 +12,7 @@ from yomifuda.collection.query import column_of, matching, tag_index
 from yomifuda.collection.search import hits, run_query
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.core.names import shortened
 from yomifuda.core.results import (
     ColumnCounts,
     Comparison,
@@ -155,12 +156,18 @@ def report(
     for topic in whole.topics:
         examples = [_example(snapshot, query.stored_document(snapshot, id_), shown) for id_ in topic.examples]
         topics.append(ReportTopic(topic.label, topic.size, topic.terms, topic.x, topic.y, examples))
-    periods = {name: period if column_of(snapshot, name).kind == "date" else None for name in by}
-    if period and not any(periods.values()):
-        raise OptionError("columns.period_without_by")
+    periods = periods_of(snapshot, by, period)
     comparisons = [_comparison(snapshot, name, shown, periods[name]) for name in periods]
     tags = summarise(snapshot, snapshot.alive, None, _REPORT_TAGS).tags
     return Report(whole.documents, whole.untagged, topics, tags, comparisons)
+
+
+def periods_of(snapshot: Snapshot, by: Sequence[str], period: Period | None) -> dict[str, Period | None]:
+    """By column. Only those of dates take the period."""
+    periods = {name: period if column_of(snapshot, name).kind == "date" else None for name in by}
+    if period and not any(periods.values()):
+        raise OptionError("columns.period_without_by")
+    return periods
 
 
 def _comparison(snapshot: Snapshot, name: str, shown: Sequence[str], period: Period | None) -> Comparison:
@@ -181,12 +188,8 @@ def _example(snapshot: Snapshot, stored: StoredDocument, shown: Sequence[str]) -
     entry = query.entry_of(snapshot, stored)
     cells = [(name, cell_text(entry.fields[name])) for name in shown if name in entry.fields]
     return Example(
-        _cut(entry.title, _LONGEST_CELL),
-        _cut(entry.text, _LONGEST_TEXT),
+        shortened(entry.title, _LONGEST_CELL),
+        shortened(entry.text, _LONGEST_TEXT),
         entry.tags,
-        [(name, _cut(cell, _LONGEST_CELL)) for name, cell in cells if cell],
+        [(name, shortened(cell, _LONGEST_CELL)) for name, cell in cells if cell],
     )
-
-
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[:longest].rstrip()}…"

@@ -86,7 +86,9 @@ class Themes(NamedTuple):
     tones: dict[str, int]  # documents by their overall tone
     themes: list[ThemeSummary]  # largest first
     other: ThemeSummary  # the complaints that fit none of them
+    filters: Mapping[str, Any] = {}  # those that chose the documents
     by: str | None = None
+    is_over_time: bool = False
     groups: Sequence[ValueCount] = ()
     groups_left_out: int = 0
     findings: Sequence[Finding] = ()  # clearest first
@@ -95,6 +97,15 @@ class Themes(NamedTuple):
     def rows(self) -> list[ThemeSummary]:
         """The themes, and the other complaints if there are any."""
         return self.themes + [self.other] * bool(self.other.documents)
+
+    @property
+    def main_measure(self) -> str:
+        """Complaints, unless the documents seldom judge, as news and manuals do."""
+        return (
+            "complaints"
+            if 20 * sum(theme.complaints for theme in self.rows) >= self.documents
+            else "documents"
+        )
 
     def as_dict(self) -> dict[str, Any]:
         return {name: plain(value) for name, value in self._asdict().items()}

@@ -25,3 +25,7 @@ def checked_name(name: object, what: Message) -> str:
     if not isinstance(name, str) or not name.strip() or len(name) > LONGEST_NAME or UNSTORABLE.search(name):
         raise OptionError("core.bad_name", what=what, longest=LONGEST_NAME, given=f"{name!r:.40}")
     return name.strip()
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest].rstrip()}…"

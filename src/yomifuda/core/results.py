@@ -65,6 +65,11 @@ class Refitted(NamedTuple):
     lost_labels: list[str]  # the user's, whose documents no longer make one topic
 
 
+class Undone(NamedTuple):
+    kind: Literal["theme", "document", "tag", "topic"]
+    name: str
+
+
 class Rules(NamedTuple):
     """The bans and merges in force."""
 

@@ -4,7 +4,7 @@ import gzip
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -98,6 +98,18 @@ class PageFile(_Destination):
     def write(self, html: str) -> None:
         with self._open() as file:
             file.write(html.encode(errors="replace"))
+
+
+class FindingsFile(_Destination):
+    """A workbook, a page or a plain table."""
+
+    def _check_name(self) -> None:
+        self.ending, endings = self.path.suffix.lower(), [".xlsx", ".html", ".csv"]
+        if self.ending not in endings:
+            raise self._error(Message("files.endings", endings=endings))
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        return self._open()
 
 
 class OutputFile(_Destination):

@@ -8,20 +8,28 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yomifuda.core.errors import OptionError
+from yomifuda.core.findings import Themes
 from yomifuda.core.results import Gloss, Overview, Report
 from yomifuda.messages import LANGUAGES, Message, percent, translated
-from yomifuda.render.text import explained, split_at_glosses, unexplained_note
+from yomifuda.render.text import explained, headlines, said, split_at_glosses, unexplained_note
 
 _KANA = re.compile("[ぁ-ヺｦ-ﾝ]")
 
 
-def report_page(name: str, report: Report, language: str | None) -> str:
-    """Without a language, that of most of the example documents."""
+def report_page(name: str, report: Report, themes: Sequence[Themes], language: str | None) -> str:
+    """`themes` holds one result for each column that is compared, or one alone."""
+    examples = [example.text for topic in report.topics for example in topic.examples]
+    language = chosen_language(language, themes[0], examples)
+    return _page("report", name, language, report._asdict() | {"themes": themes[0], "cross_tables": themes})
+
+
+def chosen_language(language: str | None, themes: Themes, examples: Sequence[str] = ()) -> str:
+    """Without one, that of most of the examples, or else of the quotes."""
     if language is None:
-        language = _language_of([example.text for topic in report.topics for example in topic.examples])
+        language = _language_of(examples or [quote.text for theme in themes.rows for quote in theme.quotes])
     if language not in LANGUAGES:
         raise OptionError("report.bad_language", languages=LANGUAGES, given=repr(language))
-    return _page("report", name, language, report._asdict())
+    return language
 
 
 def explain_page(name: str, text: str, glosses: Sequence[Gloss], language: str) -> str:
@@ -57,6 +65,6 @@ def _templates(language: str) -> Environment:
         # Anything else stays as it is, or a macro's markup would be escaped.
         finalize=lambda value: translated(value, language) if isinstance(value, Message) else value,
     )
-    templates.globals |= {"language": language, "message": Message}
+    templates.globals |= {"language": language, "message": Message, "headlines": headlines, "phrases": said}
     templates.filters |= {"number": "{:,}".format, "percent": percent}
     return templates

@@ -1,9 +1,10 @@
 """Text made ready to show. This needs neither rich nor Jinja, so every command can afford it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 
+from yomifuda.core.findings import Themes, ThemeSummary
 from yomifuda.core.results import Gloss, first_uses
 from yomifuda.messages import Message, translated
 
@@ -31,6 +32,32 @@ def unexplained_note(glosses: Sequence[Gloss]) -> str:
     terms = [gloss.term for gloss in first_uses(glosses) if not gloss.definition]
     code = "glosses.unexplained" if explained(glosses) else "glosses.only_unexplained"
     return Message(code, terms=terms) if terms else ""
+
+
+def headlines(themes: Themes) -> list[str]:
+    """The overall tone, and what is complained of and praised most."""
+    shares = {tone: count / max(themes.documents, 1) for tone, count in themes.tones.items()}
+    lines: list[str] = [Message("themes.overall", count=themes.documents, **shares)]
+    conditions = [*themes.filters.get("where", {}).items(), *themes.filters.items()]
+    if named := [
+        Message("report.labelled", label=name, text=each)
+        for name, each in conditions
+        if not isinstance(each, Mapping)
+    ]:
+        lines.insert(0, Message("themes.selected", filters=clauses(named)))
+    for measure in ("complaints", "praise"):
+        counts = sorted(
+            ((getattr(theme, measure), theme.name) for theme in themes.themes), key=lambda pair: -pair[0]
+        )
+        if leaders := [
+            Message("themes.counted", name=name, count=count) for count, name in counts[:3] if count
+        ]:
+            lines.append(Message(f"themes.most_{measure}", themes=leaders))
+    return lines
+
+
+def said(theme: ThemeSummary, tone: str) -> str:
+    return ", ".join(f"{each.phrase} {each.documents:,}" for each in theme.said if each.tone == tone)
 
 
 def split_at_glosses(text: str, glosses: Sequence[Gloss]) -> Iterator[tuple[str, int]]:

@@ -58,7 +58,7 @@ FACTS = {
     "shared_columns": "those that readers' links show",
     "themes": "[name, words] of each: found at the build or given, then edited",
     "corrections": "a document's id -> [tag -> added, theme -> added or its tone, its own tone or null]",
-    "history": "for each of the latest edits, oldest first: the facts that it changed, as they were before",
+    "history": "for each of the latest edits, oldest first: [kind, name, the changed facts as they were]",
     "definitions": "term -> the definition that a person set",
     # Learned
     "model": "document_count, alpha and beta",

@@ -80,6 +80,13 @@ class Snapshot:
                 self._remembered.popitem(last=False)
         return value
 
+    def remember_latest(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+        """For what follows from the slots and `key` alone, and so outlasts an edit. One value is kept."""
+        key, latest = (len(self.positions), key), self._of_model.get(name)
+        if latest is None or latest[0] != key:
+            self._of_model[name] = latest = key, make()
+        return cast(Value, latest[1])
+
     def lists(self, group: str, name: str) -> Lists:
         """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
 
@@ -202,6 +209,10 @@ class Snapshot:
     def codebook(self) -> dict[str, tuple[str, ...]]:
         """Each theme's words."""
         return {name: tuple(words) for name, words in self.fact("themes")}
+
+    def afresh(self) -> "Snapshot":
+        """Within a write: the state with the changes made so far."""
+        return Snapshot(self.database, self.state, self)
 
     def with_codebook(self, codebook: dict[str, tuple[str, ...]]) -> "Snapshot":
         """The same state with other themes."""

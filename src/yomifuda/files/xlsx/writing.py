@@ -72,6 +72,10 @@ _SHEET_HEAD = f"""{_DECLARATION}<worksheet xmlns="{_MAIN}"><sheetViews><sheetVie
 _WRITE_BYTES = 1 << 16
 
 
+class Flags(bytes):
+    """Cells of 0 or 1 that end a row. They are most of a coded table, so they are written in one go."""
+
+
 def escaped(text: str) -> bytes:
     """What XML cannot hold is written as Excel writes it, such as _x0001_."""
     return _SPECIAL.sub(_escape, text).encode()
@@ -101,6 +105,9 @@ def _value_cell(letters: bytes, row: int, value: object) -> bytes:
     """A value that Excel would round or shift is written as text."""
     if isinstance(value, str):
         return text_cell(letters, row, value)
+    if isinstance(value, Flags):
+        cells = value.replace(b"\0", b"<c><v>0</v></c>").replace(b"\1", b"<c><v>1</v></c>")
+        return cells.replace(b"<c>", b'<c r="%b%d">' % (letters, row), 1)
     if isinstance(value, bool):
         return b'<c r="%b%d" t="b"><v>%d</v></c>' % (letters, row, value)
     if type(value) is not int and is_missing(value):
@@ -132,6 +139,19 @@ def write_workbook(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequen
         for part, xml in _FIXED_PARTS.items():
             write_part(package, part, [(_DECLARATION + xml).encode()])
         write_part(package, "xl/worksheets/sheet1.xml", _sheet(header, rows))
+
+
+def write_with_sheet(
+    file: IO[bytes], workbook: IO[bytes], number: int, header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Copy a workbook, with these rows as its empty sheet of that number.
+
+    The first formats that it uses must be a heading's, a date's, a date and time's, and a time's.
+    """
+    sheet = f"xl/worksheets/sheet{number}.xml"
+    with ZipFile(workbook) as source, new_package(file) as package:
+        for part in source.namelist():
+            write_part(package, part, _sheet(header, rows) if part == sheet else [source.read(part)])
 
 
 def new_package(file: IO[bytes]) -> ZipFile:

@@ -1,0 +1,135 @@
+"""What a collection's documents say, theme by theme: counts, quotes, a cross-table, and one's clauses."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+import numpy as np
+
+from yomifuda.analytics.cross_table import CrossTable, measured
+from yomifuda.collection.codebook import coding_of
+from yomifuda.collection.query import column_of, matching
+from yomifuda.collection.summaries import grouping_of
+from yomifuda.core.arrays import Ints
+from yomifuda.core.errors import OptionError
+from yomifuda.core.findings import OTHER, TONES, Clause, Quote, Saying, Themes, ThemeSummary
+from yomifuda.core.names import folded, shortened
+from yomifuda.core.results import Filter, Period, Report
+from yomifuda.files.output import FindingsFile, OutputFile, PageFile
+from yomifuda.files.rows import TaggedRows
+from yomifuda.store.documents import StoredDocument
+from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.values import get_phrase
+from yomifuda.themes.coding import COMPLAINT, PRAISE
+from yomifuda.themes.quotes import Voices
+
+_SAYINGS, _QUOTES, _OTHER_QUOTES = 4, 3, 10  # of each tone
+_LONGEST_QUOTE, _MOST_TRIED = 160, 40
+_LOOSE_ENDS = " 、，,;；"
+
+
+def summarise_themes(snapshot: Snapshot, only: Filter, by: str | None, period: Period | None) -> Themes:
+    if period and by is None:
+        raise OptionError("columns.period_without_by")
+    kept, coding, voices = matching(snapshot, only), coding_of(snapshot), _voices(snapshot)
+    names, table = [*coding.names, OTHER], None
+    if by is not None:
+        grouping, is_time = grouping_of(snapshot, kept, by, period), column_of(snapshot, by).kind == "date"
+        table = CrossTable(names, coding.states, grouping, is_time)
+    summaries = []
+    for theme, (documents, praise, complaints) in enumerate(
+        measured(coding.states, kept, 2)[:, :, 1].tolist()
+    ):
+        name, clauses = names[theme], coding.clauses_of(theme, kept)
+        said = [
+            Saying(get_phrase(snapshot.connection, phrase), TONES[tone], count)
+            for phrase, tone, count in voices.commonest(clauses, _SAYINGS)
+        ]
+        quotes: list[Quote] = []
+        most = _OTHER_QUOTES if name is OTHER else _QUOTES
+        for tone in (COMPLAINT, PRAISE) if praise or complaints else (0,):
+            agrees = coding.states[theme, coding.documents[clauses]] & tone == tone  # unless corrected
+            quotes += islice(
+                _quotes(snapshot, clauses[agrees & (coding.clause_tones[clauses] == tone)], tone), most
+            )
+        words, cells = list(snapshot.codebook.get(name, ())), table.cells(theme) if table else []
+        summaries.append(ThemeSummary(name, words, documents, praise, complaints, said, quotes, cells))
+    *themes, other = summaries
+    tones = dict(zip(TONES, np.bincount(coding.tones[kept], minlength=len(TONES)).tolist(), strict=True))
+    themes.sort(key=lambda theme: -theme.documents)
+    result = Themes(
+        int(kept.sum()), tones, themes, other, {name: each for name, each in only.items() if each}
+    )
+    if table is None:
+        return result
+    return result._replace(
+        by=grouping.column,
+        is_over_time=is_time,
+        groups=table.groups,
+        groups_left_out=grouping.left_out,
+        findings=table.findings(),
+    )
+
+
+def _voices(snapshot: Snapshot) -> Voices:
+    def gather() -> Voices:
+        columns = (snapshot.array(f"clauses/{name}") for name in ("phrases", "opens_sentence", "word_counts"))
+        return Voices(coding.documents, coding.clause_tones, *columns)
+
+    coding = coding_of(snapshot)
+    return snapshot.remember(("voices", coding), gather)
+
+
+def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:
+    """No two are from one document, or read the same."""
+    seen: set[str] = set()
+    for first, last in islice(_voices(snapshot).typical(clauses), _MOST_TRIED):
+        stored = snapshot.document(int(coding_of(snapshot).documents[first]))
+        text = " ".join(_text(snapshot, stored, first, last).split()).strip(_LOOSE_ENDS)
+        if text and seen.isdisjoint(marks := (stored.id, folded(text))):
+            seen.update(marks)
+            yield Quote(stored.id, shortened(text, _LONGEST_QUOTE), TONES[tone])
+
+
+def _text(snapshot: Snapshot, stored: StoredDocument, first: int, last: int) -> str:
+    field = stored.document.title if snapshot.array("clauses/in_title")[first] else stored.document.text
+    return field[
+        snapshot.array("clauses/starts")[first] : snapshot.array("clauses/ends")[first : last + 1].max()
+    ]
+
+
+def document_clauses(snapshot: Snapshot, stored: StoredDocument) -> list[Clause]:
+    coding, slot = coding_of(snapshot), int(snapshot.slots[stored.position])
+    themes: dict[int, list[str]] = {clause: [] for clause in range(*coding.offsets[slot : slot + 2])}
+    for theme, name in enumerate(coding.names):
+        for clause in coding.clauses_in(theme, slot).tolist():
+            themes[clause].append(name)
+    columns = [snapshot.array(f"clauses/{name}") for name in ("in_title", "starts", "ends")]
+    return [
+        Clause._make(
+            (text, *(column[at].item() for column in columns), names, TONES[coding.clause_tones[at]])
+        )
+        for at, names in themes.items()
+        if (text := _text(snapshot, stored, at, at)).strip()
+    ]
+
+
+def write_themes(
+    output: FindingsFile,
+    name: str,
+    themes: Themes,
+    headings: Mapping[str, str],
+    rows: TaggedRows,
+    language: str | None,
+) -> None:
+    from yomifuda.render import pages  # slow to load
+
+    if output.ending == ".csv":
+        OutputFile(output.path).write_cells(*themes.table())
+    elif output.ending == ".xlsx":
+        from yomifuda.render.workbook import write_findings
+
+        with output.open() as file:
+            write_findings(file, name, themes, headings, rows, pages.chosen_language(language, themes))
+    else:
+        report = Report(themes.documents, 0, [], [], [])
+        PageFile(output.path).write(pages.report_page(name, report, [themes], language))

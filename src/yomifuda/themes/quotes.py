@@ -1,0 +1,74 @@
+"""What documents say of a theme: its commonest phrases, and a few passages that stand for the rest."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from yomifuda.core.arrays import Bools, Ints, group_starts, offsets_of
+from yomifuda.core.keys import Keys
+from yomifuda.themes.coding import COMPLAINT, PRAISE
+
+_MOST_CANDIDATES = 2000
+_BEST_WORDS, _MOST_WORDS = 6, 14  # of a passage, not counting function words
+
+
+class Said(NamedTuple):
+    phrase: int  # its key
+    tone: int
+    documents: int
+
+
+class Passage(NamedTuple):
+    """A run of clauses within one sentence."""
+
+    first: int
+    last: int
+
+
+class Voices:
+    """All its arguments are by clause."""
+
+    def __init__(
+        self, documents: Ints, tones: Ints, phrases: Keys, opens_sentence: Bools, word_counts: Ints
+    ) -> None:
+        self._documents, self._tones, self._phrases = documents, tones, phrases
+        self._sentence_offsets = np.append(np.flatnonzero(opens_sentence), len(documents))
+        self._words_before = offsets_of(word_counts)
+
+    def commonest(self, clauses: Ints, most: int) -> list[Said]:
+        """So many of each tone, by the number of documents that say them."""
+        clauses = clauses[self._phrases[clauses] != 0]
+        keys, numbers = np.unique(self._phrases[clauses], return_inverse=True)
+        pairs = np.sort(numbers.astype(np.int64) << 32 | self._documents[clauses])
+        counts = np.bincount(pairs[group_starts(pairs)] >> 32)
+        votes = np.bincount(numbers * 3 + self._tones[clauses], minlength=3 * len(keys))
+        tones, order = votes.reshape(-1, 3).argmax(axis=1), np.argsort(-counts, kind="stable")
+        return [
+            Said(int(keys[place]), tone, int(counts[place]))
+            for tone in (COMPLAINT, PRAISE, 0)
+            for place in order[(tones[order] == tone) & (counts[order] > 1)][:most]
+        ]
+
+    def typical(self, clauses: Ints) -> Iterator[Passage]:
+        """Best first: short, and saying what many say. Each phrase has a turn before any has a second."""
+        clauses = clauses[:: len(clauses) // _MOST_CANDIDATES + 1]
+        sentences = np.searchsorted(self._sentence_offsets, clauses, "right")
+        firsts, ends = self._sentence_offsets[sentences - 1], self._sentence_offsets[sentences]
+        # A whole sentence reads better than a clause, unless it is long or also says the opposite.
+        is_whole = self._words_before[ends] - self._words_before[firsts] <= _MOST_WORDS
+        for step in range(int((ends - firsts)[is_whole].max(initial=0))):
+            tones = self._tones[np.minimum(firsts + step, ends - 1)]
+            is_whole &= (tones == 0) | (tones == self._tones[clauses])
+        firsts, ends = np.where(is_whole, firsts, clauses), np.where(is_whole, ends, clauses + 1)
+
+        phrases = self._phrases[clauses]
+        _, numbers, counts = np.unique(phrases, return_inverse=True, return_counts=True)
+        words = np.maximum(self._words_before[ends] - self._words_before[firsts], 0.5)
+        scores = (
+            np.log(counts[numbers]) * (phrases != 0) - 1.5 * np.abs(np.log(words / _BEST_WORDS)) + is_whole
+        )
+        order = np.lexsort((-scores, numbers))
+        turns = np.arange(len(order)) - offsets_of(counts)[numbers[order]]
+        for place in order[np.lexsort((-scores[order], turns))]:
+            yield Passage(int(firsts[place]), int(ends[place]) - 1)
