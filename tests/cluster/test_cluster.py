@@ -78,14 +78,16 @@ def test_own_tags_are_the_same(cluster, texts):
 
 @pytest.mark.parametrize("given", ["address", "client"])
 def test_a_store_is_the_same_and_does_not_name_the_cluster(cluster, texts, tmp_path, given):
-    dumps = []
+    dumps, codebooks = [], []
     for name, where in (("here", None), ("there", getattr(cluster, given))):
         with yomifuda.build(texts, cluster=where, **QUICK) as collection:
             collection.save(tmp_path / name)
+            codebooks.append(collection.codebook())
         connection = sqlite3.connect(tmp_path / name)
         tables = ("arrays", "postings", "phrases")
         dumps.append([line for line in connection.iterdump() if any(f'INTO "{t}"' in line for t in tables)])
         connection.close()
+    assert codebooks[0] and codebooks[0] == codebooks[1]
     assert dumps[0] and sorted(dumps[0]) == sorted(dumps[1])
     assert b"127.0.0.1" not in (tmp_path / "there").read_bytes()
 

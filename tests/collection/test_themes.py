@@ -319,3 +319,27 @@ def test_the_report_leads_with_the_findings(shop, tmp_path):
     assert "<b>味" not in page and LATE not in page
     with pytest.raises(OutputError, match="xlsx"):
         shop.export_themes(tmp_path / "out.pdf")
+
+
+def test_a_value_off_the_scale_counts_as_elsewhere():
+    texts = {
+        "1": "配送が遅い。",
+        "2": "箱を開けた。",
+        "3": "箱を開けた。",
+        "4": "箱を開けた。",
+        "不明": "配送が遅い。",
+    }
+    rows = [{"rating": rating, "text": text} for rating, text in texts.items()] * 30
+    with yomifuda.build(rows, codebook=CODEBOOK) as collection:
+        [found] = collection.themes("rating").findings
+    assert (found.where, found.share, found.share_elsewhere) == ({"rating": ["1"]}, 1, 0.25)
+
+
+@pytest.mark.parametrize(
+    "texts", [[""], ["😀", "x\0y が遅い\ud800"], ["word " * 8000]], ids=["blank", "odd", "long"]
+)
+def test_awkward_documents_go_all_the_way_through(texts, tmp_path):
+    with yomifuda.build(texts) as collection:
+        assert collection.export_themes(tmp_path / "out.xlsx").documents == len(texts)
+        collection.remove([hit.id for hit in collection.search()])
+        assert collection.edit_theme("配送") == 0 and not collection.suggest_themes().missed

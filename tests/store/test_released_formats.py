@@ -109,3 +109,9 @@ def test_it_grows_and_refits(released):
     assert "電池" in released.get("n2").tags
     released.refit()
     assert len(released) == 41
+
+
+def test_it_gets_themes(released):
+    theme = released.themes().themes[0]
+    assert theme.documents == released.count(theme=theme.name) > 1
+    assert released.delete_theme(theme.name) == theme.documents

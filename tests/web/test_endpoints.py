@@ -37,6 +37,14 @@ def test_every_count_leads_to_that_many_documents(owner):
     assert got(owner, "search", where=where, about=contrast["tag"])["total"] == contrast["documents"]
 
 
+def test_the_filters_of_themes_reach_the_api(owner):
+    totals = [
+        got(owner, "search", tone=tone)["total"] for tone in ("positive", "negative", "mixed", "neutral")
+    ]
+    assert sum(totals) == 80 and got(owner, "summary", theme="(other)")["documents"] <= totals[1] + totals[2]
+    assert owner.get("/api/search", params={"theme": "no such theme"}).is_client_error
+
+
 def test_a_document_shows_where_its_tags_are_mentioned(owner):
     document = got(owner, "document", id="a02")
     marked = [document["text"][start:end] for tag in document["tags"] for start, end in tag["in_text"]]

@@ -39,12 +39,14 @@ class CrossTable:
 
     def findings(self) -> list[Finding]:
         """Clearest first. Documents with no value take no part."""
-        is_ordered = self._grouping.ordered > 1
-        candidates = self.groups[: self._grouping.ordered] if is_ordered else self.groups
-        compared = [
-            at for at, group in enumerate(candidates) if group.documents and group.label is not NO_VALUE
+        ordered = self._grouping.ordered
+        is_ordered = ordered > 1
+        valued = [
+            at for at, group in enumerate(self.groups) if group.documents and group.label is not NO_VALUE
         ]
-        columns = compared if is_ordered else [*compared, len(self.groups)]  # with those too small to show
+        compared = [at for at in valued if at < ordered] if is_ordered else valued
+        # Values off the scale, and groups too small to show, count only as elsewhere. Time has no elsewhere.
+        columns = compared if is_ordered and self._is_time else [*valued, len(self.groups)]
         counts, sizes = self._counts[:, :, columns], self._sizes[columns]
         counts[[name is OTHER for name in self._names], 0] = 0  # the same documents as its complaints
         counts = counts.reshape(len(counts) * len(MEASURES), len(columns))

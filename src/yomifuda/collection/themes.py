@@ -22,7 +22,7 @@ from yomifuda.store.values import get_phrase
 from yomifuda.themes.coding import COMPLAINT, PRAISE
 from yomifuda.themes.quotes import Voices
 
-_SAYINGS, _QUOTES, _OTHER_QUOTES = 4, 3, 10  # of each tone
+_SAYINGS, _QUOTES, _OTHER_QUOTES = 4, 3, 6  # of each tone
 _LONGEST_QUOTE, _MOST_TRIED = 160, 40
 _LOOSE_ENDS = " 、，,;；"
 
@@ -82,8 +82,10 @@ def _voices(snapshot: Snapshot) -> Voices:
 def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:
     """No two are from one document, or read the same."""
     seen: set[str] = set()
-    for first, last in islice(_voices(snapshot).typical(clauses), _MOST_TRIED):
-        stored = snapshot.document(int(coding_of(snapshot).documents[first]))
+    coding = coding_of(snapshot)
+    is_sure = coding.tones[coding.documents[clauses]] == tone  # nothing in the document says otherwise
+    for first, last in islice(_voices(snapshot).typical(clauses, is_sure), _MOST_TRIED):
+        stored = snapshot.document(int(coding.documents[first]))
         text = " ".join(_text(snapshot, stored, first, last).split()).strip(_LOOSE_ENDS)
         if text and seen.isdisjoint(marks := (stored.id, folded(text))):
             seen.update(marks)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -38,7 +37,7 @@ class ThemeTerminal(Terminal):
             self._findings(themes)
 
     def _indented(self, *parts: Text | str) -> None:
-        self._console.print(Padding.indent(Text.assemble(*parts), 2), overflow="fold")
+        self._console.print(Text.assemble("  ", *parts), soft_wrap=True)
 
     def _voices(self, theme: ThemeSummary, is_whole: bool) -> None:
         if not theme.documents:

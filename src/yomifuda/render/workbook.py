@@ -7,6 +7,7 @@ from typing import IO, Any
 from xlsxwriter import Workbook
 
 from yomifuda.core.findings import MEASURES, Themes
+from yomifuda.core.names import shortened
 from yomifuda.files.rows import THEME_COLUMNS, TaggedRows
 from yomifuda.files.xlsx.writing import Flags, write_with_sheet
 from yomifuda.messages import Message
@@ -15,6 +16,7 @@ from yomifuda.render.text import headlines, printable, said
 _COLOURS = {"documents": "#8a96a8", "praise": "#2f6296", "complaints": "#c4532a"}
 _SHADES = {"documents": "#b4bbc6", "praise": "#8fb4dc", "complaints": "#f0a283"}
 _CHARTED_THEMES, _CHARTED_LINES = 15, 4
+_LONGEST_CELL = 16_000  # a cell holds twice this, but counts an emoji as two
 _CHART_WIDTH, _ROW_PIXELS = 900, 20
 
 
@@ -41,7 +43,9 @@ def _coded(rows: TaggedRows, columns: Iterable[str], names: Sequence[str]) -> It
         for block, found in enumerate(result.themes[: len(MEASURES)]):
             for name in found:
                 flags[block * len(names) + places[name]] = 1
-        yield [*map(row.as_values().get, columns), result.themes.tone, Flags(flags)]
+        values = map(row.as_values().get, columns)
+        cells = (shortened(value, _LONGEST_CELL) if isinstance(value, str) else value for value in values)
+        yield [*cells, result.themes.tone, Flags(flags)]
 
 
 class _Sheets:

@@ -36,9 +36,10 @@ def _batches(connection: Connection) -> Iterator[ClauseBatch]:
 
 def clause_sample(connection: Connection, seed: int) -> Sample:
     """Of the documents that are still there."""
-    alive = np.ones(len(get_array(connection, "slots/positions")), np.bool_)
+    lengths = get_array(connection, "clauses/lengths")
+    alive = np.ones(len(lengths), np.bool_)
     alive[get_array(connection, "slots/dead")] = False
-    return sampled(_batches(connection), alive, seed)
+    return sampled(_batches(connection), lengths, alive, seed)
 
 
 def all_clause_words(connection: Connection) -> ClauseWords:

@@ -21,6 +21,8 @@ from yomifuda.themes.clauses import Clauses
 from yomifuda.themes.groups import MOST_SAMPLED, ClauseWords, Sample
 from yomifuda.themes.words import ThemeWords
 
+_MOST_SAMPLED_CLAUSES = 400_000  # so that long documents take no more memory than short ones
+
 
 class ClauseBatch(NamedTuple):
     """It numbers its own words, so that no vocabulary grows while documents stream past."""
@@ -70,10 +72,11 @@ def clause_words(lengths: Ints, word_counts: Ints, words: list[Ints], keys: list
     return ClauseWords(all_keys, offsets_of(word_counts), numbers, row_of_each(offsets_of(lengths)))
 
 
-def sampled(batches: Iterable[ClauseBatch], alive: Bools, seed: int) -> Sample:
+def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: int) -> Sample:
     """A word takes the spelling and kind that it has in the batch that uses it most."""
     is_chosen = np.zeros(len(alive), np.bool_)
-    is_chosen[np.random.default_rng(seed % 2**64).permutation(np.flatnonzero(alive))[:MOST_SAMPLED]] = True
+    drawn = np.random.default_rng(seed % 2**64).permutation(np.flatnonzero(alive))[:MOST_SAMPLED]
+    is_chosen[drawn[offsets_of(lengths[drawn])[:-1] < _MOST_SAMPLED_CLAUSES]] = True
     parts = list(_selected(batches, is_chosen))
 
     def joined(field: str) -> Ints:

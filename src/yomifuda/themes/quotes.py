@@ -10,7 +10,7 @@ from yomifuda.core.keys import Keys
 from yomifuda.themes.coding import COMPLAINT, PRAISE
 
 _MOST_CANDIDATES = 2000
-_BEST_WORDS, _MOST_WORDS = 6, 14  # of a passage, not counting function words
+_BEST_WORDS, _MOST_WORDS = 5, 12  # of a passage, not counting function words
 
 
 class Said(NamedTuple):
@@ -50,9 +50,10 @@ class Voices:
             for place in order[(tones[order] == tone) & (counts[order] > 1)][:most]
         ]
 
-    def typical(self, clauses: Ints) -> Iterator[Passage]:
-        """Best first: short, and saying what many say. Each phrase has a turn before any has a second."""
-        clauses = clauses[:: len(clauses) // _MOST_CANDIDATES + 1]
+    def typical(self, clauses: Ints, is_sure: Bools) -> Iterator[Passage]:
+        """Best first: short, sure in tone, and saying what many say. Each phrase has one turn at a time."""
+        every = len(clauses) // _MOST_CANDIDATES + 1
+        clauses, is_sure = clauses[::every], is_sure[::every]
         sentences = np.searchsorted(self._sentence_offsets, clauses, "right")
         firsts, ends = self._sentence_offsets[sentences - 1], self._sentence_offsets[sentences]
         # A whole sentence reads better than a clause, unless it is long or also says the opposite.
@@ -65,9 +66,8 @@ class Voices:
         phrases = self._phrases[clauses]
         _, numbers, counts = np.unique(phrases, return_inverse=True, return_counts=True)
         words = np.maximum(self._words_before[ends] - self._words_before[firsts], 0.5)
-        scores = (
-            np.log(counts[numbers]) * (phrases != 0) - 1.5 * np.abs(np.log(words / _BEST_WORDS)) + is_whole
-        )
+        scores = np.log(counts[numbers]) * (phrases != 0) - 1.5 * np.abs(np.log(words / _BEST_WORDS))
+        scores += is_whole + 2 * is_sure
         order = np.lexsort((-scores, numbers))
         turns = np.arange(len(order)) - offsets_of(counts)[numbers[order]]
         for place in order[np.lexsort((-scores[order], turns))]:
