@@ -11,6 +11,7 @@ from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.coding import Coding
 from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
+from yomifuda.themes.ratings import with_learned_tone
 
 Codebook = dict[str, tuple[str, ...]]
 
@@ -47,6 +48,9 @@ def coding_of(snapshot: Snapshot) -> Coding:
     def code() -> Coding:
         clauses = snapshot.remember_latest("theme clauses", tuple(snapshot.codebook.values()), find_clauses)
         tones = snapshot.lists("clauses", "tones")
-        return Coding(list(snapshot.codebook), clauses, tones.offsets, tones.values, snapshot.corrections)
+        signs = with_learned_tone(
+            tones.values, snapshot.array("clauses/phrases"), snapshot.fact("learned_tones")
+        )
+        return Coding(list(snapshot.codebook), clauses, tones.offsets, signs, snapshot.corrections)
 
     return snapshot.remember(("coding", _themes(snapshot)), code)

@@ -12,6 +12,7 @@ from yomifuda import pipeline
 from yomifuda.analytics.drift import Familiarity, refit_advice
 from yomifuda.collection.codebook import make_codebook
 from yomifuda.collection.placement import NewRow, NewRows, Placement
+from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, record_sources
 from yomifuda.core.documents import Document
@@ -137,6 +138,7 @@ def _fit(
     set_fact(connection, "labels", [""] * len(tagging.all_topics))
     set_fact(connection, "history", [])
     set_fact(connection, "drift", {"fitted": asdict(indexer.familiarity), "added": asdict(Familiarity())})
+    learn_from_ratings(connection)
     record_sources(connection, settings.files)
     return tagging
 
@@ -156,6 +158,7 @@ def index_again(snapshot: Snapshot) -> None:
     is_free = ~np.isin(fresh, keys[~is_stale[:-1]])
     keys[stale[is_free]] = fresh[is_free]
     writing.replace_keys(snapshot.connection, keys)
+    learn_from_ratings(snapshot.connection)
     if not snapshot.codebook:
         _put_themes(snapshot.connection, snapshot.settings, silent)
 

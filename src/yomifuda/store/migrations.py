@@ -56,6 +56,7 @@ def _from_format_1(connection: Connection) -> None:
         "shared_columns": [],
         "themes": [],
         "corrections": {},
+        "learned_tones": {},
         "history": [],
         "definitions": {},
         "sources": {"paths": [], "contents": []},

@@ -63,6 +63,7 @@ FACTS = {
     # Learned
     "model": "document_count, alpha and beta",
     "topics": "by topic: its automatic `label`, and its `terms`",
+    "learned_tones": "a phrase -> 1 or -1, where the ratings show a tone that the lexicon does not",
     "drift": "`fitted` and `added`, each with its numbers of documents, terms and familiar terms",
     "ranker": "the names of the parts that the method's ranker has",
     "ranker/trees": "the trees that it was fitted with, which test features by name",

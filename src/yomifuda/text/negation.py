@@ -10,7 +10,7 @@ from yomifuda.text.words import NOUNS, Kind, Trait, Word, roles_by_lemma
 
 _NEGATES, _NEGATES_NEXT, _BRIDGES, _OBSERVES, _TROUBLE, _BECOMES = (1 << bit for bit in range(6))
 _COMMA, _OR, _CAUSE, _FAILS, _COPULA, _ASKS, _HEDGES, _FREE, _OF, _LACKS = (1 << bit for bit in range(6, 16))
-_LINKS, _HARDLY = 1 << 16, 1 << 17
+_LINKS, _HARDLY, _ENDS = (1 << bit for bit in range(16, 19))
 
 # By lemma. A Japanese negation follows what it negates, and an English one comes before it.
 _ROLES = {
@@ -22,18 +22,19 @@ _ROLES = {
         """,
     # What may stand between a predicate and its negation, besides adverbs.
     _LINKS: """
-        は も が の と に で だ です ます た て 居る てる 有る 御座る 為る 致す れる られる 出来る 呉れる 貰う
-        頂く 思う 言う 感ずる 感じる 見える 訳 わけ こと 事 そう さ 程 成る 全く 一切 余り 何 必要
+        は も が の を と に で だ です ます た て 居る てる 有る 御座る 為る 致す れる られる 出来る 呉れる
+        貰う 頂く 思う 言う 感ずる 感じる 見える 訳 わけ こと 事 そう さ 程 成る 全く 一切 余り 何 がる
         a an the any anything at all as so too very that this it them much quite even ever such of to be been
-        is was are were have had has get got feel felt seem look think say call find found i we you they my
-        our
+        is was are were have had has get got feel felt seem look think do did time say call find found i we
+        you they my our
         """,
+    _ENDS: "なくなる 無くなる",
     _HARDLY: "難い にくい",
     _BRIDGES: """
         は も が の を に と や で か て た たり だ ・ 等 など なんて 為る れる られる ます 居る てる 有る
         こと 事 よう 様 ところ 所 今 一 つ 一つ 一度 全く 一切 特に 殆ど 全然 余り 未だ 別に ほぼ 何 起こる
         起こす 起きる 発生 生ずる 生じる 出る 付く 残る 気 成る 感ずる 感じる 見る 見える 見当たる 見受ける
-        目立つ 出来る 明らか 知る 所見 兆候 様子 示唆 疑う 思う せる
+        目立つ 出来る 明らか 知る 所見 兆候 様子 気配 示唆 疑う 思う せる
         a an any single major real more further sign of or had have has get got been experience experienced
         notice noticed find found see seen cause caused even ever once
         """,
@@ -79,6 +80,7 @@ def is_negated(tokens: Tokens, firsts: Ints, ends: Ints, is_idiom: Bools) -> Boo
     ceases = (roles & _NEGATES != 0) & (after(roles) & _BECOMES != 0)
     denies = (roles & _NEGATES != 0) | (roles & _LINKS != 0) & (after(roles) & _NEGATES != 0)
     ceases &= ~after(denies, steps=2)  # なくなりません
+    ceases |= (roles & _ENDS != 0) & ~after(denies)
     doubts = (roles & _HARDLY != 0) & (before(roles) & _HEDGES != 0)  # 良いとは言い難い
     is_listed = (after(roles) & (_OR | _COMMA) == _OR) & ~negates_next  # "not clean or quiet"
     links = (roles & _LINKS != 0) | is_listed | (roles & (_OR | _COMMA | _NEGATES_NEXT) == _OR)

@@ -14,7 +14,7 @@ from yomifuda.text.tokens import Tokens
 from yomifuda.text.words import Kind
 from yomifuda.themes.cues import COMPLAINS, PRAISES, Cue, Units, cross, find_units
 from yomifuda.themes.phrases import find_phrases
-from yomifuda.themes.tone import COMPLAINT, MILD, judge
+from yomifuda.themes.tone import MILD, judge, score_parts
 
 # How a part follows the one before. A later one overrides an earlier one.
 _PLAIN, _REASON, _CONTRAST, _SENTENCE = range(1, 5)
@@ -38,21 +38,17 @@ class Clauses(NamedTuple):
 def find_clauses(tokens: Tokens) -> Clauses:
     units = find_units(tokens)
     judged = judge(tokens, units)
-    links = np.where(units.is_latin, _english_links(units), _japanese_links(units))
+    links = np.maximum(_english_links(tokens, units), _japanese_links(tokens, units))
     links[before(units.are(Kind.STOP), True)] = _SENTENCE
     parts = np.flatnonzero(links)
-    is_wish = _any(units.have(Cue.WISH), parts)
-    is_supposed = _any(_supposes(units), parts) & ~is_wish
-    scores = np.add.reduceat(judged.scores, parts, dtype=np.int32)
-    scores[is_wish], scores[is_supposed] = COMPLAINT, 0  # whatever their words
+    scores, is_set_aside = score_parts(units, judged.scores, parts)
     opens = np.flatnonzero(~_joins_previous(units, parts, links[parts], scores))
     totals = np.add.reduceat(scores, opens)
     tones = (np.sign(totals) * (np.abs(totals) >= MILD)).astype(np.int8)
 
     firsts = units.firsts[parts[opens]]
     lengths = np.diff(firsts, append=len(tokens))
-    is_supposed = np.repeat(is_supposed, np.diff(parts, append=len(links)))
-    phrases, subjects, texts = find_phrases(tokens, units, judged, is_supposed, parts[opens], tones)
+    phrases, subjects, texts = find_phrases(tokens, units, judged, is_set_aside, parts[opens], tones)
     return Clauses(
         np.repeat(np.arange(len(firsts), dtype=np.int32), lengths),
         tokens.documents[firsts],
@@ -67,55 +63,49 @@ def find_clauses(tokens: Tokens) -> Clauses:
 
 
 def _places(tokens: Tokens, firsts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    ends = ends - (tokens.characters.codes[tokens.starts[ends - 1]] <= ord(" "))  # a line's or field's end
+    """Without the end of a line or field, or the bracket that opens the next clause."""
+    ends = ends - np.isin(tokens.characters.codes[tokens.starts[ends - 1]], list(map(ord, "\0\n\v\f(")))
     starts, stops = tokens.original_offsets(firsts, np.maximum(ends, firsts + 1))
     return starts, np.where(ends > firsts, stops, starts)
 
 
-def _japanese_links(units: Units) -> Ints:
-    """By unit, how it follows a part that ends before it; 0 within a part. Also cuts after any pause."""
+def _japanese_links(tokens: Tokens, units: Units) -> Ints:
+    """By unit, how it follows a part that ends before it; 0 within a part. Pauses cut English too."""
     function, pause = units.are(Kind.FUNCTION), units.have(Cue.PAUSE)
-    inflects = units.are(Kind.VERB, Kind.ADJECTIVE) | (function & units.end_in("ただすいんずる"))
+    inflects = units.are(Kind.VERB, Kind.ADJECTIVE) | function & units.end_in("ただすいんずる")
     after_predicate = function & before(inflects)
-    goes_on = after(function | units.have(Cue.EMPTY | Cue.LIGHT | Cue.NOT))
 
-    is_plain = after_predicate & units.end_in("てでしばら") | units.have(Cue.COPULA) & units.end_in("でら")
-    is_plain |= units.end_in("くず") & inflects & ~after(units.are(Kind.VERB)) & ~units.have(Cue.DEGREE)
+    is_plain = after_predicate & units.end_in("てでしばらすん")
+    is_plain |= units.have(Cue.COPULA) & units.end_in("でらす")
+    is_plain |= inflects & units.end_in("くず") & ~after(units.are(Kind.VERB)) & ~units.have(Cue.DEGREE)
+    is_plain &= ~after(function | units.have(Cue.EMPTY | Cue.LIGHT | Cue.NONE))  # 使っている goes on
+    is_plain |= pause | ~after(tokens.touches_previous[units.firsts])
     is_reason = units.have(Cue.REASON) & (before(inflects) | units.end_in("で"))
-    is_contrast = units.have(Cue.CONTRAST) & (before(inflects | units.end_in("なの")) | ~units.end_in("に"))
-    is_contrast |= after_predicate & units.end_in("が")
-    ends = np.select([is_contrast, is_reason, is_plain & ~goes_on | pause], [_CONTRAST, _REASON, _PLAIN])
-    ends = np.where(pause, np.maximum(ends, before(ends)), ends)
+    is_contrast = units.have(Cue.CONTRAST) | after_predicate & units.end_in("が")
+    is_contrast &= ~units.end_in("に") | before(inflects | units.end_in("なの"))
+    ends = np.select([is_contrast, is_reason, is_plain], [_CONTRAST, _REASON, _PLAIN]) * ~units.is_latin
+    ends = np.where(pause, np.maximum(ends, before(ends)), ends)  # a comma stays with what it follows
     links: Ints = before(ends) * ~(pause | units.are(Kind.STOP))
     links[units.have(Cue.TURN) & after(pause)] = _CONTRAST
-    return links.astype(np.int8)
+    return links
 
 
-def _english_links(units: Units) -> Ints:
-    opens = [
-        units.have(Cue.CONTRAST | Cue.TURN),
-        units.have(Cue.REASON | Cue.CONDITION),
-        before(units.have(Cue.PAUSE)),
-        units.have(Cue.LINK) & ~(units.have(Cue.DEGREE) & ~after(units.are(Kind.FUNCTION))),  # not "so good"
-    ]
-    return np.select(opens, [_CONTRAST, _REASON, _PLAIN, _PLAIN]).astype(np.int8)
-
-
-def _any(found: Bools, parts: Ints) -> Bools:
-    some: Bools = np.logical_or.reduceat(found, parts)
-    return some
-
-
-def _supposes(units: Units) -> Bools:
-    """Marks of what is only supposed, expected or asked."""
-    is_if = units.have(Cue.COPULA | Cue.PAST) & units.end_in("ら")  # なら, たら
-    return is_if | units.have(Cue.CONDITION | Cue.DOUBT | Cue.QUESTION)
+def _english_links(tokens: Tokens, units: Units) -> Ints:
+    is_degree = units.have(Cue.DEGREE) & ~after(units.are(Kind.FUNCTION))  # "so good", against "so we left"
+    is_plain = units.have(Cue.LINK) & ~is_degree
+    # In a hurry, people mark a new sentence by its capital alone.
+    initials = tokens.characters.codes[tokens.starts[units.firsts]]
+    has_capital = (initials >= ord("A")) & (initials <= ord("Z"))
+    is_plain |= has_capital & (units.letters >= ord("a")) & before(units.is_latin & ~has_capital)
+    opens = [units.have(Cue.CONTRAST | Cue.TURN), units.have(Cue.REASON | Cue.CONDITION), is_plain]
+    links: Ints = np.select(opens, [_CONTRAST, _REASON, _PLAIN]) * units.is_latin
+    return links
 
 
 def _joins_previous(units: Units, parts: Ints, links: Ints, scores: Ints) -> Bools:
     is_verb = units.are(Kind.VERB, Kind.ADJECTIVE) | units.have(Cue.COPULA | Cue.AUXILIARY)
-    says = _any(is_verb, parts) | (scores != 0)
-    has_subject = _any(units.are_nouns & ~units.have(PRAISES | COMPLAINS), parts)
+    says = np.logical_or.reduceat(is_verb, parts) | (scores != 0)
+    has_subject = np.logical_or.reduceat(units.are_nouns & ~units.have(PRAISES | COMPLAINS), parts)
     is_close, is_silent = links < _CONTRAST, np.abs(scores) < MILD
 
     # A list goes with the predicate that follows it, or else with the one before it.

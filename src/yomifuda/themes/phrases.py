@@ -43,7 +43,7 @@ class _Sayings(NamedTuple):
 
 
 def find_phrases(
-    tokens: Tokens, units: Units, judged: Judged, is_supposed: Bools, firsts: Ints, tones: Ints
+    tokens: Tokens, units: Units, judged: Judged, is_set_aside: Bools, firsts: Ints, tones: Ints
 ) -> tuple[Keys, Ints, dict[int, str]]:
     """For the clauses that open at these units: each one's phrase and subject, and the phrases' texts.
 
@@ -58,9 +58,10 @@ def find_phrases(
     sayings = _Sayings(*map(np.concatenate, zip(*found, strict=True)))
     clauses = np.searchsorted(firsts, sayings.heads, side="right") - 1
     signs = np.where(units.have(Cue.WISH), -1, np.sign(judged.scores) * is_verdict)[sayings.heads]
+    sayings.subjects[np.searchsorted(firsts, sayings.subjects, side="right") - 1 != clauses] = -1
     ranks = 2 * (signs != 0) + (sayings.subjects >= 0)
     order = np.lexsort((sayings.heads, -ranks, clauses))
-    order = order[(((signs == 0) | (signs == tones[clauses])) & ~is_supposed[sayings.heads])[order]]
+    order = order[(((signs == 0) | (signs == tones[clauses])) & ~is_set_aside[sayings.heads])[order]]
     best = order[group_starts(clauses[order])]
 
     phrases, subjects = np.zeros(len(firsts), np.uint64), np.full(len(firsts), -1)
@@ -87,7 +88,7 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
     is_noun_verb = units.are(Kind.VERBAL, Kind.QUALITY) & after(light)  # 充電できない
     describes = units.are(Kind.ADJECTIVE) | units.are(Kind.QUALITY) & ~after(nouns | marks)
     is_empty = units.have(Cue.EMPTY) & ~(negated & before(marks))  # 説明書がありません says something
-    is_empty |= units.have(Cue.NOT) & ~before(marks) | before(is_noun_verb) | units.have(Cue.DEGREE)
+    is_empty |= units.have(Cue.NONE) & ~before(marks) | before(is_noun_verb) | units.have(Cue.DEGREE)
     says = (describes | units.are(Kind.VERB) | is_noun_verb) & ~is_empty & ~tokens.is_markup[units.firsts]
     is_stress = units.end_in("く") & after(is_verdict) & units.have(Cue.MORE)  # すごく遅い
     is_verdict = is_verdict & ~before(is_noun_verb) & ~units.have(Cue.DEGREE)
@@ -104,14 +105,14 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
     for cue, shape in {Cue.TOO: _TOO, Cue.EASY: _EASY, Cue.HARD: _HARD, Cue.PASSIVE: _PASSIVE}.items():
         has_ending = endings & cue != 0
         shapes[has_ending] = shape | negated[lasts[has_ending] + 1] * _NEGATED
-    shapes |= (nouns[lasts] & (endings & Cue.COPULA == 0)) * _ABSENT
+    shapes |= (nouns[lasts] & (endings & Cue.COPULA == 0) & ~units.end_in("で")[lasts + 1]) * _ABSENT
 
     earlier = cross(firsts - 1, units.have(Cue.DEGREE) | is_stress | units.end_in("、"), -1)
     is_marked = (
         (marks | units.end_in("の"))[earlier] & nouns[earlier - 1] & ~(is_verdict & nouns)[earlier - 1]
     )
     is_bare = nouns[earlier] & (earlier == firsts - 1) & describes[heads]  # コスパ最高
-    later = cross(lasts + 1, units.have(Cue.COPULA | Cue.NOT | Cue.SUBJECT) | units.are(Kind.PREFIX))
+    later = cross(lasts + 1, units.have(Cue.COPULA | Cue.NONE | Cue.SUBJECT) | units.are(Kind.PREFIX))
     is_before = describes[heads] & nouns[later] & units.end_in("いな御おご")[later - 1]  # 静かな音
     is_before &= ~(is_marked & units.end_in("がの")[earlier])  # 音が静かな製品
     subjects = np.select(
@@ -123,16 +124,21 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
 
 
 def _english(units: Units, negated: Bools, is_verdict: Bools) -> _Sayings:
-    nouns, is_too = units.are_nouns & ~is_verdict, before(units.have(Cue.TOO))
+    nouns, is_too = (
+        units.are_nouns & ~is_verdict & ~units.have(Cue.DEGREE | Cue.AUXILIARY),
+        before(units.have(Cue.TOO)),
+    )
     links = units.have(Cue.COPULA | Cue.AUXILIARY | Cue.DEGREE | Cue.TOO) & units.is_latin
     is_word = units.are(Kind.ADJECTIVE, Kind.VERB, Kind.LOWER_CASE) & ~units.have(Cue.EMPTY) & ~links
     heads = np.flatnonzero((is_word | is_verdict) & units.is_latin)
     # An adjective that no list holds looks like a noun, but takes no article: "is flimsy".
     is_state = units.have(Cue.COPULA)[cross(heads - 1, links & ~units.have(Cue.COPULA), -1)]
-    says = is_verdict | units.are(Kind.ADJECTIVE) & ~units.have(Cue.EXPECTED) | negated
+    says = (
+        is_verdict | units.are(Kind.ADJECTIVE) & ~units.have(Cue.EXPECTED) | negated & ~(nouns & after(nouns))
+    )
     heads = heads[says[heads] | is_state & ~nouns[heads + 1]]
 
-    is_absent = before(units.have(Cue.NOT)) | before(units.have(Cue.NOT), steps=2) & ~units.are(
+    is_absent = before(units.have(Cue.NONE)) | before(units.have(Cue.NONE), steps=2) & ~units.are(
         Kind.ADJECTIVE
     )
     shapes = negated[heads] * _NEGATED | is_absent[heads] * _ABSENT | is_too[heads] * _TOO

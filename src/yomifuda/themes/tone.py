@@ -10,8 +10,8 @@ from yomifuda.text.tokens import Tokens
 from yomifuda.text.words import Kind
 from yomifuda.themes.cues import COMPLAINS, Cue, Units, cross
 
-# A complaint outweighs praise in the same clause: きれいなだけの粗悪品.
-HINT, MILD, PRAISE, COMPLAINT = 1, 2, 4, -5
+# A complaint outweighs praise in the same clause: "a pretty piece of junk".
+HINT, MILD, PRAISE, COMPLAINT = 1, 2, 4, -6
 
 # Each kind's score, plain and negated. A later row overrides an earlier one.
 _SCORES = [
@@ -51,6 +51,27 @@ def judge(tokens: Tokens, units: Units) -> Judged:
     return Judged(scores, negated)
 
 
+def score_parts(units: Units, scores: Ints, parts: Ints) -> tuple[Ints, Bools]:
+    """The score of each stretch that opens at one of `parts`, and by unit whether its stretch is set aside.
+
+    A wish complains, whatever its words. What is only supposed, expected or asked counts for nothing, and
+    nor does the trouble that made someone look for a thing.
+    """
+    totals = np.add.reduceat(scores, parts, dtype=np.int32)
+    # Japanese puts its verdict last: 静音を信じた分がっかり.
+    is_verdict = (np.abs(scores) >= MILD) & ~units.is_latin
+    places = np.maximum.reduceat(np.where(is_verdict, np.arange(len(scores)), -1), parts)
+    lasts = np.append(scores, 0)[places]
+    totals = np.where((lasts != 0) & (lasts * totals <= 0), lasts, totals)
+
+    is_if = units.have(Cue.COPULA | Cue.PAST) & units.end_in("ら")  # なら, たら
+    cues = np.bitwise_or.reduceat(units.cues | is_if * int(Cue.CONDITION), parts)
+    is_wish, is_set_aside = cues & Cue.WISH != 0, cues & (Cue.CONDITION | Cue.DOUBT | Cue.QUESTION) != 0
+    is_set_aside |= (cues & (Cue.BACKGROUND | Cue.THAN) == Cue.BACKGROUND) & (totals < 0)
+    totals[is_set_aside], totals[is_wish] = 0, COMPLAINT
+    return totals, np.repeat(is_set_aside & ~is_wish, np.diff(parts, append=len(scores)))
+
+
 def _negated(tokens: Tokens, units: Units) -> Bools:
     lengths = units.ends - units.firsts
     asked = np.flatnonzero((units.kinds >= Kind.VERB.value) | (units.cues != 0))
@@ -65,8 +86,10 @@ def _score_lacks(units: Units, scores: Ints, negated: Bools) -> None:
     is_plain = negated & (scores == 0) & ~units.have(Cue.EMPTY | Cue.DEGREE | Cue.COPULA)
     is_plain &= units.are_nouns | units.are(Kind.VERB)
     is_alone = ~before(negated & (scores != 0)) & ~after(negated & (scores != 0))
-    fails = before(units.have(Cue.CANNOT)) | after(units.have(Cue.PASSIVE)) & before(units.have(Cue.SUBJECT))
     scores[is_plain & is_alone] = -HINT
+    fails = before(units.have(Cue.CANNOT)) | after(units.have(Cue.PASSIVE)) & before(units.have(Cue.SUBJECT))
+    fails |= units.are_nouns & after(units.end_in("が")) & after(units.have(Cue.NONE), steps=2)
+    fails |= before(units.have(Cue.NONE) & units.is_latin & before(units.have(Cue.COPULA | Cue.CONTRAST)))
     scores[is_plain & fails] = -MILD
 
 
@@ -74,13 +97,16 @@ def _soften_modifiers(units: Units, scores: Ints) -> None:
     """A word that only says how much (すごく遅い, "big problem") or which (小さい子供) is no verdict."""
     sizes = np.abs(scores)
     is_adverb = units.are(Kind.ADVERB) | units.end_in("く")
-    stresses = units.have(Cue.MORE) | (scores * after(scores) < 0) & (
-        (sizes <= MILD) | is_adverb & units.is_latin
-    )
+    yields = (sizes <= MILD) | is_adverb & units.is_latin  # "terribly good"
+    stresses = units.have(Cue.MORE) | yields & (scores * after(scores) < 0)
     scores[stresses & (after(sizes) >= PRAISE)] = 0
     says_which = after(units.are_nouns) & (units.is_latin | units.end_in("い")) & ~is_adverb
     says_which &= ~before(units.have(Cue.SUBJECT | Cue.DEGREE))
-    scores[says_which & (sizes == MILD)] //= 2
+    scores[says_which & (sizes == MILD) & units.have(Cue.MORE | Cue.LESS | Cue.MILD_COMPLAINT)] //= 2
+    scores[says_which & before(units.end_in("の")) & (scores < 0)] = 0  # 腰の悪い母
+    scores[units.are_nouns & after(units.end_in("をの")) & (scores == -MILD)] = 0  # 汚れを拭く
+    verdicts = np.flatnonzero((scores < 0) & units.are(Kind.VERB, Kind.ADJECTIVE))
+    scores[verdicts[units.have(Cue.SETTING)[cross(verdicts + 1, units.have(Cue.PAST))]]] = 0
 
 
 def _score_amounts(units: Units, scores: Ints, negated: Bools) -> None:
@@ -88,10 +114,13 @@ def _score_amounts(units: Units, scores: Ints, negated: Bools) -> None:
     nouns = units.are_nouns
     worth = (units.have(Cue.WANTED | Cue.PRAISE) & nouns).astype(np.int8)
     worth[units.have(Cue.UNWANTED) | (units.have(COMPLAINS) & nouns)] = -1
-    amounts = np.flatnonzero(units.have(Cue.MORE | Cue.LESS))
+    is_stress = units.end_in("く") & after(units.are(Kind.ADJECTIVE) & ~units.have(Cue.NONE))  # すごく良い
+    amounts = np.flatnonzero(units.have(Cue.MORE | Cue.LESS) & ~is_stress)
     links = units.have(Cue.DEGREE | Cue.COPULA | Cue.ARTICLE | Cue.TOO) | units.are(Kind.FUNCTION)
     links &= ~units.have(Cue.LINK | Cue.CONTRAST | Cue.REASON)
-    earlier, later = cross(amounts - 1, links, -1), cross(amounts + 1, links & units.is_latin)
+    later = cross(amounts + 1, links & units.is_latin)
+    links &= ~units.is_latin | units.have(Cue.DEGREE | Cue.COPULA | Cue.TOO)  # not "perfect for a short stay"
+    earlier = cross(amounts - 1, links, -1)
     subjects = np.where(worth[later] != 0, later, earlier)
     amounts, subjects = amounts[worth[subjects] != 0], subjects[worth[subjects] != 0]
 
@@ -110,6 +139,7 @@ def _score_endings(units: Units, scores: Ints, negated: Bools) -> None:
     is_latin = units.is_latin[marks]
     words = np.where(is_latin, marks + 1, marks - 1)
     is_word = (units.kinds[words] >= Kind.VERB.value) | units.have(Cue.MORE | Cue.LESS)[words]
-    is_word &= is_latin | ~units.have(Cue.PRAISE)[words]  # おいしすぎる only stresses
-    is_word &= ~(is_latin & negated[marks])  # "not too bad"
+    # Not every excess is a fault: おいしすぎる, 食べすぎた, "not too bad".
+    is_harmless = units.have(Cue.PRAISE) | units.are(Kind.VERB) & (units.cues == 0)
+    is_word &= ~np.where(is_latin, negated[marks], is_harmless[words])
     scores[words[is_word]] = np.where(negated[marks[is_word]], MILD, COMPLAINT)

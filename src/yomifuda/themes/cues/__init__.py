@@ -10,7 +10,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
@@ -27,45 +27,61 @@ from yomifuda.text.words import Kind, Trait, Word
 
 
 class Cue(IntEnum):
-    """Bits, of which a word may have several."""
+    """Bits, of which a word may have several. Arithmetic on an `IntFlag` would be slow."""
 
-    PRAISE = 1 << 0
-    MILD_PRAISE = 1 << 1
-    COMPLAINT = 1 << 2
-    MILD_COMPLAINT = 1 << 3
-    EXPECTED = 1 << 4  # a complaint only when negated: 届かない
-    FEARED = 1 << 5  # praise only when negated: 申し分ありません
-    MORE = 1 << 6  # these two take their sign from the next two: 値段が高い, 性能が高い
-    LESS = 1 << 7
-    UNWANTED = 1 << 8
-    WANTED = 1 << 9
-    TOO = 1 << 10
-    EASY = 1 << 11
-    HARD = 1 << 12
-    ABLE = 1 << 13
-    FAVOUR = 1 << 14  # done for the writer: 〜てくれる
-    PASSIVE = 1 << 15
-    WISH = 1 << 16
-    DOUBT = 1 << 17  # the clause tells what was expected or heard, not what was found
-    QUESTION = 1 << 18
-    CONTRAST = 1 << 19
-    TURN = 1 << 20  # a contrast with what was said before: ただ, however
-    REASON = 1 << 21
-    CONDITION = 1 << 22
-    SUBJECT = 1 << 23
-    COPULA = 1 << 24
-    AUXILIARY = 1 << 25
-    ARTICLE = 1 << 26
-    LIGHT = 1 << 27  # makes a verb of a noun
-    DEGREE = 1 << 28
-    EMPTY = 1 << 29  # says nothing on its own
-    PAUSE = 1 << 30  # a comma or the like
-    LINK = 1 << 31
-    GOOD_SIGN = 1 << 32  # these two lean one way, but say nothing: おかげ, 〜てしまう
-    BAD_SIGN = 1 << 33
-    NOT = 1 << 34
-    PAST = 1 << 35
-    CANNOT = 1 << 36
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        return 1 << count
+
+    # What carries tone
+    PRAISE = auto()
+    MILD_PRAISE = auto()
+    COMPLAINT = auto()
+    MILD_COMPLAINT = auto()
+    GOOD_SIGN = auto()  # these two lean one way, but decide nothing alone: おかげ, 〜てしまう
+    BAD_SIGN = auto()
+    EXPECTED = auto()  # a complaint only when negated: 届かない
+    FEARED = auto()  # praise only when negated: 申し分ありません
+    MORE = auto()  # these two take their sign from the next two: 値段が高い, 性能が高い
+    LESS = auto()
+    UNWANTED = auto()
+    WANTED = auto()
+
+    # What goes with a predicate
+    TOO = auto()
+    EASY = auto()
+    HARD = auto()
+    ABLE = auto()
+    CANNOT = auto()
+    FAVOUR = auto()  # done for the writer: 〜てくれる
+    PASSIVE = auto()
+    PAST = auto()
+    SETTING = auto()  # what comes before it tells when or who, and is no verdict: 困ったとき
+    NONE = auto()  # says that a thing is not there; what a negation reaches is for `text.negation` to say
+
+    # What marks a whole clause
+    WISH = auto()
+    DOUBT = auto()  # it tells what was expected or heard, not what was found
+    QUESTION = auto()
+    CONDITION = auto()
+    BACKGROUND = auto()  # it tells of earlier times, unless it compares
+    THAN = auto()
+
+    # What joins clauses
+    CONTRAST = auto()
+    TURN = auto()  # a contrast with what was said before: ただ, however
+    REASON = auto()
+    LINK = auto()
+    PAUSE = auto()  # a comma or the like
+
+    # Other grammar
+    SUBJECT = auto()
+    COPULA = auto()
+    AUXILIARY = auto()
+    ARTICLE = auto()
+    LIGHT = auto()  # makes a verb of a noun
+    DEGREE = auto()
+    EMPTY = auto()  # says nothing on its own
 
 
 PRAISES = Cue.PRAISE | Cue.MILD_PRAISE
@@ -153,7 +169,9 @@ def _table() -> _Table:
         cues[key] |= found
         openings.update(first_keys)
     keys = np.array(sorted({*cues, *openings}), np.uint64)
-    cues_of_keys = np.array([cues.get(key, 0) for key in keys.tolist()])
+    # Keys know no spaces, but "in different" is not "indifferent".
+    lone_words = {key_of(text) for text in entries if text.isascii() and text.isalpha()}
+    cues_of_keys = np.array([cues.get(key, 0) * (key not in lone_words) for key in keys.tolist()])
     return _Table(cues, openings, keys, cues_of_keys, np.isin(keys, np.array(list(openings), np.uint64)))
 
 
