@@ -3,8 +3,10 @@ import random
 from datetime import datetime, timedelta
 
 import pytest
+from click.testing import CliRunner
 
 import yomifuda
+from yomifuda.cli.app import app
 
 LONG = [
     f"{thing}の使い方が分かりにくく、説明書を何度も読み返しました。"
@@ -107,6 +109,15 @@ def test_missing_columns_are_named():
         assert len(built) == 1
         with pytest.raises(yomifuda.InputError, match="内容"):
             built.add([{"番号": 2, "商品": row["商品"]}])
+
+
+def test_a_dry_run_says_why_the_add_would_stop(tmp_path):
+    with build(rated("満足です", LONG[0], LONG[1])) as built:
+        built.save(store := tmp_path / "a.yomi")
+    again = saved(tmp_path / "a.csv", [{"text": "満足です"}])
+    done = CliRunner().invoke(app, ["add", str(store), str(again), "--dry-run"])
+    assert done.exit_code == 0
+    assert all(part in done.output for part in ('"rating"', "Either stored or new: 1 row", "--on-repeat"))
 
 
 def test_a_preview_changes_nothing():

@@ -131,6 +131,16 @@ def test_the_words_of_removed_documents_are_not_shown(reviews):
         assert "高血圧" not in shown()
 
 
+def test_a_tag_that_only_removed_documents_had_is_given_no_more(reviews):
+    text = "高血圧の降圧剤。高血圧なので降圧剤を飲みます。"
+    secret = [{"id": n, "text": text, "tags": ["極秘案件"]} for n in range(14)]
+    with yomifuda.build([*reviews[:60], *secret, {"id": "like", "text": text}], topics=3) as built:
+        assert "極秘案件" in built.tag([text])[0]
+        built.remove(range(14))
+        built.add([{"id": "later", "text": text}])
+        assert "極秘案件" not in {*given(built), *built.tag([text])[0]}
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_the_same_tags_alone_in_a_batch_added_and_reloaded(reviews, method, tmp_path):
     rows = reviews[:12]

@@ -76,7 +76,7 @@ def test_each_period_selects_its_documents(collection, period):
 @pytest.mark.parametrize(
     "where",
     [{"rating": text} for text in (">3", "high", "5..1", "..", "1..2..3")]
-    + [{"date": "last week"}, {"date": "2026-02-30"}, {"date": "2026-W60"}, {"shop": "1..3"}],
+    + [{"date": "last week"}, {"date": "2026-02-30"}, {"date": "2026-W60"}, {"shop": "a..c"}, {"shop": ">3"}],
 )
 def test_a_filter_that_is_not_understood_is_an_error(collection, where):
     with pytest.raises(yomifuda.OptionError):

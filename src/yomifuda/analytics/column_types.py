@@ -23,6 +23,7 @@ NO_ANSWER = re.compile(
     r"[-‐−–—―ー?*.]*|#?n/?a|nan|null|none|unknown|other|no answer|not (applicable|sure)|don.t know"
     r"|[無未](回答|記入|入力|評価|定)|不明|(該当|特に|回答|評価)?(なし|無し)|非該当|その他"
     r"|[わ分]からない|答えたくない|prefer not.*"
+    r"|((0000|9999)[-/]\d+[-/]\d+|1899[-/]12[-/]3[01]|1900[-/]0?1[-/]0?[01])( .*)?"  # placeholders for a date
 )
 _FIRST_TRIED = 500
 _NUMERAL = re.compile(r"-?[\d,.]+")
@@ -41,9 +42,9 @@ class ColumnType(NamedTuple):
         if cell in self.numbers and _NUMERAL.fullmatch(cell):
             value = self.numbers[cell].value
             return int(value) if value % 1 == 0 else value
-        if (written := self.dates.get(cell)) and len(self.orders) == 1 and not written.has_zone:
-            days = written.readings[self.orders[0]]
-            if days and days.first == days.last:
+        if (written := self.dates.get(cell)) and not written.has_zone:
+            days, *others = {written.readings[order] for order in self.orders}
+            if days and not others and days.first == days.last:
                 return days.first if written.clock is None else datetime.combine(days.first, written.clock)
         return None
 

@@ -20,6 +20,7 @@ from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 
 MOST_GROUPS, MOST_PERIODS, MOST_NUMBERS, BINS = 40, 400, 12, 5
+_COMPARISONS = "<>≦≧≤≥"
 Kind = Literal["number", "date", "ordered", "text"]
 
 
@@ -96,9 +97,11 @@ def with_value(column: Column, wanted: Any) -> Bools:
             found[places.get(text, -1)] = True
         elif column.doubt:
             raise OptionError(column.doubt)
-        elif column.kind != "text":
+        elif column.kind in ("number", "date") or (column.kind == "ordered" and text[0] not in _COMPARISONS):
             found[:in_order] |= _within(column, text, places)
-        elif re.fullmatch(r"[^.]*\d.*\.\.[^.]*.*|\.\.[^.]*\d.*", text):
+        elif text[0] in _COMPARISONS:
+            raise OptionError("columns.comparison", given=text)
+        elif re.search(r"(?<!\.)\.\.(?!\.)", text):
             raise OptionError("columns.range_of_text", column=column.name, given=text)
     return found[column.groups]
 

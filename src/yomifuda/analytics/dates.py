@@ -17,7 +17,8 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _YEARS, _FIRST_SHORT_YEAR = range(1800, 2200), 1950
 
 DATE_HEADING = re.compile(
-    r"date|timestamp|month|created|updated|posted|submitted|[_ ]at$|日付|日時|年月|[日月]$|タイムスタンプ"
+    r"date|timestamp|month$|created|updated|posted|submitted|[_ ]at$"
+    r"|日付|日時|年月|(?<![\d/])[日月]$|タイムスタンプ"
 )
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}  # the year before the first
 _ERA_NAMES = {

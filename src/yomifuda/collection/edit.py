@@ -9,7 +9,6 @@ import numpy as np
 from yomifuda.analytics.column_types import column_type
 from yomifuda.analytics.dates import ORDERS
 from yomifuda.collection.query import column_name, stored_document, topic_index
-from yomifuda.core.arrays import Bools
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import checked_name, folded
 from yomifuda.core.results import Reading, Undone
@@ -97,7 +96,9 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     settings, ranked = replace(snapshot.settings, rules=rules), snapshot.lists("ranked", "terms")
     tagger = replace(snapshot.tagger, settings=settings, selector=Selector(snapshot.vocabulary, settings))
     chosen = tagger.choose(
-        Ranked(ranked.offsets, ranked.values, snapshot.array("ranked/scores"), ranked.values)
+        Ranked(
+            ranked.offsets, ranked.values, snapshot.array("ranked/scores"), np.full(len(ranked.values), -1)
+        )
     )
     # The same documents as at the fit, so that taking a rule back also brings back the labels.
     fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
@@ -105,7 +106,7 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     offsets, terms, _ = snapshot.lists("mentions", "terms")
     mentioned = [(offsets[: fitted + 1], terms[: offsets[fitted]])]
     described = describe_topics(
-        tagger, of_fitted, mentioned, snapshot.topics[:fitted], purity, _in_use(snapshot)
+        tagger, of_fitted, mentioned, snapshot.topics[:fitted], purity, snapshot.terms_in_use
     )
     writing.replace_tags(snapshot.connection, chosen)
     writing.put_rules(snapshot.connection, rules)
@@ -126,22 +127,13 @@ def remove(snapshot: Snapshot, ids: Iterable[object]) -> int:
 
 
 def hide_lost_words(snapshot: Snapshot) -> None:
-    """Describe the topics again if they show a word that only removed or replaced documents had."""
+    """Choose tags and describe topics again if they show a word that only removed documents had."""
     shown = {
         word for topic in snapshot.fact("topics") for word in (*topic["label"].split(" / "), *topic["terms"])
     }
     names, tags = snapshot.tag_names, snapshot.tag_names.tags[: len(snapshot.vocabulary)]
-    in_use = _in_use(snapshot)
+    in_use = snapshot.terms_in_use
     lost = np.setdiff1d(tags[~in_use], tags[in_use])
-    if any(tag >= 0 and names.names[tag] in shown for tag in lost.tolist()):
+    is_given = np.isin(snapshot.tags.values[snapshot.alive[snapshot.tags.slots]], lost).any()
+    if is_given or any(tag >= 0 and names.names[tag] in shown for tag in lost.tolist()):
         _apply(snapshot, snapshot.settings.rules)
-
-
-def _in_use(snapshot: Snapshot) -> Bools:
-    """By term: whether a document that is still there mentions it, or was given it by the user."""
-    mentions, own = snapshot.lists("mentions", "terms"), snapshot.own_tags
-    in_use = np.isin(
-        snapshot.tag_names.tags[: len(snapshot.vocabulary)], own.values[snapshot.alive[own.slots]]
-    )
-    in_use[mentions.values[snapshot.alive[mentions.slots]]] = True
-    return in_use

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
@@ -138,7 +139,15 @@ class Snapshot:
         if "tagger" not in self._of_model:
             self._of_model["tagger"] = self._load_tagger()
         tagger: Tagger = self._of_model["tagger"]
-        return tagger
+        return tagger if self.alive.all() else replace(tagger, in_use=self.terms_in_use)
+
+    @cached_property
+    def terms_in_use(self) -> Bools:
+        """By term: whether a document that is still there mentions it, or was given it by the user."""
+        mentions, own = self.lists("mentions", "terms"), self.own_tags
+        in_use = np.isin(self.tag_names.tags[: len(self.vocabulary)], own.values[self.alive[own.slots]])
+        in_use[mentions.values[self.alive[mentions.slots]]] = True
+        return in_use
 
     def _load_tagger(self) -> "Tagger":
         # These bring in Numba, which searching does without.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.settings import Settings
 from yomifuda.messages import Message
@@ -42,6 +42,7 @@ class Tagger:
     model: TermModel
     ranker: Ranker
     selector: Selector
+    in_use: Bools | None = None  # by term; one that only removed documents had is given only where mentioned
 
     def mentions_in(self, shard: Shard) -> Mentions:
         """A new shard's mentions of the terms that were learned."""
@@ -61,6 +62,8 @@ class Tagger:
         return TaggedShard(mentions, topics, purity, ranked, self.choose(ranked))
 
     def choose(self, ranked: Ranked, most: int | None = None) -> Ranked:
+        if self.in_use is not None:
+            ranked = ranked.select(self.in_use[ranked.terms] | (ranked.entries >= 0))
         return self.selector.choose(ranked, self.ranker.may_overlap, most)
 
     def tag_names(self, terms: Ints) -> list[str]:
