@@ -64,6 +64,9 @@ TABLES = {
         ["店", "2025", "2026", "ひとこと"],
     ),
     "a question": ([["ご意見をお書きください。"], [A], [B], [C]], ["ご意見をお書きください。"]),
+    "title of words": ([["宿泊アンケート", "", "社外秘"], HEADER, *NUMBERED], HEADER),
+    "dashes": ([HEADER, ["", "-", ""], *NUMBERED], HEADER),
+    "counted": ([HEADER, *NUMBERED, ["Total", 11, "3 answers"]], HEADER),
     "no header": (NUMBERED, ["column1", "column2", "column3"]),
     "texts only": ([[A], [B], [C]], ["text"]),
 }
@@ -123,6 +126,8 @@ def test_the_answers_are_found_and_the_rest_is_named(tmp_path, name, suffix):
         ["匿名希望", "", "静かで良い"],
         ["合計", 3, "合計の金額が違う"],
         [9, 3, "合計"],
+        ["", "良い", "風呂が広い"],
+        ["guest", "secret", "too loud"],
         ["", "", "Total"],
         ["", 3, "Average"],
     ],
@@ -131,6 +136,20 @@ def test_the_answers_are_found_and_the_rest_is_named(tmp_path, name, suffix):
 def test_an_odd_answer_is_still_an_answer(tmp_path, row, place):
     rows = [*NUMBERED[:place], row, *NUMBERED[place:]]
     assert texts(opened(save(tmp_path / "a.csv", [HEADER, *rows]))) == [row[2] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "first", [[0, 1, "なぜ高いのですか？"], [0, 1, "回答が遅い"], ["Lovely view of the sea"]]
+)
+def test_a_first_answer_is_no_header(tmp_path, first):
+    rows = [first, *(row[-len(first) :] for row in NUMBERED)]
+    assert texts(opened(save(tmp_path / "a.csv", rows))) == [first[-1], A, B, C]
+
+
+def test_months_may_differ_a_little_and_repeat_an_answer(tmp_path):
+    path = save(tmp_path / "a.xlsx", Jan=[["id", "店", "text"], [1, "京都", A]], Feb=[["ID", "Text"], [1, A]])
+    found = opened(path)
+    assert (texts(found), list(found.headings)) == ([A, A], ["id", "店", "text", "sheet"])
 
 
 def test_the_output_keeps_the_rows_that_are_no_answers(tmp_path):

@@ -54,6 +54,7 @@ FORMS = {
     "tabs.tsv": delimited([HEADER, *ROWS], "\t"),
     "semicolons.csv": delimited([HEADER, *ROWS], ";"),
     "declared.csv": "sep=|\r\n" + delimited([HEADER, *ROWS], "|"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
     "titles.csv": delimited([*TITLES, HEADER, *ROWS]),
     "bare-title.csv": "一覧\n" + delimited([HEADER, *ROWS], ";"),
     "blanks.csv": delimited([[], HEADER, ROWS[0], ["", "", ""], [], *ROWS[1:], ["", "", ""]]),

@@ -19,6 +19,7 @@ from yomifuda.core.documents import Document
 from yomifuda.core.executor import Executor, Progress, Threads, silent
 from yomifuda.core.results import Added, Refitted
 from yomifuda.core.settings import Settings
+from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
 from yomifuda.files.tables import Table
 from yomifuda.messages import Message
 from yomifuda.readers.technical import technical_scores
@@ -96,6 +97,8 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     set_fact(connection, "definitions", {})
     single = {"title_column": roles.title, "id_column": roles.id}
     columns = {option: names[0] for option, names in single.items() if names}
+    if not roles.title and assign_roles(ColumnChoice(tuple(roles.text)), table.parts[0].headings).title:
+        columns["title_column"] = NO_TITLE  # so that added rows are read alike
     set_fact(connection, "columns", {"text_column": roles.text, **columns})
     return rows.repeated_ids
 

@@ -260,9 +260,8 @@ def table_like(
     usual, first_error = built_from, None
     while True:
         try:
-            table = make(
-                ColumnChoice(choice.text or usual.text, choice.title or usual.title, choice.id or usual.id)
-            )
+            title = usual.title if choice.title is None else choice.title
+            table = make(ColumnChoice(choice.text or usual.text, title, choice.id or usual.id))
         except InputError as error:
             problem = error.message.parameters.get("problem")
             missing = problem.parameters.get("column") if isinstance(problem, Message) else None

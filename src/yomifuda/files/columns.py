@@ -22,6 +22,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 CHARACTERS_JUDGED = 1000
 _FREE_TEXT = re.compile(r"[。！？]|[がはをにもてで].*[いたすんる]\b|[a-z] \S+ \S+ [a-z]|[a-z] [a-z]+[.!?]")
 _CHOICE_SEPARATOR = re.compile(r"[;；,、|\n]")
+_TICKS = re.compile(r"^[^。.&]+[;；]\S")
 _POST = re.compile(
     r"^(?:mrs?|ms|miss|dr|prof|c[efiot]o|s?vp)\b|[部課係社店所室]長$|主任|社員$|担当$|エンジニア$|マネージャー?$"
     r"|\b(?:manager|director|engineer|developer|analyst|officer|president|assistant|specialist|consultant"
@@ -104,6 +105,8 @@ def _are_choices(texts: Sequence[str]) -> bool:
     """Whether the cells are made of a few phrases, over and over."""
     pieces = [piece.strip() for text in texts for piece in _CHOICE_SEPARATOR.split(text)]
     are_sentences = 2 * sum(piece.endswith(tuple("。.!！")) for piece in pieces) > len(texts)
+    if 2 * sum(bool(_TICKS.search(text)) for text in texts) > len(texts):
+        return len(set(pieces)) < len(pieces)
     return 2 * len(set(pieces)) <= len(pieces) and not (are_sentences and ";" not in "".join(texts))
 
 

@@ -22,15 +22,20 @@ SEPARATORS = ",\t;"
 ROWS_JUDGED = 50
 LONGEST_CELL = 2**31 - 1  # the most that the csv module accepts on every platform
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[\r\n]+')  # a first line that Excel obeys
+_FENCE = "```"
 _FORMULA = re.compile(r"[\t\r\n]*[=+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-][$¥€£]?[\d.,]+(?:[eE][+-]?\d+)?%?")
 
 
 def read_grid(source: Source, separator: str | None = None) -> Iterator[NumberedCells]:
     """Each record's first line and its cells. A blank line has no cells."""
-    declared = _DECLARATION.fullmatch(next(text_lines(source), ""))
+    first = next(text_lines(source), "")
+    declared = _DECLARATION.fullmatch(first)
     separator = declared[1] if declared else separator or _find_separator(source) or ","
-    return islice(_split(source, separator), 1 if declared else 0, None)
+    records = islice(_split(source, separator), 1 if declared else 0, None)
+    if first.startswith(_FENCE):  # copied from a chat or a README
+        return (record for record in islice(records, 1, None) if record[1] != [_FENCE])
+    return records
 
 
 def _find_separator(source: Source) -> str | None:

@@ -20,6 +20,7 @@ _TOTAL = re.compile(
     r"\W*(?:\d+\w?\W*)?",
     re.IGNORECASE,
 )
+_COUNT = re.compile(r"(?:n ?= ?)?[\d,]+ ?(?:[a-z]+|\w)?", re.IGNORECASE)
 
 
 class GridRow(Row):
@@ -31,8 +32,8 @@ class GridRow(Row):
         self.header_number = header  # 0 for none
         self.sheet: str | None = None
 
-    def add_field(self, column: str, value: object) -> None:
-        self._fields = {**self._fields, column: value}
+    def replace_fields(self, fields: Mapping[str, Any]) -> None:
+        self._fields = fields
 
 
 class _TextRow(GridRow):
@@ -121,7 +122,8 @@ def _sums_up(cells: Sequence[object], label: re.Match[str], is_expected: bool) -
     """Only numbers follow the label. "Average" is also an answer, so it counts only where no answer fits."""
     _, *rest = filter(None, (cell_text(cell).strip() for cell in cells))
     is_sure = is_expected and len(cells) > 1 and bool(cell_text(cells[0]).strip())
-    return not any(map(is_label, rest)) and (is_sure or (bool(rest) and not label["mean"]))
+    has_words = any(is_label(text) and not _COUNT.fullmatch(text) for text in rest)
+    return not has_words and (is_sure or (bool(rest) and not label["mean"]))
 
 
 def _first_filled(cells: Sequence[object]) -> object:

@@ -213,7 +213,8 @@ def _table_entries(source: Source, first: Names, second: Names) -> Iterator[tupl
     read_grid = (format_of(source.path) or TEXT).grid
     grid = list(read_grid(source)) if read_grid else []
     header = grid[find_header(grid, source)][1] if grid else []
-    if read_grid is None or (source.is_named_in(header) and any(folded(c) in second for c in header)):
+    is_headed = source.is_named_in(header) or len(header) == 1  # a lone second heading is a lost column
+    if read_grid is None or (is_headed and any(folded(cell) in second for cell in header)):
         for _, (term, aliases) in _named_cells(source, [first], [second]):
             yield term, ALIAS_SEPARATOR.join(aliases.splitlines())
         return

@@ -16,30 +16,40 @@ from yomifuda.messages import Message
 
 SHEET_COLUMN = "sheet"
 _COVER = re.compile(r"表紙|目次|説明|概要|集計|凡例|cover|contents|read ?me|instructions|summary")
+_MONTH = re.compile(
+    r"\d月|^(?:20\d\d\D?)[01]?\d$|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|[ey]|ust|[to]?e?m?ber)?\b"
+)
 
 
 class _Glance(NamedTuple):
     """What the first rows of a sheet show."""
 
     sheet: str
-    rank: tuple[bool, ...]  # the higher, the likelier to hold the documents
+    rank: tuple[int, ...]  # the higher, the likelier to hold the documents
     columns: set[str]
-    rows: set[tuple[object, ...]]  # their text cells
+    rows: list[dict[str, object]]
+
+    def keys(self, columns: set[str]) -> set[tuple[object, ...]]:
+        """Equal for the rows of a copy."""
+        return {tuple(map(row.get, sorted(columns))) for row in self.rows}
 
 
 def read(source: Source) -> Iterator[GridRow]:
     """From several sheets, each row gains a column with the name of its own."""
     sheets = _chosen_sheets(source)
+    spellings: dict[str, str] = {}  # each column, as the first sheet with it spells it
     for sheet in sheets:
-        part, column = source, None
+        part, names = source, None
         if len(sheets) > 1:
             name = Message("files.sheet_of", sheet=sheet, name=source.name)
             part = replace(source, name=name, found=source.found if sheet == sheets[0] else Found())
         for row in grid_rows(part, _grid(source, sheet), delimited=False):
             row.sheet = sheet
             if part is not source:
-                column = column or distinct_names([*row.fields(), SHEET_COLUMN])[-1]
-                row.add_field(column, sheet)
+                if names is None or len(names) != len(row.fields()) + 1:
+                    own = [spellings.setdefault(folded(column), column) for column in row.fields()]
+                    names = distinct_names([*own, SHEET_COLUMN])
+                row.replace_fields(dict(zip(names, [*row.fields().values(), sheet], strict=True)))
             yield row
 
 
@@ -97,12 +107,16 @@ def _table_sheets(source: Source, names: list[str]) -> list[str]:
     if not glances:
         return []
     best = max(glances, key=lambda glance: glance.rank)
-    sheets, seen = [], set(best.rows)
+    sheets, seen = [], best.keys(best.columns)
     for glance in glances:
-        is_copy = 2 * len(glance.rows & seen) > len(glance.rows)
-        if glance is best or (glance.rows and glance.columns >= best.columns and not is_copy):
+        rows, shared = glance.keys(best.columns), glance.columns & best.columns
+        if _MONTH.search(folded(glance.sheet)) and _MONTH.search(folded(best.sheet)) and glance.rank[1]:
+            goes_on = 2 * len(shared) > len(best.columns) and "(" not in glance.sheet  # or it is a copy
+        else:
+            goes_on = shared == best.columns and 2 * len(rows & seen) <= len(rows)
+        if glance is best or (rows and goes_on):
             sheets.append(glance.sheet)
-            seen |= glance.rows
+            seen |= rows
     return sheets
 
 
@@ -113,13 +127,14 @@ def _glance(source: Source, sheet: str) -> Iterator[_Glance]:
     header = read_header(start, replace(source, is_list=True))  # a cover is not asked whether it has one
     columns = set(map(folded, header.names)) - {""}
     body = start[max([header.position or 0, *header.subheaders]) + 1 :]
-    rows = {tuple(cell for cell in cells if isinstance(cell, str)) for _, cells in body} - {()}
+    rows = [dict(zip(map(folded, header.names), cells, strict=False)) for _, cells in body if cells]
     is_named = bool(rows) and source.is_named_in(columns)
-    has_text = any(is_free_text(text) for row in rows for text in row)
+    texts = sum(isinstance(cell, str) and is_free_text(cell) for row in rows for cell in row.values())
+    has_documents = is_named or (texts > 0 and is_table(start, header))
     rank = (
         not columns.isdisjoint(set(source.names) - set(TEXT_NAMES)),
         not _COVER.search(folded(sheet)),
-        is_named or (has_text and is_table(start, header)),
-        is_named or has_text,
+        has_documents,
+        1 if has_documents else texts,
     )
-    yield _Glance(sheet, rank, columns, set(rows))
+    yield _Glance(sheet, rank, columns, rows)

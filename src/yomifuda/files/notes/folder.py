@@ -157,6 +157,8 @@ class Folder:
             note = self.load(name, self.encoding).note
             if _DRAWING.search(note.source):
                 return None
+            if "\n" not in note.text:  # with old Mac line ends, front matter can be read but not changed
+                note = parse_note(note.text.replace("\r", "\n"), note.program)
             prose = markdown_prose(note)
             own = without(note.tags, self.ledger.find(path, note)[0].written)
         elif read := _DOCUMENTS.get(path.suffix.lower()):
