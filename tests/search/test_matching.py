@@ -132,3 +132,22 @@ def test_counts_facets_and_downloads_agree_with_the_hits(reviews, tmp_path, quer
         assert {sum(group.documents for group in column.groups) for column in page.columns} == {len(ids)}
     assert printed("search", store, *query.split(), "--limit", "999") == ids
     assert printed("export", store, "--query", query) == ids
+
+
+def test_related_words_are_close_find_more_and_count_as_a_search_does(tmp_path):
+    texts = "値段が高い", "価格が高い", "価格は安い", "温泉が広い", "kubelet runs", "a kubelet"
+    rows = [{"id": text, "text": text, "shop": number % 2} for number, text in enumerate(texts)]
+    with yomifuda.build(rows, topics=2, iterations=1) as collection:
+        assert collection.related("値段") == collection.browse("値段").related == [("価格", 2)]
+        assert collection.related("値段", where={"shop": 0}) == [("価格", 1)]
+        assert (
+            collection.related("値段 価格")
+            == collection.related("値段 -価格")
+            == collection.related("")
+            == []
+        )
+        assert collection.related("kube") == [("kubelet", 2)]
+        collection.remove(texts[1])
+        collection.save(store := str(tmp_path / "c.yomi"))
+    printed = CliRunner().invoke(app, ["search", store, "値段", "--related", "--json"]).stdout
+    assert json.loads(printed) == {"word": "価格", "documents": 1}

@@ -90,6 +90,11 @@ def test_reading_changes_nothing_and_the_first_change_migrates(old, caplog):
         assert {name for (name,) in connection.execute("SELECT name FROM facts")} == set(schema.FACTS)
 
 
+def test_topic_shares_are_found_again_and_agree_with_the_stored_topics(released):
+    shares, topics = released.document_topics(), released.to_frame().auto_topic
+    assert shares.idxmax(axis=1)[topics != ""].tolist() == topics[topics != ""].tolist()
+
+
 def test_edits_and_readers_are_kept(released):
     assert "名前を変えた" in [topic.label for topic in released.topics()]
     assert released.rules() == (["本体"], {"電池": ["バッテリー"]})

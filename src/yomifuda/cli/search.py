@@ -56,18 +56,27 @@ class _Search(Command):
 @store_argument
 @click.argument("words", metavar="[QUERY]...", type=TEXT, nargs=-1)
 @match_option
+@click.option("--related", is_flag=True)
 @_hit_options
 def search(
     store: Path,
     words: tuple[str, ...],
     match: "Match",
+    related: bool,
     limit: int,
     reader: str | None,
     as_json: bool,
     **conditions: Any,
 ) -> None:
     collection, query, only = open_store(store), " ".join(words), filter_from(**conditions)
-    _show(collection.search(query, limit, match=match, reader=reader, **only), as_json)
+    if not related:
+        _show(collection.search(query, limit, match=match, reader=reader, **only), as_json)
+    elif not (counts := collection.related(query, limit, **only)):
+        say("cli.no_related")
+    elif as_json:
+        print_json({"word": word, "documents": documents} for word, documents in counts)
+    else:
+        terminal().related(counts)
 
 
 @click.command(cls=Command)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Self, Unpack, get_args
+from typing import TYPE_CHECKING, Self, Unpack, get_args
 
 from yomifuda.collection import corrections, edit, glossary, page_fit, readers, search, summaries, themes
 from yomifuda.collection import query as queries
@@ -17,8 +17,10 @@ from yomifuda.collection.codebook import Codebook, coding_of, make_codebook, sug
 from yomifuda.collection.corrections import Names
 from yomifuda.collection.placement import Placement, table_like
 from yomifuda.collection.query import matching, stored_document
+from yomifuda.collection.related import related_words
 from yomifuda.collection.sources import is_source
 from yomifuda.core import findings, results
+from yomifuda.core.arrays import Bools
 from yomifuda.core.documents import Document, DocumentTags, DocumentThemes
 from yomifuda.core.errors import OptionError
 from yomifuda.core.executor import Progress, silent
@@ -35,6 +37,10 @@ from yomifuda.readers.model import Answers, KnowledgeModel
 from yomifuda.store import answers as stored
 from yomifuda.store.file import Store
 from yomifuda.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 Place = str | os.PathLike[str]
 
@@ -320,6 +326,11 @@ class Collection:
             found = search.run_query(snapshot, query, match, None if is_narrowed else limit)
             return search.hits(snapshot, found, limit, reader, only)
 
+    def related(self, query: str, limit: int = 10, **only: Unpack[Filter]) -> list[results.Count]:
+        """The collection's words that are close to the query's and find other documents, with counts."""
+        with self._reading() as snapshot:
+            return related_words(snapshot, query, limit, only)
+
     def similar(
         self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
     ) -> list[results.Hit]:
@@ -425,9 +436,7 @@ class Collection:
     ) -> Iterator[tuple[dict[str, str], Callable[[], TaggedRows], int]]:
         """The heading of each column, a way to read the tagged rows within the block, and their number."""
         with self._reading() as snapshot:
-            if snapshot.is_for_readers:  # rows come whole
-                raise OptionError("collection.not_shared")
-            kept = search.selected(snapshot, query, match, only)
+            kept = _whole_rows(snapshot, query, match, only)
             yield dict(snapshot.headings), lambda: queries.tagged_rows(snapshot, kept), int(kept.sum())
 
     def export(self, path: Place, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> None:
@@ -455,6 +464,53 @@ class Collection:
             periods = summaries.periods_of(snapshot, by, period).items()
             found = [self.themes(name, period=own) for name, own in periods] or [self.themes()]
         output.write(report_page((self.path or Path(path)).stem, report, found, language))
+
+    # Notebooks
+
+    def to_frame(self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> "DataFrame":
+        """The exported rows, with lists of tags and themes. The index is each document's position."""
+        from yomifuda.collection import frames
+
+        with self._reading() as snapshot:
+            return frames.rows_frame(snapshot, _whole_rows(snapshot, query, match, only))
+
+    def document_topics(
+        self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]
+    ) -> "DataFrame":
+        """Documents x topics, indexed as `to_frame` is. Each row sums to 1; `auto_topic` is its largest."""
+        from yomifuda.collection import frames
+
+        with self._reading() as snapshot:
+            return frames.document_topics(snapshot, search.selected(snapshot, query, match, only))
+
+    def topic_terms(self) -> "DataFrame":
+        """Topics x terms: the probability of each term in each topic."""
+        from yomifuda.collection import frames
+
+        with self._reading() as snapshot:
+            return frames.topic_terms(snapshot)
+
+    def plot_topics(self, limit: int = 20, *, ax: "Axes | None" = None, **only: Unpack[Filter]) -> "Axes":
+        """The largest topics, with their terms."""
+        from yomifuda.render.plots import topics_plot
+
+        queries.require_limit(limit)
+        return topics_plot(self.topics(**only)[:limit], ax)
+
+    def plot_themes(
+        self,
+        by: str | None = None,
+        *,
+        period: Period | None = None,
+        limit: int = 20,
+        ax: "Axes | None" = None,
+        **only: Unpack[Filter],
+    ) -> "Axes":
+        """The largest themes, with their praise and complaints; with `by`, their share of each group."""
+        from yomifuda.render.plots import themes_plot
+
+        queries.require_limit(limit)
+        return themes_plot(self.themes(by, period=period, **only), limit, ax)
 
     def _repr_html_(self) -> str:
         from yomifuda.render.pages import notebook_card
@@ -560,6 +616,12 @@ class Collection:
         limited = copy(self)
         limited._is_for_readers = True
         return limited
+
+
+def _whole_rows(snapshot: Snapshot, query: str, match: Match, only: Filter) -> Bools:
+    if snapshot.is_for_readers:
+        raise OptionError("collection.not_shared")
+    return search.selected(snapshot, query, match, only)
 
 
 def _index_again(snapshot: Snapshot) -> None:

@@ -9,6 +9,7 @@ from yomifuda.analytics.columns import Grouping, grouped
 from yomifuda.analytics.topic_map import topic_places
 from yomifuda.collection import query
 from yomifuda.collection.query import column_of, matching, tag_index
+from yomifuda.collection.related import related_words
 from yomifuda.collection.search import hits, run_query
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
@@ -37,6 +38,7 @@ from yomifuda.store.snapshot import Snapshot
 from yomifuda.tagging.topics import topic_members
 
 _PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 5
+_PAGE_RELATED = 5
 _MOST_VALUES, _MOST_COLUMNS = 100, 12  # of the columns that are offered for browsing
 _LONGEST_TEXT, _LONGEST_CELL = 280, 100  # in a report's examples
 
@@ -125,7 +127,9 @@ def browse(
         others = {other: wanted for other, wanted in where.items() if other != name}
         within = found & matching(snapshot, {**only, "where": others}) if name in where else kept
         columns.append(_column_counts(snapshot, name, within))
-    return Page(int(kept.sum()), shown, tag_index(snapshot).commonest(kept, _PAGE_TAGS), topics, columns)
+    related = related_words(snapshot, text, _PAGE_RELATED, only) if text and not skip else []
+    tags = tag_index(snapshot).commonest(kept, _PAGE_TAGS)
+    return Page(int(kept.sum()), shown, tags, topics, columns, related)
 
 
 def overview(snapshot: Snapshot) -> Overview:

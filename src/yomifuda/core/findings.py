@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from yomifuda.core.errors import needs_extra
 from yomifuda.core.results import ValueCount, plain
 from yomifuda.messages import Message
 
@@ -124,7 +125,8 @@ class Themes(NamedTuple):
 
     def to_frame(self) -> Any:
         """`table()`, as a pandas frame."""
-        import pandas
+        with needs_extra("notebook"):
+            import pandas
 
         header, rows = self.table()
         return pandas.DataFrame(rows, columns=header)

@@ -160,6 +160,7 @@ class Page(NamedTuple):
     tags: list[Count]
     topics: list[TopicCount]
     columns: list[ColumnCounts]
+    related: list[Count]  # other words to search for; on the first page only
 
 
 class MappedTopic(NamedTuple):

@@ -26,7 +26,7 @@ def report_page(name: str, report: Report, themes: Sequence[Themes], language: s
 def chosen_language(language: str | None, themes: Themes, examples: Sequence[str] = ()) -> str:
     """Without one, that of most of the examples, or else of the quotes."""
     if language is None:
-        language = _language_of(examples or [quote.text for theme in themes.rows for quote in theme.quotes])
+        language = language_of(examples or [quote.text for theme in themes.rows for quote in theme.quotes])
     if language not in LANGUAGES:
         raise OptionError("report.bad_language", languages=LANGUAGES, given=repr(language))
     return language
@@ -37,7 +37,7 @@ def explain_page(name: str, text: str, glosses: Sequence[Gloss], language: str) 
         "pieces": split_at_glosses(text, glosses),
         "terms": explained(glosses),
         "unexplained": unexplained_note(glosses),
-        "text_language": _language_of([text]),
+        "text_language": language_of([text]),
     }
     return _page("explain", name, language, values)
 
@@ -46,7 +46,7 @@ def notebook_card(name: str, overview: Overview) -> str:
     return _page("notebook", name, "en", overview._asdict())
 
 
-def _language_of(texts: Sequence[str]) -> str:
+def language_of(texts: Sequence[str]) -> str:
     return "ja" if 2 * sum(bool(_KANA.search(text)) for text in texts) > len(texts) else "en"
 
 

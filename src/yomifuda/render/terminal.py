@@ -11,7 +11,16 @@ from rich.table import Table
 from rich.text import Text
 
 from yomifuda.core.documents import Document, DocumentTags, Topic
-from yomifuda.core.results import Gloss, Hit, Opinion, ReadingStep, Summary, TopicSummary, UndefinedTerm
+from yomifuda.core.results import (
+    Count,
+    Gloss,
+    Hit,
+    Opinion,
+    ReadingStep,
+    Summary,
+    TopicSummary,
+    UndefinedTerm,
+)
 from yomifuda.messages import Message, percent
 from yomifuda.render.text import clauses, explained, printable, split_at_glosses, unexplained_note
 
@@ -117,6 +126,9 @@ class Terminal:
             if hit.unknown_terms:
                 lines.append(self._text(f"? {', '.join(hit.unknown_terms)}", "magenta"))
             self._console.print(Padding.indent(Stack(*lines), 3))
+
+    def related(self, words: Iterable[Count]) -> None:
+        self._table("related_word >documents", words)
 
     def tag_counts(self, summary: Summary) -> None:
         self._line(Message("report.document_count", count=summary.documents), "bold")

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
+from yomifuda.core.arrays import offsets_of
 from yomifuda.store.schema import FORMAT_VERSION, SETTINGS
 from yomifuda.store.values import append_array, get_array, get_fact, set_fact
 
@@ -36,6 +37,7 @@ _RANKER_ARRAYS_1 = {
     "profile": [f"profile/{name}" for name in "appeal features lifts term_scores leads".split()],
     "own_tags": [f"own_tags/{name}" for name in "rows rarity tags weights given offered taken".split()],
 }
+_FOLD_IN_SWEEPS, _LEAD = 20, 0.01
 
 
 def migrate(connection: Connection, version: int) -> None:
@@ -86,8 +88,26 @@ def _from_format_1(connection: Connection) -> None:
     term_of_tag[tag_of_term[merged]] = merged
     append_array(connection, "tags/terms", term_of_tag[tags])
     append_array(connection, "model/document_frequency", get_array(connection, "model/spread"))
+    _fold_in_mixes(connection, model["alpha"], model["beta"])
 
     connection.execute("DELETE FROM facts WHERE name = 'merged_names'")
     gone = """model/spread model/sharing model/profile/ model/own_tags/
         tags/of_terms tags/numbers own_tags/ remarks/"""
     connection.executemany("DELETE FROM arrays WHERE instr(name, ?) = 1", zip(gone.split()))
+
+
+def _fold_in_mixes(connection: Connection, alpha: float, beta: float) -> None:
+    """Format 1 kept only each document's main topic. That one keeps the lead in the mix that is found now."""
+    from yomifuda import lda  # these bring in Numba, which opening a newer store does without
+    from yomifuda.store.writing import append_mixes
+
+    names = (
+        "mentions/terms mentions/counts mentions/lengths model/topical model/term_topic_counts slots/topics"
+    )
+    terms, uses, lengths, is_topical, by_term, main = (get_array(connection, name) for name in names.split())
+    uses = uses * is_topical[terms]
+    tokens = lda.Corpus(np.repeat(terms, uses), offsets_of(uses)[offsets_of(lengths)], len(by_term))
+    counts = lda.fold_in(by_term, tokens, alpha=alpha, beta=beta, iterations=_FOLD_IN_SWEEPS)
+    slots = np.flatnonzero(main >= 0)
+    counts[slots, main[slots]] = counts[slots].max(axis=1) + _LEAD
+    append_mixes(connection, counts)

@@ -104,6 +104,9 @@ MODEL_ARRAYS = {
     "slots/blank": "|b1",
     "slots/topics": "<i2",
     "slots/typicality": "<f4",
+    "mixes/lengths": "<i2",  # the topics that have any of its tokens
+    "mixes/topics": "<i2",
+    "mixes/counts": "<f4",
     "mentions/lengths": "<i4",
     "mentions/terms": "<i4",
     "mentions/counts": "|u1",

@@ -71,6 +71,16 @@ def append_slots(connection: Connection, positions: Sequence[int], shards: Seque
     for name, parts in columns.items():
         append_array(connection, name, np.concatenate(parts, dtype=schema.ARRAYS[name], casting="unsafe"))
     _append_tags(connection, joined([shard.chosen for shard in shards]))
+    for shard in shards:
+        append_mixes(connection, shard.topic_counts)
+
+
+def append_mixes(connection: Connection, topic_counts: Floats) -> None:
+    """From a table of documents x topics, most of which is zeros."""
+    documents, topics = np.nonzero(topic_counts)
+    append_array(connection, "mixes/lengths", np.bincount(documents, minlength=len(topic_counts)))
+    append_array(connection, "mixes/topics", topics)
+    append_array(connection, "mixes/counts", topic_counts[documents, topics])
 
 
 def replace_tags(connection: Connection, chosen: Ranked) -> None:

@@ -32,6 +32,7 @@ class TaggedShard(NamedTuple):
     mentions: Mentions
     topics: Ints  # by document: its main topic, or -1
     typicality: Floats
+    topic_counts: Floats  # documents x topics
     ranked: Ranked
     chosen: Ranked
 
@@ -59,7 +60,7 @@ class Tagger:
 
     def tagged(self, mentions: Mentions, topic_counts: Floats, ranked: Ranked) -> TaggedShard:
         topics, purity = main_topics(topic_counts), typicality(topic_counts)
-        return TaggedShard(mentions, topics, purity, ranked, self.choose(ranked))
+        return TaggedShard(mentions, topics, purity, topic_counts, ranked, self.choose(ranked))
 
     def choose(self, ranked: Ranked, most: int | None = None) -> Ranked:
         if self.in_use is not None:
