@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from yomifuda.core.errors import needs_extra
+from yomifuda.core.errors import needs_extra
 from yomifuda.core.results import ValueCount, plain
 from yomifuda.messages import Message
 
@@ -126,10 +127,11 @@ class Themes(NamedTuple):
     def to_frame(self) -> Any:
         """`table()`, as a pandas frame."""
         with needs_extra("notebook"):
-            import pandas
+            with needs_extra("notebook"):
+            from pandas import DataFrame
 
         header, rows = self.table()
-        return pandas.DataFrame(rows, columns=header)
+        return DataFrame(rows, columns=header)
 
 
 class ThemeSuggestions(NamedTuple):
