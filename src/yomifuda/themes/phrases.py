@@ -108,9 +108,7 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
     shapes |= (nouns[lasts] & (endings & Cue.COPULA == 0) & ~units.end_in("で")[lasts + 1]) * _ABSENT
 
     earlier = cross(firsts - 1, units.have(Cue.DEGREE) | is_stress | units.end_in("、"), -1)
-    is_marked = (
-        (marks | units.end_in("の"))[earlier] & nouns[earlier - 1] & ~(is_verdict & nouns)[earlier - 1]
-    )
+    is_marked = (marks | units.end_in("の"))[earlier] & (nouns & ~is_verdict)[earlier - 1]
     is_bare = nouns[earlier] & (earlier == firsts - 1) & describes[heads]  # コスパ最高
     later = cross(lasts + 1, units.have(Cue.COPULA | Cue.NONE | Cue.SUBJECT) | units.are(Kind.PREFIX))
     is_before = describes[heads] & nouns[later] & units.end_in("いな御おご")[later - 1]  # 静かな音
@@ -124,23 +122,18 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
 
 
 def _english(units: Units, negated: Bools, is_verdict: Bools) -> _Sayings:
-    nouns, is_too = (
-        units.are_nouns & ~is_verdict & ~units.have(Cue.DEGREE | Cue.AUXILIARY),
-        before(units.have(Cue.TOO)),
-    )
+    nouns = units.are_nouns & ~is_verdict & ~units.have(Cue.DEGREE | Cue.AUXILIARY)
     links = units.have(Cue.COPULA | Cue.AUXILIARY | Cue.DEGREE | Cue.TOO) & units.is_latin
     is_word = units.are(Kind.ADJECTIVE, Kind.VERB, Kind.LOWER_CASE) & ~units.have(Cue.EMPTY) & ~links
     heads = np.flatnonzero((is_word | is_verdict) & units.is_latin)
     # An adjective that no list holds looks like a noun, but takes no article: "is flimsy".
     is_state = units.have(Cue.COPULA)[cross(heads - 1, links & ~units.have(Cue.COPULA), -1)]
-    says = (
-        is_verdict | units.are(Kind.ADJECTIVE) & ~units.have(Cue.EXPECTED) | negated & ~(nouns & after(nouns))
-    )
+    describes = units.are(Kind.ADJECTIVE) & ~units.have(Cue.EXPECTED)  # not "the last box"
+    says = is_verdict | describes | negated & ~(nouns & after(nouns))
     heads = heads[says[heads] | is_state & ~nouns[heads + 1]]
 
-    is_absent = before(units.have(Cue.NONE)) | before(units.have(Cue.NONE), steps=2) & ~units.are(
-        Kind.ADJECTIVE
-    )
+    is_absent, is_too = before(units.have(Cue.NONE)), before(units.have(Cue.TOO))
+    is_absent |= before(is_absent & units.is_latin) & ~describes  # "no real problem"
     shapes = negated[heads] * _NEGATED | is_absent[heads] * _ABSENT | is_too[heads] * _TOO
     earlier = cross(heads - 1, links, -1)
     later = cross(heads + 1, nouns & after(nouns))  # "great battery life" is said of the last word
