@@ -127,7 +127,6 @@ class Themes(NamedTuple):
     def to_frame(self) -> Any:
         """`table()`, as a pandas frame."""
         with needs_extra("notebook"):
-            with needs_extra("notebook"):
             from pandas import DataFrame
 
         header, rows = self.table()
