@@ -44,14 +44,23 @@ _LEAST_CONFIDENCE = {"cp1252": 0.0005, "euc_jis_2004": 0.011}  # half-width kana
 
 
 def choose_encoding(
-    file: IO[bytes], name: str, encoding: str | None, likely: tuple[str, ...] = PROSE_ENCODINGS
+    file: IO[bytes],
+    name: str,
+    encoding: str | None,
+    likely: tuple[str, ...] = PROSE_ENCODINGS,
+    most: int = SAMPLE_BYTES,
 ) -> str:
     """The encoding that the user gave, or else that of the file. Nothing else guesses one."""
     if encoding is None:
         import chardet
 
         best, *others = chardet.detect_all(
-            _sample(file), True, include_encodings=likely, no_match_encoding="utf-8", compat_names=False
+            _sample(file),
+            True,
+            max_bytes=most,
+            include_encodings=likely,
+            no_match_encoding="utf-8",
+            compat_names=False,
         )
         found, confidence = best["encoding"] or "utf-8", best["confidence"]
         rivals = [other["encoding"] for other in others if ENCODING_LEAD * other["confidence"] > confidence]

@@ -20,6 +20,7 @@ from yomifuda.messages import Message
 
 MARKDOWN, HTML = (".md", ".markdown"), (".html", ".htm")
 MOST_NOTE_BYTES, MOST_DOCUMENT_BYTES = 20_000_000, 200_000_000
+_BYTES_JUDGED = 200  # of words that are not ASCII: enough in prose, and a folder has thousands to judge
 MOST_LISTED = 10
 _DOCUMENTS = {".docx": docx_prose, ".pdf": pdf_prose}
 _SUFFIXES = (*MARKDOWN, *HTML, ".txt", *_DOCUMENTS)
@@ -77,7 +78,7 @@ def load_bytes(path: Path, most: int = MOST_NOTE_BYTES) -> bytes:
 def decode_note(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, without any byte order mark, and its encoding."""
     try:
-        encoding = choose_encoding(io.BytesIO(data), "", encoding)
+        encoding = choose_encoding(io.BytesIO(data), "", encoding, most=_BYTES_JUDGED)
         return decode_text(data, "", encoding), encoding
     except InputError as error:
         raise NoteError(error.message.parameters["cause"]) from None

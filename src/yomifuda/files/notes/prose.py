@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -13,7 +14,17 @@ from yomifuda.files.notes.front_matter import Note, NoteError
 from yomifuda.files.notes.programs import Program
 
 MOST_HTML_TAGS = 100_000  # parsing time grows with the square of their nesting
-_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# The parser tries each rule on every line, so those whose sign a note lacks are turned off.
+_RULE_SIGNS = {
+    "lheading": re.compile(r"[\r\n][ \t>]*+(?:=++|-++)[ \t]*+(?![^\r\n])"),
+    "table": re.compile(r"\|"),
+    "fence": re.compile("```|~~~"),
+    "blockquote": re.compile(">"),
+    "html_block": re.compile("<"),
+    "heading": re.compile("#"),
+    "hr": re.compile("[-*_]"),
+    "list": re.compile(r"[-*+.)](?![^ \t\r\n])"),
+}
 # Syntax of Obsidian, Zenn, Hugo and Jekyll that CommonMark would take for text.
 _BLOCK_EXTRAS = re.compile(
     r"\{%-?\s*highlight\b(?:(?!\{%-?\s*highlight\b).)*?endhighlight\s*-?%\}"
@@ -23,9 +34,9 @@ _BLOCK_EXTRAS = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _INLINE_EXTRAS = re.compile(
-    r"!\[\[[^\[\]\n]*+\]\]|\[![\w-]++\][+-]?|\[\^[^\[\]\s]++\]:?|^\[[ xX]\] |%%[^%]*+%%|==(?=\S)|(?<=\S)=="
-    r"|\*\*|(?<!\S)\^[\w-]++$|\$(?=[^\s\d])[ -#%-~]*+(?<=\S)\$|\{#[\w-]++\}"
-    r"|^[\w-]++:: ",
+    r"(?=[!\[%=*^${]|^)"  # spares most characters a try of each choice
+    r"(?:!\[\[[^\[\]\n]*+\]\]|\[![\w-]++\][+-]?|\[\^[^\[\]\s]++\]:?|^\[[ xX]\] |%%[^%]*+%%|==(?=\S)|(?<=\S)=="
+    r"|\*\*|(?<!\S)\^[\w-]++$|\$(?=[^\s\d])[ -#%-~]*+(?<=\S)\$|\{#[\w-]++\}|^[\w-]++:: )",
     re.MULTILINE,
 )
 _LOGSEQ_EXTRAS = re.compile(
@@ -38,7 +49,7 @@ _WORD_EXTRAS = re.compile(
     r"----[^\n]*?----|</?(?:a|latex)\b[^<>]*>|^(?:(?:foot|end)note\d+\)|\t*--)\t", re.MULTILINE
 )
 _WRAP = re.compile(
-    r"(?<=[ぁ-ヿ々一-鿿])\n(?=[ぁ-ヺー々一-鿿])"
+    r"\n(?<=[ぁ-ヿ々一-鿿]\n)(?=[ぁ-ヺー々一-鿿])"
 )  # Japanese wraps anywhere, even inside a word
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 _NOT_PROSE = "script style pre code kbd samp template noscript svg math nav iframe select rt rp".split()
@@ -91,6 +102,11 @@ def pdf_prose(data: bytes) -> Prose:
     return Prose("", _WRAP.sub("", _tidy(text.replace("\x02", "").splitlines())))
 
 
+@cache
+def _markdown(unused: tuple[str, ...]) -> MarkdownIt:
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(list(unused))
+
+
 def markdown_prose(note: Note) -> Prose:
     """Without a title, a heading that opens the note or is of the first level becomes it."""
     blocks: list[str] = []
@@ -98,7 +114,9 @@ def markdown_prose(note: Note) -> Prose:
     is_logseq = note.has_properties or Program.LOGSEQ in note.program
     source = _LOGSEQ_EXTRAS.sub("", note.body) if is_logseq else note.body
     shows_breaks = is_logseq or note.matter.is_zenn or bool(note.program & (Program.OBSIDIAN | Program.ZENN))
-    for token in _MARKDOWN.parse(_BLOCK_EXTRAS.sub("", source)):
+    source = _BLOCK_EXTRAS.sub("", source)
+    parser = _markdown(tuple(rule for rule, sign in _RULE_SIGNS.items() if not sign.search(source)))
+    for token in parser.parse(source):
         if token.type == "html_block":
             blocks.append(html_prose(token.content).text)
         elif token.type == "inline":
