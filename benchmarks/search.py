@@ -24,6 +24,7 @@ from yomifuda.text.tokens import analyse
 
 ADDED, HITS, BATCH = 100, 10, 2000
 QUERY_LENGTHS = (4, 30)  # in characters: from a word or two to a question
+PHRASE_LENGTH = 6
 
 
 def query_keys(query: str) -> list[int]:
@@ -89,6 +90,8 @@ def main() -> None:
             searches = [lambda query: collection.search(query, HITS), peer_search(texts)]
             query_milliseconds(searches, warming)
             ours, theirs = query_milliseconds(searches, timed)
+            phrases = [f'"{query[:PHRASE_LENGTH]}"' for query in timed]
+            [counting] = query_milliseconds([collection.count], phrases)
         add = statistics.median(
             command_seconds("add", store, write_corpus(few, rows[first : first + ADDED]))
             for first in range(size, len(rows), ADDED)
@@ -102,6 +105,8 @@ def main() -> None:
         "bm25s, median": f"{np.median(theirs):.2f} ms",
         "Our time over that of bm25s": f"{np.median(ours) / np.median(theirs):.2f}",
         "Warm query, 95th percentile": f"{np.percentile(ours, 95):.2f} ms",
+        "Counting a quoted phrase, median": f"{np.median(counting):.1f} ms",
+        "The same, 95th percentile": f"{np.percentile(counting, 95):.0f} ms",
         "`yomifuda search`": f"{search:.2f} s",
         "`yomifuda build`": f"{build:.2f} s",
         f"`yomifuda add`, {ADDED} documents": f"{add:.2f} s, {add / build:.1%} of the build",

@@ -50,6 +50,8 @@ def found(collection, query, **options):
             ["life of a battery", "battery lifespan"],
         ),
         ("“静かな部屋”", ["とても静かな部屋でした"], ["部屋は静か", "静かで部屋も広い"]),
+        ('"やすかったです"', ["使いやすかったです"], ["やすいです"]),
+        ('"て下さ"', ["来て下さい"], ["机の下さ"]),
         ('"to be"', ["not to be"], ["to bed", "be to"]),
         ('"ls -la" files', ["run ls -la", "ls -la lists files"], ["ls files"]),
         ("朝食 -温泉", ["朝食が遅い"], ["朝食と温泉", "朝食と温泉街", "夕食"]),

@@ -89,7 +89,8 @@ def _matches(snapshot: Snapshot, syntax: Syntax, match: Match, most: int | None)
             scores = _by_any_word(bm25, weights)
             if scores.any():
                 return Found(scores, Marks(weights, written, listed))
-        if not wording.is_one_known_word:  # symbols, function words and unknown fragments are not indexed
+        # Symbols, function words and fragments of unknown words are not indexed.
+        if not (wording.is_one_known_word or bm25.having(weights).any()):
             kept = _scanned(snapshot, syntax.text, snapshot.alive, most)
         return Found(kept.astype(np.float32), Marks({}, {0: syntax.text}, listed))
 
@@ -145,7 +146,7 @@ def _scanned(snapshot: Snapshot, phrase: str, among: Bools, most: int | None = N
         likely = np.zeros_like(among)
         likely[snapshot.slots[positions]] = True
         kept |= _read(snapshot, likely & among, test)
-        if most and np.count_nonzero(kept) >= most:
+        if len(positions) < step or (most and np.count_nonzero(kept) >= most):
             break
         start = positions[-1] + 1
     return kept

@@ -37,6 +37,7 @@ _OPERATOR = re.compile(
 _ASKS_WHAT = re.compile(
     r"(?i)(?:.+(?:とは|って)(?:(?:何|なに|なん)\w{0,6})?|what(?:['’]s| is| are) .+)\s*[?？。]?"
 )
+_UNMISTAKABLE = re.compile("[ァ-ヺー㐀-鿿]+")
 _DENIAL_WEIGHT = 3.0  # a query that denies a word is after the documents that do
 _PREDICATES = (Kind.VERB, Kind.ADJECTIVE, Kind.ADVERB)
 
@@ -135,13 +136,18 @@ def _query_word(text: str, words: Sequence[Word], listed_key: int | None) -> Que
 
 
 def phrase_keys(phrase: str) -> list[int]:
-    """Those that every document with the phrase has: of its words' smallest parts, and of their pairs."""
-    words = words_of(analyse([Document(phrase)]))
-    units = [
-        unit.lemma if is_searched(Word(unit.lemma, unit.kind)) and is_searched(word) else ""
-        for word in words
-        for unit in word.parts or [word]
-    ]
+    """Those that every document with the phrase has: of its words' smallest parts, and of their pairs.
+
+    Kana, and a short word at either end, may be read another way in running text, and so give none.
+    """
+    tokens = analyse([Document(phrase)])
+    words, written, units = words_of(tokens), decode(tokens.characters.codes), []
+    for place, (word, start, end) in enumerate(zip(words, tokens.starts, tokens.ends, strict=True)):
+        is_inside = 1 < place < len(words) - 2 and _UNMISTAKABLE.match(written[start])
+        is_noun = word.kind >= Kind.NOUN and end - start > 1 and _UNMISTAKABLE.fullmatch(written[start:end])
+        is_sure = word.kind > Kind.CODE and (word.traits & Trait.LATIN or is_inside or is_noun)
+        for unit in word.parts or [word]:
+            units.append(unit.lemma if is_sure and is_searched(Word(unit.lemma, unit.kind)) else "")
     pairs = [one + other for one, other in pairwise(units) if one and other]
     return [key_of(lemma) for lemma in (*pairs, *units) if lemma]
 
