@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from yomifuda.core.errors import needs_extra
-from yomifuda.core.errors import needs_extra
 from yomifuda.core.results import ValueCount, plain
 from yomifuda.messages import Message
 

@@ -12,7 +12,7 @@ from yomifuda.text.japanese import word_alone
 from yomifuda.text.words import Kind, Trait, Word
 
 _KATAKANA = re.compile("[ァ-ヺー]+")
-_HAS_KANJI = re.compile("[㐀-鿿]")
+_FIRST_KANJI = "㐀"
 _NUMBERED = re.compile(r"([a-z]{3,})[0-9]+")
 _LONGEST_WORD = 20
 _RAREST_HALF, _COMMON_HALF = 33, 40
@@ -86,6 +86,6 @@ def _by_reading(lemma: str) -> tuple[str, str]:
 
 def _kanji_noun(text: str) -> tuple[str, str] | None:
     """Its lemma and unvoiced reading. A long loanword counts too, as ガラス in 窓ガラス."""
-    is_telling = _HAS_KANJI.match(text) or (len(text) > 1 and _KATAKANA.fullmatch(text))
+    is_telling = text >= _FIRST_KANJI or (len(text) > 1 and _KATAKANA.fullmatch(text))
     noun = _noun(text) if is_telling else None
     return noun and (noun[0].lemma, noun[1].translate(_VOICED))

@@ -37,7 +37,7 @@ _OPERATOR = re.compile(
 _ASKS_WHAT = re.compile(
     r"(?i)(?:.+(?:とは|って)(?:(?:何|なに|なん)\w{0,6})?|what(?:['’]s| is| are) .+)\s*[?？。]?"
 )
-_UNMISTAKABLE = re.compile("[ァ-ヺー㐀-鿿]+")
+_FIRST_KATAKANA = "ァ"  # hiragana come before it, and kanji after
 _DENIAL_WEIGHT = 3.0  # a query that denies a word is after the documents that do
 _PREDICATES = (Kind.VERB, Kind.ADJECTIVE, Kind.ADVERB)
 
@@ -143,8 +143,8 @@ def phrase_keys(phrase: str) -> list[int]:
     tokens = analyse([Document(phrase)])
     words, written, units = words_of(tokens), decode(tokens.characters.codes), []
     for place, (word, start, end) in enumerate(zip(words, tokens.starts, tokens.ends, strict=True)):
-        is_inside = 1 < place < len(words) - 2 and _UNMISTAKABLE.match(written[start])
-        is_noun = word.kind >= Kind.NOUN and end - start > 1 and _UNMISTAKABLE.fullmatch(written[start:end])
+        is_inside = 1 < place < len(words) - 2 and written[start] >= _FIRST_KATAKANA
+        is_noun = word.kind >= Kind.NOUN and end - start > 1 and min(written[start:end]) >= _FIRST_KATAKANA
         is_sure = word.kind > Kind.CODE and (word.traits & Trait.LATIN or is_inside or is_noun)
         for unit in word.parts or [word]:
             units.append(unit.lemma if is_sure and is_searched(Word(unit.lemma, unit.kind)) else "")
