@@ -175,7 +175,7 @@ def test_the_user_settles_the_header(tmp_path):
 
 
 def test_a_cover_is_passed_over_and_months_are_joined(tmp_path):
-    months = {"1月": [HEADER, *NUMBERED[:2]], "2月": [["二月分"], HEADER, NUMBERED[2]]}
+    months = {"1月": [HEADER, *NUMBERED[:2]], "2月": [["二月分"], HEADER, NUMBERED[2], ["合計", 2]]}
     cover = [["調査名", "宿泊アンケート"], ["目的", "お客様の声を集めて、改善に役立てます。"]]
     path = save(tmp_path / "a.xlsx", はじめに=cover, **months, 控え=months["1月"])
     found = opened(path)
@@ -188,6 +188,7 @@ def test_a_cover_is_passed_over_and_months_are_joined(tmp_path):
         "auto_tags",
         "t2",
     ]
+    assert write(found, tmp_path / "b.csv").read_text("utf-8").endswith("合計,2,,,,\n")
     assert texts(opened(path, sheet="２月")) == [C]
 
 

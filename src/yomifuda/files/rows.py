@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -245,7 +246,7 @@ class Layout:
     losses: list[str] = field(default_factory=list)  # the writer adds what it could not keep
     found: Found = field(default_factory=Found)  # in the one file that holds these rows, whatever its format
 
-    @property
+    @cached_property
     def result_columns(self) -> tuple[str, ...]:
         return TAGS_COLUMN, TOPIC_COLUMN, *THEME_COLUMNS * self.themes, *[WHY_COLUMN] * self.why
 

@@ -38,8 +38,9 @@ def read(source: Source) -> Iterator[GridRow]:
     """From several sheets, each row gains a column with the name of its own."""
     sheets = _chosen_sheets(source)
     spellings: dict[str, str] = {}  # each column, as the first sheet with it spells it
+    count = 0
     for sheet in sheets:
-        part, names = source, None
+        part, names, before = source, None, count
         if len(sheets) > 1:
             name = Message("files.sheet_of", sheet=sheet, name=source.name)
             part = replace(source, name=name, found=source.found if sheet == sheets[0] else Found())
@@ -50,7 +51,11 @@ def read(source: Source) -> Iterator[GridRow]:
                     own = [spellings.setdefault(folded(column), column) for column in row.fields()]
                     names = distinct_names([*own, SHEET_COLUMN])
                 row.replace_fields(dict(zip(names, [*row.fields().values(), sheet], strict=True)))
+            count += 1
             yield row
+        if before:  # its totals go with those of the first sheet, whose header stands for all
+            totals = {(before + n, line): row for (n, line), row in part.found.other_rows.items() if n}
+            source.found.other_rows.update(totals)
 
 
 def read_grid(source: Source) -> Iterator[NumberedCells]:
