@@ -23,6 +23,8 @@ PRAISE = """
 故障が少ない|壊れにくい|使いやすい|おいしすぎる|間違いなくおすすめです|また利用したいです
 おいしくないわけではない|痛みがなくなった|音は気になりません
 Not bad at all|No complaints|The quality is high|It couldn't be better|Not too noisy|I loved it too
+やけどの心配が少ない|暑かったので、プールが楽しかった|We never had a single bad day
+We didn't have any problems with noise
 The fee is low|Perfect for a short stay|景色に溶け込んだいい宿|音がすごく良い|不足を感じない
 """
 COMPLAINTS = """
@@ -33,11 +35,12 @@ COMPLAINTS = """
 It could be better|The fan stopped working|The price is high|The seat is too soft
 It won't pair|I wish it was lighter
 I don't think it is very good|It was not clean or quiet|It would be nice if it had a strap
-It didnt work|予約できたらいいな|静音を信じた分がっかり|説明書がない
+It didnt work|予約できたらいいな|静音を信じた分がっかり|説明書がない|痛みが止まらない
 """
 NEITHER = """
 先週注文しました|壊れますか？|安いなら買う|小さい子供と行った|今回は行かなかった
 困ったときに読んだ|腰の悪い母に贈った|以前は騒音に困っていた|汚れを拭いた
+都会では撮れない写真|町から外れた場所|文句が出なくなった|三時間過ぎて
 We came by train|Is it good?|If it breaks, call them|I did not use it|Good morning
 """
 

@@ -25,8 +25,8 @@ _ROLES = {
         は も が の を と に で だ です ます た て 居る てる 有る 御座る 為る 致す れる られる 出来る 呉れる
         貰う 頂く 思う 言う 感ずる 感じる 見える 訳 わけ こと 事 そう さ 程 成る 全く 一切 余り 何 がる
         a an the any anything at all as so too very that this it them much quite even ever such of to be been
-        is was are were have had has get got feel felt seem look think do did time say call find found i we
-        you they my our
+        is was are were have had has get got feel felt seem look think single do did time say call find found
+        i we you they my our
         """,
     _ENDS: "なくなる 無くなる",
     _HARDLY: "難い にくい",
@@ -36,7 +36,7 @@ _ROLES = {
         起こす 起きる 発生 生ずる 生じる 出る 付く 残る 気 成る 感ずる 感じる 見る 見える 見当たる 見受ける
         目立つ 出来る 明らか 知る 所見 兆候 様子 気配 示唆 疑う 思う せる
         a an any single major real more further sign of or had have has get got been experience experienced
-        notice noticed find found see seen cause caused even ever once
+        notice noticed find found see seen cause caused even ever once with hear heard
         """,
     _OBSERVES: "認める 指摘 伴う 来す 呈する 検出",
     _BECOMES: "成る",

@@ -42,6 +42,9 @@ def find_clauses(tokens: Tokens) -> Clauses:
     links[before(units.are(Kind.STOP), True)] = _SENTENCE
     parts = np.flatnonzero(links)
     scores, is_set_aside = score_parts(units, judged.scores, parts)
+    # What leads to praise with no contrast is no fault: 暑かったので、プールが楽しかった.
+    is_happy_end = (scores > MILD) & (links[parts] < _CONTRAST) & ~units.is_latin[parts]
+    scores[(scores == -MILD) & after(is_happy_end)] = 0
     opens = np.flatnonzero(~_joins_previous(units, parts, links[parts], scores))
     totals = np.add.reduceat(scores, opens)
     tones = (np.sign(totals) * (np.abs(totals) >= MILD)).astype(np.int8)

@@ -92,13 +92,14 @@ def _japanese(tokens: Tokens, units: Units, negated: Bools, is_verdict: Bools) -
     says = (describes | units.are(Kind.VERB) | is_noun_verb) & ~is_empty & ~tokens.is_markup[units.firsts]
     is_stress = units.end_in("く") & after(is_verdict) & units.have(Cue.MORE)  # すごく遅い
     is_verdict = is_verdict & ~before(is_noun_verb) & ~units.have(Cue.DEGREE)
+    is_verdict &= ~(nouns & after(marks & after(units.have(Cue.ABLE))))  # 掃除もできない
     heads = np.flatnonzero((says & ~is_stress | is_verdict) & ~units.is_latin)
 
     # A wish is told with what is wished for: 改善してほしい.
     ends_wish = units.have(Cue.WISH)[heads] & (tokens.kinds[units.firsts[heads]] == Kind.FUNCTION.value)
     ends_wish &= before(units.kinds)[heads] != Kind.STOP.value
     firsts, lasts = heads - ends_wish, heads + is_noun_verb[heads]
-    firsts -= ends_wish & is_noun_verb[firsts - 1]
+    firsts -= ends_wish & light[firsts] & (is_noun_verb | describes)[firsts - 1]
 
     endings = units.cues[lasts + 1]
     shapes = negated[lasts] * _NEGATED

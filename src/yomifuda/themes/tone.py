@@ -46,6 +46,7 @@ def judge(tokens: Tokens, units: Units) -> Judged:
 
     _score_lacks(units, scores, negated)
     _soften_modifiers(units, scores)
+    _pass_over_topics(units, scores, negated)
     _score_amounts(units, scores, negated)
     _score_endings(units, scores, negated)
     return Judged(scores, negated)
@@ -100,13 +101,25 @@ def _soften_modifiers(units: Units, scores: Ints) -> None:
     yields = (sizes <= MILD) | is_adverb & units.is_latin  # "terribly good"
     stresses = units.have(Cue.MORE) | yields & (scores * after(scores) < 0)
     scores[stresses & (after(sizes) >= PRAISE)] = 0
-    says_which = after(units.are_nouns) & (units.is_latin | units.end_in("い")) & ~is_adverb
-    says_which &= ~before(units.have(Cue.SUBJECT | Cue.DEGREE))
-    scores[says_which & (sizes == MILD) & units.have(Cue.MORE | Cue.LESS | Cue.MILD_COMPLAINT)] //= 2
-    scores[says_which & before(units.end_in("の")) & (scores < 0)] = 0  # 腰の悪い母
-    scores[units.are_nouns & after(units.end_in("をの")) & (scores == -MILD)] = 0  # 汚れを拭く
-    verdicts = np.flatnonzero((scores < 0) & units.are(Kind.VERB, Kind.ADJECTIVE))
-    scores[verdicts[units.have(Cue.SETTING)[cross(verdicts + 1, units.have(Cue.PAST))]]] = 0
+
+    words = np.flatnonzero((scores < 0) | (scores == MILD) & units.have(Cue.MORE | Cue.LESS))
+    nexts = cross(words + 1, units.have(Cue.PAST | Cue.NONE | Cue.COPULA) & ~units.is_latin)
+    may_modify = (units.is_latin & ~is_adverb | units.end_in("いたなる"))[nexts - 1]
+    says_which = may_modify & units.are_nouns[nexts]
+    says_which &= ~(units.have(Cue.DEGREE) | units.end_in("が"))[words - 1]
+    scores[words[says_which & (sizes[words] == MILD)]] //= 2
+    scores[words[says_which & units.end_in("の")[words - 1]]] = 0  # 腰の悪い母
+    scores[words[may_modify & units.have(Cue.SETTING)[nexts]]] = 0
+
+
+def _pass_over_topics(units: Units, scores: Ints, negated: Bools) -> None:
+    """Trouble may be only what is spoken of: 汚れを拭く, やけどの心配がない, 埃が舞わない."""
+    is_trouble = units.are_nouns & (scores < 0) & ~negated
+    scores[is_trouble & after(units.end_in("をの")) & (scores == -MILD)] = 0
+    scores[is_trouble & after(units.end_in("の") & after(units.have(COMPLAINS)))] = 0
+    is_denied = units.are(Kind.VERB) & negated & ~units.have(Cue.ABLE)
+    is_denied &= before(units.have(Cue.SUBJECT) & before(is_trouble))
+    scores[is_denied | after(is_denied, steps=2)] = 0
 
 
 def _score_amounts(units: Units, scores: Ints, negated: Bools) -> None:
@@ -140,6 +153,6 @@ def _score_endings(units: Units, scores: Ints, negated: Bools) -> None:
     words = np.where(is_latin, marks + 1, marks - 1)
     is_word = (units.kinds[words] >= Kind.VERB.value) | units.have(Cue.MORE | Cue.LESS)[words]
     # Not every excess is a fault: おいしすぎる, 食べすぎた, "not too bad".
-    is_harmless = units.have(Cue.PRAISE) | units.are(Kind.VERB) & (units.cues == 0)
+    is_harmless = units.have(Cue.PRAISE) | units.are(Kind.VERB, Kind.NOUN, Kind.COUNTER) & (units.cues == 0)
     is_word &= ~np.where(is_latin, negated[marks], is_harmless[words])
     scores[words[is_word]] = np.where(negated[marks[is_word]], MILD, COMPLAINT)
