@@ -135,15 +135,20 @@ class TablePart:
 
     def _document(self, row: Row, fields: Mapping[str, Any]) -> Document:
         roles = self.roles
-        tags = tuple(tag for column in roles.tags for tag in tags_of(fields.get(column)))
-        self.has_own_tags |= bool(tags)
-        text, title = self._text(row, fields, roles.text), self._text(row, fields, roles.title)
+        tags: tuple[str, ...] = ()
+        for column in roles.tags:
+            tags += tuple(tags_of(fields.get(column)))
+            self.has_own_tags |= bool(tags)
+        text = self._text(row, fields, roles.text)
+        title = self._text(row, fields, roles.title) if roles.title else ""
         if len(text) + len(title) > LONGEST_ROW:
             raise too_long(row.place)
         return Document(text, title, tags)
 
     @staticmethod
     def _text(row: Row, fields: Mapping[str, Any], columns: list[str]) -> str:
+        if len(columns) == 1 and type(text := fields.get(columns[0])) is str:
+            return text
         parts = []
         for column in columns:
             try:
