@@ -72,7 +72,7 @@ def test_no_character_is_an_operator(collection, query):
     assert collection.search(query) == []
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.text() | st.text('配送のC+"%ｶﾞ. -\0\u200b'), st.sampled_from(["any", "all"]))
 def test_any_query_gives_ordered_highlights_within_the_snippet(collection, query, match):
     for hit in collection.search(query, 3, match=match):

@@ -105,7 +105,9 @@ def _matches(snapshot: Snapshot, syntax: Syntax, match: Match, most: int | None)
 def _by_any_word(bm25: Bm25, weights: Mapping[int, float]) -> Floats:
     """For plain language. A document that has only parts of the words is no match."""
     scores = bm25.scores({key: weight for key, weight in weights.items() if weight >= STEM_WEIGHT})
-    bm25.reinforce(scores, {key: weight for key, weight in weights.items() if weight < STEM_WEIGHT})
+    kept = scores > 0
+    bm25.scores({key: weight for key, weight in weights.items() if weight < STEM_WEIGHT}, start=scores)
+    scores *= kept
     return scores
 
 

@@ -37,19 +37,13 @@ class Bm25:
             found[self.key_scores(key)[0]] = True
         return found
 
-    def scores(self, weights: Mapping[int, float]) -> Floats:
-        """For every document; 0 where it has none of the keys."""
-        totals = np.zeros(len(self._alive), np.float32)
+    def scores(self, weights: Mapping[int, float], start: Floats | None = None) -> Floats:
+        """For every document; 0 where it has none of the keys. They are added to `start`, in place."""
+        totals = np.zeros(len(self._alive), np.float32) if start is None else start
         for key, weight in weights.items():
             documents, scores = self.key_scores(key)
             np.add.at(totals, documents, scores if weight == 1 else scores * np.float32(weight))
         return totals
-
-    def reinforce(self, totals: Floats, weights: Mapping[int, float]) -> None:
-        """Add the scores of these keys, but only for documents that have some already."""
-        for key, weight in weights.items():
-            documents, scores = self.key_scores(key)
-            np.add.at(totals, documents, scores * np.float32(weight) * (totals[documents] > 0))
 
 
 def best_matches(scores: Floats, most: int) -> Ints:
