@@ -14,21 +14,34 @@ from yomifuda.render.text import headlines, said
 
 _MARKS = {"negative": ("-", "red"), "positive": ("+", "green"), "neutral": ("·", "dim")}
 _BAR_CELLS, _NAME_CELLS, _MOST_GROUPS, _MOST_FINDINGS = 8, 16, 40, 15
+_LEADERS = 8
+
+
+def _leading(themes: Themes) -> list[ThemeSummary]:
+    """The largest, the most complained of, and those of the clearest findings."""
+    complained_of = sorted(themes.themes, key=lambda theme: -theme.complaints)[:_LEADERS]
+    names = {theme.name for theme in (*themes.themes[:_LEADERS], *complained_of, themes.other)}
+    names |= {finding.theme for finding in themes.findings[:_MOST_FINDINGS]}
+    return [theme for theme in themes.rows if theme.name in names]
 
 
 class ThemeTerminal(Terminal):
     def themes(self, themes: Themes, only: ThemeSummary | None) -> None:
         """With `only`, all that is known of that theme, and none of the rest."""
-        for theme in [only] if only else themes.rows:
+        leading = _leading(themes)
+        for theme in [only] if only else leading:
             self._voices(theme, is_whole=only is not None or theme is themes.other)
         if only is None:
             self._counts(themes)
+            if len(leading) < len(themes.rows):
+                self._line(Message("themes.only_leading"), "dim")
+                self._line("")
         if only and themes.groups:
             self._groups(themes, only)
         elif len(themes.groups) > _MOST_GROUPS:
             self._line(Message("themes.many_groups", count=len(themes.groups)))
         elif themes.groups and themes.rows:
-            self._cross_table(themes)
+            self._cross_table(themes, leading)
         if themes.groups_left_out:
             self._line(Message("report.left_out", count=themes.groups_left_out))
         for line in headlines(themes) if only is None else ():
@@ -90,7 +103,7 @@ class ThemeTerminal(Terminal):
             column.justify = "left"
         self._console.print(table, "")
 
-    def _cross_table(self, themes: Themes) -> None:
+    def _cross_table(self, themes: Themes, rows: Sequence[ThemeSummary]) -> None:
         """In as many pieces as the width needs. The groups of a finding stand out."""
         measure, groups = themes.main_measure, list(enumerate(themes.groups))
         self._line(Message(f"themes.share_of_{measure}", column=themes.by), "bold")
@@ -108,7 +121,7 @@ class ThemeTerminal(Terminal):
         step = -(-len(groups) // pieces)
         for shown in (groups[first : first + step] for first in range(0, len(groups), step)):
             table = self._grid(["", *(group.label for _, group in shown)])
-            for theme in (theme for theme in themes.rows if getattr(theme, measure)):
+            for theme in rows:
                 cells = []
                 for place, group in shown:
                     share, is_marked = (
