@@ -52,6 +52,14 @@ def test_an_abbreviation_takes_its_usual_full_name_and_not_a_lookalikes(collecti
     assert said(collection, "CD, PAA") == ["Continuous Delivery (CD)", ""]
 
 
+def test_the_value_of_a_forms_field_is_no_definition(collection):
+    collection.answer("new", {"用件": False})
+    collection.add([{"id": "form", "text": (entry := "用件：先週から続いている画面の故障。")}])
+    assert said(collection, "用件") == [entry]
+    collection.add([{"id": day, "text": f"用件：{day}日に届いた品を返したい。"} for day in range(1, 6)])
+    assert said(collection, "用件") == [""]
+
+
 def test_one_stray_bracket_pairs_nothing(collection):
     collection.add([{"id": "aside", "text": "保管庫は、写真を入れておく場所です。保管庫(etcd)を見ます。"}])
     assert said(collection, "etcd") == [""]

@@ -100,9 +100,9 @@ ENGLISH_PREDICATES = [
 JAPANESE_HINT = re.compile(
     "で[すあ、,]|だ[。.]?$|なります|こと|の[総略一]|を[指さ表意い言提]|ために|とは|というのは|:"
 )
-# Any plain statement. It explains a term only where a page introduces that term.
+# Any statement of what the subject does. It explains a term only where a page introduces that term.
 STATEMENT = re.compile(
-    r" ?(?:は|を(?:[使利]用する|使う)と).{10,}(?:ます|[るす])[。.]$|"
+    r" ?(?:は|を(?:[使利]用する|使う)と)(?=.*を).{10,}(?:ます|[るす])[。.]$|"
     rf" (?:{_VERBS}) .{{20,}}[.]$"
 )
 # Heads of a predicate that assess its subject, and name no kind of thing.

@@ -16,6 +16,7 @@ from yomifuda.text.japanese import synonym_group
 
 _KATAKANA = re.compile("[ァ-ヺー]+")
 _OTHER_NAME = 1.0  # what a definition loses in worth when it calls the term something else
+_FORM_PAGES = 5
 _SHARED_PAGES = 0.2  # of those with the rarer of an English word and its katakana, if they are one term
 
 
@@ -24,14 +25,15 @@ class Form(IntEnum):
 
     TITLE = 0  # the page is about it
     SYNONYM = 1  # 名前空間(Namespace)
-    ROLE = 2  # X lets you ...
-    EXPANSION = 3  # Transport Layer Security (TLS)
-    APPOSITION = 4  # X, a tool that ...,
-    NAMING = 5  # ... is called X
-    OPENING = 6  # whatever its own page first says of it
-    ENTRY = 7  # X: ...
-    CLASS = 8  # X is a tool that ...
-    MEANING = 9  # X refers to ...
+    LABEL = 2  # X: and anything but a description
+    ROLE = 3  # X lets you ...
+    EXPANSION = 4  # Transport Layer Security (TLS)
+    APPOSITION = 5  # X, a tool that ...,
+    NAMING = 6  # ... is called X
+    OPENING = 7  # whatever its own page first says of it
+    ENTRY = 8  # X: ...
+    CLASS = 9  # X is a tool that ...
+    MEANING = 10  # X refers to ...
 
 
 class Definitions(NamedTuple):
@@ -89,12 +91,17 @@ class DefinitionIndex:
         rows = np.concatenate([own, *map(self._by_key.rows, others)])
         if not len(rows):
             return take_rows(found, rows)
-        is_other, is_expansion = np.arange(len(rows)) >= len(own), found.forms[rows] == Form.EXPANSION
+        forms = found.forms[rows]
+        is_other, is_expansion = np.arange(len(rows)) >= len(own), forms == Form.EXPANSION
         # Of an abbreviation's several full names, the usual one comes first.
         is_lesser = is_other | (is_expansion & (found.synonyms[rows] != np.uint64(synonym)))
         worth = found.worth[rows] - _OTHER_NAME * is_lesser
         order = np.lexsort((rows, -worth))
-        return take_rows(found, rows[order[~(is_other & is_expansion)[order]]])
+        is_void = (is_other & is_expansion) | (forms == Form.LABEL)
+        # After a label that many pages fill in, as a form's, comes a value and not a meaning.
+        if len(set(found.slots[rows[forms == Form.LABEL]].tolist())) >= _FORM_PAGES:
+            is_void |= forms == Form.ENTRY
+        return take_rows(found, rows[order[~is_void[order]]])
 
     def go_together(self, key: int, other: int) -> bool:
         """Whether the pages that use one word often use the other."""

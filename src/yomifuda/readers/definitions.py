@@ -183,6 +183,8 @@ class _Reader:
             predicate, line_before = self._line(match.end(), end), text[bounds[max(number - 1, 0)] : start]
             is_introduced = bool(match["marks"]) or _is_heading(line_before, match["term"])
             form = self._form_of(predicate, match.end())
+            if form is None and predicate.lstrip().startswith(":"):
+                yield _Found(match.span("term"), Form.LABEL)
             # "The team is a ..." and XのYは speak of one in particular, unless the page introduces it.
             is_particular = match["owner"] or (match["article"] in ("The", "the") and match["term"].islower())
             if form is not None and is_particular and not is_introduced:
@@ -295,12 +297,12 @@ def _is_subject_cue(word: Word) -> bool:
 
 
 def _with_subject_cue(tokens: Tokens, bounds: Ints) -> Ints:
-    """The numbers of the few sentences that are worth matching for a subject."""
+    """The numbers of the few sentences that are worth matching for a subject, or for a label."""
     cues = np.flatnonzero(tokens.lexicon.derived(_is_subject_cue, np.bool_).take(tokens.words))
     numbers = np.searchsorted(bounds, tokens.starts[cues], "right") - 1
     is_early = cues - np.searchsorted(tokens.starts, bounds[numbers]) < _SUBJECT_WORDS
     lengths = bounds[numbers + 1] - bounds[numbers]
-    return np.unique(numbers[is_early & (lengths >= _SHORTEST) & (lengths <= _LONGEST)])
+    return np.unique(numbers[is_early & (lengths >= _SHORTEST // 2) & (lengths <= _LONGEST)])
 
 
 def _sentence_ends(tokens: Tokens) -> Ints:
