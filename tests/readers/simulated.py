@@ -22,6 +22,8 @@ def simulated_terms():
         document_frequency=DOCUMENT_FREQUENCY,
         uses=DOCUMENT_FREQUENCY,
         topic_documents=np.eye(TOPICS)[TOPIC_OF] * DOCUMENT_FREQUENCY[:, None],
+        familiarity=np.full(len(NAMES), 1.0),
+        is_of_field=np.ones(len(NAMES), np.bool_),
         is_askable=np.arange(len(NAMES)) < len(NAMES) - 1,
         topic_labels=[f"topic {topic}" for topic in range(TOPICS)],
         document_count=400,

@@ -63,6 +63,7 @@ def test_only_askable_terms_are_asked_unless_others_are_offered():
 
 def test_a_collection_without_terms_asks_nothing():
     names = ("names", "keys", "numbers", "document_frequency", "uses", "topic_documents", "is_askable")
+    names += ("familiarity", "is_of_field")
     model = BayesianModel(
         replace(TERMS, **{name: getattr(TERMS, name)[:0] for name in names}), [{"語": True}]
     )

@@ -3,7 +3,8 @@ import pytest
 from yomifuda import pipeline
 from yomifuda.core.documents import Document
 from yomifuda.core.settings import Settings
-from yomifuda.readers.technical import technical_scores
+from yomifuda.readers.technical import find_jargon
+from yomifuda.text.listed import term_keys
 
 JAPANESE = """kubeletは会社の設定を読みます。kubeletが止まる可能性があります。
 東京の会社で持ち直しが見られます。
@@ -16,7 +17,13 @@ People like the simplest letter about TLS. The people wrote to Orla Quennell abo
 def scores_of(texts, method="default"):
     settings = Settings(method=method, topics=2, iterations=2, workers=1)
     corpus = pipeline.tag_documents(map(Document, texts), settings).corpus
-    return dict(zip(corpus.vocabulary.spellings, technical_scores(corpus), strict=True))
+    return dict(
+        zip(
+            corpus.vocabulary.spellings,
+            find_jargon(corpus.vocabulary, corpus.shards, term_keys([])).scores,
+            strict=True,
+        )
+    )
 
 
 @pytest.mark.parametrize("method", ["default", "term-score"])
@@ -43,3 +50,10 @@ def test_a_term_of_one_document_is_explained_but_not_asked_about():
 
 def test_a_collection_may_have_no_technical_term():
     assert not any(scores_of(["猫と犬。", "犬と猫。"]).values())
+
+
+def test_people_and_typos_are_no_terms():
+    text = "The Grafana is up. Ask the Grafana of Rebecca Thornquist. Rebecca Thornquist is here."
+    scores = scores_of([text] * 30 + ["The Grafanna is up. The Grafanna is down."])
+    assert scores["Grafana"] >= 1
+    assert not scores["Grafanna"] and not scores["Rebecca Thornquist"]

@@ -22,7 +22,7 @@ from yomifuda.core.settings import Settings
 from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
 from yomifuda.files.tables import Table
 from yomifuda.messages import Message
-from yomifuda.readers.technical import technical_scores
+from yomifuda.readers.technical import find_jargon
 from yomifuda.store import writing
 from yomifuda.store.clauses import append_clauses
 from yomifuda.store.documents import (
@@ -36,6 +36,7 @@ from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import append_array, get_array, set_fact
 from yomifuda.tagging.topics import following_topics
 from yomifuda.text.listed import term_keys
+from yomifuda.text.mentions import Mentions
 
 _ROWS_AT_ONCE = 500
 
@@ -134,7 +135,8 @@ def _fit(
     corpus = tagging.corpus
     for mentions in corpus.shards:  # as each document would find the others
         indexer.familiarity.count_familiar(mentions, corpus.document_frequency - 1)
-    writing.put_model(connection, tagging.tagger, technical_scores(corpus))
+    writing.put_model(connection, tagging.tagger)
+    writing.put_jargon(connection, find_jargon(corpus.vocabulary, corpus.shards, listed.keys))
     writing.append_slots(connection, indexer.positions, tagging.shards)
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
@@ -154,8 +156,14 @@ def index_again(snapshot: Snapshot) -> None:
     vocabulary, gone = snapshot.vocabulary, StoredDocument(-1, "", Document(""), b"")
     stored = (snapshot.document(slot) if alive else gone for slot, alive in enumerate(snapshot.alive))
     is_stale = np.ones(len(vocabulary) + 1, np.bool_)
-    for batch in _Indexer(snapshot.connection, snapshot.settings, 0).batches(stored, Threads(None)):
-        is_stale[vocabulary.find(batch.terms.keys)] = False
+
+    def mentions() -> Iterator[Mentions]:
+        for batch in _Indexer(snapshot.connection, snapshot.settings, 0).batches(stored, Threads(None)):
+            terms = vocabulary.find(batch.terms.keys)
+            is_stale[terms] = False
+            yield batch.terms.mentions.renumbered(terms)
+
+    writing.put_jargon(snapshot.connection, find_jargon(vocabulary, mentions(), snapshot.listed_terms.keys))
     stale, keys = np.flatnonzero(is_stale[:-1]), vocabulary.keys.copy()
     fresh = term_keys([vocabulary.spellings[term] for term in stale])
     is_free = ~np.isin(fresh, keys[~is_stale[:-1]])

@@ -13,6 +13,7 @@ from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 from yomifuda.readers.bayesian import BayesianModel
+from yomifuda.readers.familiarity import UNSEEN
 from yomifuda.readers.model import KNOWLEDGE_METHODS, Answers, KnowledgeModel, TechnicalTerms
 from yomifuda.store import answers as stored
 from yomifuda.store.documents import all_documents
@@ -53,15 +54,20 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
     uses = np.bincount(rows, np.maximum(snapshot.array("mentions/counts")[kept], 1), len(distinct) + 1)
     places = locate(distinct, numbers)
 
+    keys = np.concatenate([listed.keys, vocabulary.keys[found]])
     is_listed = np.arange(len(numbers)) < len(listed.names)
     is_fit = np.append(np.zeros(len(listed.names), np.bool_), scores[found] >= 1)
     return TechnicalTerms(
         names=[*listed.names, *(vocabulary.spellings[term] for term in found.tolist())],
-        keys=np.concatenate([listed.keys, vocabulary.keys[found]]),
+        keys=keys,
         numbers=numbers,
         document_frequency=documents.sum(axis=1)[places],
         uses=uses[places].astype(np.int64),
         topic_documents=documents[places, :-1].astype(np.float32),
+        familiarity=np.nan_to_num(
+            np.append(snapshot.array("model/familiarity"), np.nan)[numbers], nan=UNSEEN
+        ),
+        is_of_field=np.isin(keys, listed.keys_of(list(snapshot.settings.terms))),
         is_askable=is_listed if snapshot.settings.only_listed_terms else is_listed | is_fit,
         topic_labels=snapshot.topic_labels[:-1],
         document_count=int(snapshot.alive.sum()),

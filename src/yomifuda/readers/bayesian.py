@@ -66,13 +66,16 @@ class BayesianModel(KnowledgeModel):
         return cdf(z)
 
     def _choose(self, answers: KeyedAnswers, candidates: Keys) -> int:
-        """The answer that is expected to move the chances of the terms most, in squared error."""
+        """The answer that is expected to move the chances most, in squared error over all pages' terms."""
         rows, traits = self._rows(candidates), self._traits(answers)
         # A quiz on the user's own list is for that list, and not for the thousands of found terms.
         listed = len(self.terms.listed.names)
         targets = self._term_rows[:listed] if rows.max() < listed else self._term_rows
         z, variance, _ = self._margins(targets, *traits)
-        effects = self._items.loadings[targets] * (np.exp(log_density(z)) / np.sqrt(variance))[:, None]
+        stakes = np.sqrt(self.terms.document_frequency[: len(targets)] + 1.0)
+        effects = (
+            self._items.loadings[targets] * (stakes * np.exp(log_density(z)) / np.sqrt(variance))[:, None]
+        )
         z, variance, pulls = self._margins(rows, *traits)
         worth = information(z) / variance * np.einsum("ij,ij->i", pulls @ (effects.T @ effects), pulls)
         # The profile needs small topics too, which the sum above would pass over.

@@ -12,6 +12,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.keys import Keys
 from yomifuda.text.listed import ListedTerms
+from yomifuda.text.vectors import unit, word_vectors
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class TechnicalTerms:
     document_frequency: Ints  # documents that mention it
     uses: Ints
     topic_documents: Floats  # terms x topics: documents that mention it, by their main topic
+    familiarity: Floats  # in language at large, in Zipf units
+    is_of_field: Bools  # on the user's list of the field's terms, which a glossary is not
     is_askable: Bools
     topic_labels: list[str]
     document_count: int
@@ -31,6 +34,13 @@ class TechnicalTerms:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @cached_property
+    def meanings(self) -> Floats:
+        """Word vectors, less what all these terms have in common. Zero for a term that has none."""
+        vectors, found = word_vectors(self.names)
+        vectors[found] = unit(vectors[found] - vectors[found].sum(axis=0) / (found.sum() + 1))
+        return vectors
 
     @cached_property
     def _by_name(self) -> dict[str, int]:

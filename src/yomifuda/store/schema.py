@@ -84,6 +84,7 @@ MODEL_ARRAYS = {
     "model/document_frequency": "<i8",
     "model/topical": "|b1",
     "model/technical": "<f4",  # above 0 for a technical term; from 1, fit to ask about
+    "model/familiarity": "<f4",  # in language at large, in Zipf units; NaN unless it is technical or listed
     "model/term_topic_counts": "<i4",  # x topics
     "ranker/sharing": "<f4",
     "ranker/profile/appeal": "<f4",

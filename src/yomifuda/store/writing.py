@@ -11,6 +11,7 @@ from yomifuda.core.documents import Topic
 from yomifuda.core.keys import Keys
 from yomifuda.core.settings import Rule
 from yomifuda.readers.definition_index import Definitions
+from yomifuda.readers.technical import Jargon
 from yomifuda.search.words import Postings
 from yomifuda.store import schema
 from yomifuda.store.values import (
@@ -28,7 +29,7 @@ from yomifuda.tagging.tagger import TaggedShard, Tagger
 _HELD_POSTINGS = 12_000_000
 
 
-def put_model(connection: Connection, tagger: Tagger, technical: Floats) -> None:
+def put_model(connection: Connection, tagger: Tagger) -> None:
     """It replaces the earlier model, and leaves no slot."""
     delete_arrays(connection, schema.MODEL_ARRAYS | schema.TAG_ARRAYS)
     connection.execute("DELETE FROM facts WHERE instr(name, 'ranker/') = 1")
@@ -38,7 +39,6 @@ def put_model(connection: Connection, tagger: Tagger, technical: Floats) -> None
         "model/keys": model.vocabulary.keys,
         "model/document_frequency": model.document_frequency,
         "model/topical": model.is_topical,
-        "model/technical": technical,
         "model/term_topic_counts": model.topic_counts,
         "slots/dead": np.empty(0),
         "model": {"document_count": model.document_count, "alpha": model.alpha, "beta": model.beta},
@@ -47,6 +47,12 @@ def put_model(connection: Connection, tagger: Tagger, technical: Floats) -> None
     }
     for name, value in (values | {f"ranker/{name}": part for name, part in parts.items()}).items():
         (append_array if name in schema.ARRAYS else set_fact)(connection, name, value)
+
+
+def put_jargon(connection: Connection, jargon: Jargon) -> None:
+    delete_arrays(connection, ["model/technical", "model/familiarity"])
+    append_array(connection, "model/technical", jargon.scores)
+    append_array(connection, "model/familiarity", jargon.familiarity)
 
 
 def replace_keys(connection: Connection, keys: Keys) -> None:
