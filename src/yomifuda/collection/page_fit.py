@@ -75,7 +75,7 @@ def fitted_scores(snapshot: Snapshot, query: str, scores: Floats, chances: Float
         known = chances[place] if place >= 0 else chances.mean() if len(chances) else 0.5
         # Who knows a term may still be looking for its page, but has no use for a passing definition.
         wells = np.array([teachers.get(slot, 0) for slot in slots.tolist()])
-        teaching = wells * np.where(wells >= _BY_TITLE, 1 - known / 2, 1 - known)
+        teaching = wells * np.where(wells >= _BY_TITLE, 1 - known / 2, max(1 - 2 * known, 0))
     pages, places = _technical_mentions(snapshot, slots)
     factors = fit_factors(pages, chances[places], snapshot.array("mentions/lengths")[slots], teaching)
     fitted: Floats = np.zeros_like(scores)
