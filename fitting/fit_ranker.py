@@ -53,15 +53,17 @@ HELPS = named("""
     quoted, theme, subject, described, whole, uncut, capital, name, words, topic lift, term-score,
     leads its topics, often title, often heading, often theme, often subject, often described, often leads,
     often whole, often uncut, often name, often capital, often after_article, often numbered, usual uses,
-    usual cohesion, title lift, keyness, spread, leads, topic focus""")
+    usual cohesion, title lift, keyness, spread, leads, topic focus, titles, burstiness,
+    as_noun, often as_noun""")
 HARMS = named("""
     extended, usually extended, first word, first place, salience rank, as_verb, as_adjective, often as_verb,
     often as_adjective, often bare, ends in quality, ends in time, ends in counter, commonness,
-    one character, usual place""")
+    one character, usual place, routine, head commonness, doubtful, often doubtful""")
 
 TOPICS = named("topic lift, term-score, leads its topics, topic focus")
-GENERAL_LANGUAGE = named("commonness, keyness")
+GENERAL_LANGUAGE = named("commonness, head commonness, keyness")
 GRAMMAR_SIGNS = "theme subject object owner place described modified as_verb as_adjective bare after_article"
+GRAMMAR_SIGNS += " doubtful as_noun"
 GRAMMAR = {name for sign in GRAMMAR_SIGNS.split() for name in (sign, f"often {sign}")}
 EVIDENCE = {
     "topics": TOPICS,
@@ -85,6 +87,7 @@ TRAINING = {
     "verbose": -1,
 }
 TREES, MOST_DOCUMENTS = 240, 1200
+LINEAR_WEIGHT, RIDGE = 0.35, 0.3
 THREADS = Threads(None)
 LABELS = Path(__file__).with_name("labels")
 
@@ -132,15 +135,31 @@ class TaggedSet:
         return is_right.sum() / sum(map(bool, self.references)) / 3
 
 
+def fit_linear(features: Any, answers: Any, groups: Any, weights: Any, directions: Sequence[int]) -> Any:
+    """A softmax over each document's candidates, held near zero, by projected gradient descent."""
+    scales, documents = features.std(axis=0) + 1e-3, row_of_each(offsets_of(groups))
+    standard = (features - features.mean(axis=0)) / scales
+    targets = answers / np.bincount(documents, answers)[documents]
+    weights = weights / weights[offsets_of(groups)[:-1]].sum()
+    slopes = np.zeros(len(scales), np.float32)
+    for _ in range(50):
+        odds = np.exp(standard @ slopes)
+        errors = weights * (odds / np.bincount(documents, odds)[documents] - targets)
+        slopes -= 0.08 * (errors.astype(np.float32) @ standard + RIDGE * slopes)
+        slopes[slopes * directions < 0] = 0
+    return slopes / scales
+
+
 def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
     features, answers, groups, weights = map(
         np.concatenate, zip(*(each.examples for each in sets), strict=True)
     )
     names = [name for name in FEATURES if name not in without]
-    data = lightgbm.Dataset(
-        features[:, list(map(FEATURES.index, names))], answers, weight=weights, group=groups
-    )
+    features = features[:, list(map(FEATURES.index, names))]
+    data = lightgbm.Dataset(features, answers, weight=weights, group=groups)
     directions = [(name in HELPS) - (name in HARMS) for name in names]
+    slopes = LINEAR_WEIGHT * fit_linear(features, answers, groups, weights, directions)
+    linear = [[name, round(float(slope), 4)] for name, slope in zip(names, slopes, strict=True) if slope]
     booster = lightgbm.train(TRAINING | {"monotone_constraints": directions}, data, TREES)
 
     def plain(node: dict[str, Any]) -> Tree:
@@ -154,7 +173,9 @@ def fit(sets: Sequence[TaggedSet], without: Collection[str] = ()) -> list[Tree]:
             plain(node["right_child"]),
         ]
 
-    return [plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    # The linear terms only reorder: a usual candidate keeps the score that the trees give it.
+    offset = round(-float(features.mean(axis=0) @ slopes), 4)
+    return [*(plain(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]), *linear, offset]
 
 
 def tagged_set(path: Path) -> TaggedSet:

@@ -3,6 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+import yomifuda
 from tagging.running import candidates, given, run, tags
 from yomifuda.core.documents import Document
 
@@ -31,6 +32,43 @@ def test_overlap(first, second, count):
 def test_general_words_are_never_tags(texts):
     general = "私 方 気 購入 使用 場合 感じ 今 時 thing way".split()
     assert not candidates([*texts, *["、".join(general)] * 3]) & set(general)
+
+
+def test_a_word_that_is_general_only_in_some_fields_is_left_to_the_ranker():
+    words = "保証期間 合格 館内 症例 support order course".split()
+    assert candidates(["、".join(words)] * 2) == set(words)
+
+
+@pytest.mark.parametrize(("text", "part"), [("使い勝手が良い。", "勝手"), ("初期不良でした。", "初期")])
+def test_half_of_a_fixed_compound_is_no_candidate(text, part):
+    tagging = run([text, f"{part}が違う"] * 2)
+    mentions, names = tagging.corpus.shards[0], tagging.corpus.vocabulary.spellings
+    assert [names[term] for term in mentions.terms[mentions.documents == 0]] == [text[:4]]
+
+
+def test_an_english_verb_or_adjective_must_be_used_as_a_noun():
+    text = "It stopped working and froze. I called support. It is sturdy. The shipping was slow."
+    text += " Good. It works well. We charge it. A great support."
+    assert candidates([text] * 2) == {"support", "shipping"}
+
+
+FOOTER = "\nこのメールの配信停止をご希望の方は、会員ページの設定画面からお手続きをお願いいたします。"
+
+
+def test_boilerplate_gives_no_tag_even_to_a_later_document(texts):
+    footer_terms = {"メール", "配信停止", "会員ページ", "設定画面"}
+    with yomifuda.build([text + FOOTER * (i % 3 == 0) for i, text in enumerate(texts)], n=8) as built:
+        later, about_it = built.tag(
+            ["冷蔵庫がうるさい。" + FOOTER, "会員ページが重い。会員ページを直して。" + FOOTER]
+        )
+        assert built.count(tags="配信停止") == 0
+    assert "冷蔵庫" in later and not footer_terms & set(later)
+    assert footer_terms & set(about_it) == {"会員ページ"}
+
+
+@pytest.mark.parametrize("answer", ["配送が遅い。", FOOTER])
+def test_an_answer_that_many_give_whole_keeps_its_tags(texts, answer):
+    assert tags([*texts, *[answer] * 30])[-1]
 
 
 def test_a_general_word_can_be_wanted():

@@ -21,7 +21,14 @@ def random_tree(draw, leaves):
     ]
 
 
+def test_linear_terms_add_to_the_trees():
+    forest = Forest([["a", 0, 1.0, 2.0], ["b", 0.5], -1.0], ["a", "b"])
+    assert forest.score(np.array([[0, 1], [4, -2]], np.float32)).tolist() == [2, 0]
+
+
 def walk(tree, values):
+    if isinstance(tree, list) and len(tree) == 2:
+        return tree[1] * values[FEATURES.index(tree[0])]
     while isinstance(tree, list):
         feature, threshold, low, high = tree
         tree = low if values[FEATURES.index(feature)] <= np.float32(threshold) else high

@@ -13,6 +13,13 @@ def test_a_tag_is_given_where_its_word_is_absent():
     assert kitchen.details[kitchen.tags.index("台所")].reasons == ["you gave this tag to similar documents"]
 
 
+def test_a_code_is_given_about_as_often_as_it_applies(reviews):
+    codes = [row["product"] for row in reviews]
+    rows = tags([Document(row["text"], tags=(row["product"],) * (i % 2)) for i, row in enumerate(reviews)])
+    given_codes = [tag for row in rows[::2] for tag in row if tag in codes]
+    assert 0.7 < len(given_codes) / len(rows[::2]) < 1.3
+
+
 def test_the_users_spelling_is_reused():
     rows = tags([*[Document(AUDIO, tags=("イヤフォン",))] * 4, *[KITCHEN] * 5, AUDIO])
     assert "イヤフォン" in rows[-1]

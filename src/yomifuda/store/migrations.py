@@ -67,6 +67,13 @@ def _from_format_1(connection: Connection) -> None:
     parts = [name for group in model["has"] for name in _RANKER_ARRAYS_1[group]]
     for name in parts:
         append_array(connection, f"ranker/{name}", get_array(connection, f"model/{name}"))
+    added = {"profile": {"profile/boilerplate": np.empty(0)}}
+    if "own_tags" in model["has"]:  # they are given as before, until a refit
+        no_limit = np.full(len(get_array(connection, "model/spread")), -np.inf)
+        added["own_tags"] = {"own_tags/thresholds": no_limit}
+    for name, values in (part for group in model["has"] for part in added.get(group, {}).items()):
+        append_array(connection, f"ranker/{name}", values)
+        parts.append(name)
     ranker = {}
     if "profile" in model["has"]:
         ranker = {

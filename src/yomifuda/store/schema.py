@@ -87,6 +87,7 @@ MODEL_ARRAYS = {
     "model/familiarity": "<f4",  # in language at large, in Zipf units; NaN unless it is technical or listed
     "model/term_topic_counts": "<i4",  # x topics
     "ranker/sharing": "<f4",
+    "ranker/profile/boilerplate": "<i8",  # not by term: its phrases
     "ranker/profile/appeal": "<f4",
     "ranker/profile/features": "<f4",  # features x terms
     "ranker/profile/lifts": "<f4",  # x topics, as are the next two
@@ -97,6 +98,7 @@ MODEL_ARRAYS = {
     "ranker/own_tags/given": "<i8",
     "ranker/own_tags/offered": "<i8",
     "ranker/own_tags/taken": "<i8",
+    "ranker/own_tags/thresholds": "<f4",
     "ranker/own_tags/tags": "<i8",  # the term of each column of the weights
     "ranker/own_tags/weights": "<f4",  # rows x tags
     # By slot

@@ -7,6 +7,8 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.tagging.default.evidence import SIGN_BYTES, WIDTH, Measure, Sign
+from yomifuda.tagging.default.nouns import may_be_subjects, noun_evidence
+from yomifuda.text.commonness import commonness
 from yomifuda.text.compounds import Compounds, find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, Tally, Uses
@@ -15,6 +17,7 @@ from yomifuda.text.tokens import Tokens
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
 
 _LONGEST_HEADING = 12  # words
+_CONTEXT_WORDS, _LONGEST_STOCK_ANSWER = 3, 12
 
 # By lemma: the sign that a word gives to the candidate before it, and to the one after it.
 _FOLLOWING = {
@@ -91,6 +94,25 @@ def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
     return at_start, after(to_previous)
 
 
+def _contexts(tokens: Tokens, firsts: Ints, lengths: Ints) -> Ints:
+    """A hash of each use with the words around it. Figures, which a form letter varies, are all alike."""
+    keys = tokens.keys * ~(tokens.are(Kind.NUMBER) | tokens.are(Kind.CODE))
+    bounds, sentences = (
+        np.append(np.flatnonzero(tokens.opens_sentence), len(tokens)),
+        tokens.sentences[firsts],
+    )
+    opening, end = bounds[sentences], bounds[sentences + 1]
+    starts = np.clip(firsts - _CONTEXT_WORDS, opening, np.maximum(end - 2 * _CONTEXT_WORDS - 1, opening))
+    ends = np.minimum(starts + lengths + 2 * _CONTEXT_WORDS, end)
+    hashes = KeyChain(keys, np.ones(len(keys), np.int32)).between(starts, ends) >> np.uint64(48)
+    contexts: Ints = np.maximum(hashes.astype(np.int32), 1) * (end - opening > _LONGEST_STOCK_ANSWER)
+    return contexts
+
+
+def _commonness(word: Word) -> int:
+    return commonness(word.lemma)
+
+
 def _in_heading(tokens: Tokens) -> Bools:
     """A heading is a short line with no full stop."""
     stops = np.flatnonzero(tokens.are(Kind.STOP))
@@ -127,6 +149,8 @@ def find_candidates(tokens: Tokens, listed: ListedTerms) -> Shard:
 
     groups = [_wholes(tokens, compounds), *_stretches(tokens, compounds, free), *_word_parts(tokens, free)]
     found = _Found(*map(np.concatenate, zip(*groups, strict=True)))
+    is_listed = found.signs >> Sign.LISTED.value & 1 == 1
+    found = take_rows(found, is_listed | may_be_subjects(tokens, found.firsts, found.lasts))
     tally = Tally(tokens, Uses(found.keys, found.firsts, found.starts, found.ends))
     return tally.shard(
         tally.reduce(np.add, found.signs >> Sign.WHOLE.value & 1), _evidence(tokens, found, tally)
@@ -199,7 +223,9 @@ def _word_parts(tokens: Tokens, free: Bools) -> list[_Found]:
 
 def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
     at_start, at_end = context_signs(tokens)
-    signs = tally.reduce(np.bitwise_or, found.signs | at_start[found.firsts] | at_end[found.lasts])
+    signs: Ints = found.signs | at_start[found.firsts] | at_end[found.lasts]
+    is_doubtful, is_noun = noun_evidence(tokens, found.firsts, found.lasts)
+    signs = tally.reduce(np.bitwise_or, signs | bit(Sign.DOUBTFUL, is_doubtful) | bit(Sign.AS_NOUN, is_noun))
 
     fields = tokens.fields[found.firsts]
     in_text, far = fields & 1 == 1, np.iinfo(np.int32).max
@@ -210,6 +236,7 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
     example = take_rows(found, tally.examples)
     uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
     longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))
+    outermost = np.array([tally.reduce(end, found.firsts) for end in (np.minimum, np.maximum)])
     columns = {
         Measure.USES: uses,
         Measure.LONGER_USES: tally.reduce(np.maximum, longer_uses),
@@ -220,10 +247,16 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
         Measure.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
         Measure.WORDS: example.lasts - example.firsts + 1,
         Measure.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
+        Measure.HEAD_COMMONNESS: tokens.lexicon.derived(_commonness, np.uint8)[example.last_words],
+        Measure.FIRST_SENTENCE: tokens.sentences[outermost[0]]
+        - tokens.sentences[tokens.field_offsets[tally.documents * 2]],
     }
     evidence = np.empty((len(signs), WIDTH), np.uint8)
     for column, values in columns.items():
         evidence[:, column] = np.minimum(values, 255)
+    contexts = _contexts(tokens, outermost, example.lasts - example.firsts + 1)
+    for column, hashes in zip((Measure.FIRST_CONTEXT, Measure.LAST_CONTEXT), contexts, strict=True):
+        evidence[:, column], evidence[:, column + 1] = hashes & 255, hashes >> 8
     for byte in range(SIGN_BYTES):
         evidence[:, Measure.SIGNS + byte] = signs >> 8 * byte & 255
     return evidence

@@ -8,7 +8,7 @@ from yomifuda.core.arrays import Floats, Ints
 
 
 class Measure(IntEnum):
-    """One byte each. Counts stop at 255."""
+    """One byte each, unless noted. Counts stop at 255."""
 
     USES = 0
     FIRST_WORD = 1  # 16 * log2(1 + words before its first use in the text); 255 if only in the title
@@ -19,7 +19,11 @@ class Measure(IntEnum):
     LAST_KIND = 6
     LONGER_USES = 7  # uses of the commonest candidate that is one word longer, or is the whole compound
     WORD_USES = 8  # uses of the commoner of its first and last words
-    SIGNS = 9  # and the next two bytes
+    HEAD_COMMONNESS = 9  # of its last word, in language at large
+    FIRST_SENTENCE = 10  # sentences before its first use
+    FIRST_CONTEXT = 11  # two bytes: a hash of the words around its first use; 0 in a short sentence
+    LAST_CONTEXT = 13
+    SIGNS = 15  # and the next three bytes
 
 
 class Sign(IntEnum):
@@ -48,10 +52,12 @@ class Sign(IntEnum):
     NUMBERED = 20  # a number follows, as a version does
     UNKNOWN = 21
     OPENS_SENTENCE = 22
-    LISTED = 23
+    DOUBTFUL = 23  # it ends in a word that is usually no noun, or opens with a verb
+    AS_NOUN = 24  # it stands where only a noun can
+    LISTED = 25
 
 
-SIGN_BYTES = 3
+SIGN_BYTES = 4
 WIDTH = Measure.SIGNS + SIGN_BYTES
 
 
@@ -64,6 +70,10 @@ def has_sign(evidence: Ints, sign: Sign) -> Ints:
 def all_signs(evidence: Ints) -> Ints:
     """Entries x signs."""
     return np.unpackbits(evidence[:, Measure.SIGNS :].view(np.uint8), axis=1, bitorder="little")
+
+
+def context_of(evidence: Ints, measure: Measure) -> Ints:
+    return evidence[:, measure].astype(np.int64) | evidence[:, measure + 1].astype(np.int64) << 8
 
 
 def extended(evidence: Ints) -> Floats:

@@ -1,15 +1,16 @@
 """The numbers that the ranker sees: what the collection says of each term, and a document of each use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints, best_of_each_row, row_of_each
+from yomifuda.core.arrays import Floats, Ints, best_of_each_row, offsets_of, row_of_each
 from yomifuda.core.executor import thread_map
 from yomifuda.core.jit import kernel
+from yomifuda.tagging.default.boilerplate import in_boilerplate, repeated_phrases, repeated_shares
 from yomifuda.tagging.default.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.method import CorpusTerms, term_scores
 from yomifuda.text.commonness import commonness
@@ -28,7 +29,7 @@ _HABITS = (
     "usual place",
     "often leads",
 )
-_SHAPES = {"has hiragana": ".*[ぁ-ゖ].*", "one character": "."}
+_SHAPES = {"has hiragana": ".*[ぁ-ゖ].*", "one character": ".", "ascii": "[ -~]+"}
 TERM_FEATURES = (
     *_HABITS,
     *_SHAPES,
@@ -39,13 +40,18 @@ TERM_FEATURES = (
     "share",
     "leads",
     "topic focus",
+    "titles",
+    "burstiness",
+    "syllables",
+    "routine",
 )
 
 
 @dataclass(frozen=True)
 class TermProfile:
-    """By term. The last three tables are terms x topics."""
+    """But for the first, by term. The last three tables are terms x topics."""
 
+    boilerplate: Ints  # phrases
     appeal: Floats  # its part of `salience`
     feature_names: Sequence[str]  # TERM_FEATURES, as they were when it was made
     features: Floats  # features x terms
@@ -77,32 +83,47 @@ def salience(mentions: Mentions, appeal: Floats) -> Floats:
 
 def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: int) -> TermProfile:
     """`topic_counts` holds a documents x topics table for each shard."""
-    shards, frequency, spellings = corpus.shards, corpus.document_frequency, corpus.vocabulary.spellings
+    spellings, shards = corpus.vocabulary.spellings, corpus.shards
     size, topics = len(spellings), topic_counts[0].shape[1]
-    titles, described = np.zeros((2, size), np.int64)
-    for shard in shards:
-        np.add.at(titles, shard.terms[has_sign(shard.evidence, Sign.TITLE) > 0], 1)
-        np.add.at(described, shard.terms[has_sign(shard.evidence, Sign.DESCRIBED) > 0], 1)
     documents = max(sum(int(np.count_nonzero(np.diff(shard.offsets))) for shard in shards), 1)
+    stock, boilerplate = repeated_phrases(shards, documents)
+
+    def own_words() -> Iterator[Mentions]:
+        for shard in shards:
+            left_out = in_boilerplate(shard, boilerplate)
+            yield shard.select(~left_out) if left_out.any() else shard
+
+    frequency, titles, described, uses, in_stock = np.zeros((5, size))
+    for shard in own_words():
+        for sums, values in (
+            (frequency, 1.0),
+            (titles, has_sign(shard.evidence, Sign.TITLE)),
+            (described, has_sign(shard.evidence, Sign.DESCRIBED)),
+            (uses, shard.evidence[:, Measure.USES]),
+            (in_stock, repeated_shares(shard, stock)),
+        ):
+            np.add.at(sums, shard.terms, np.asarray(values, np.float64))
+    share = (frequency + 0.5) / (documents + 1)
+    routine = _routine(in_stock / (frequency + 2), share, titles, frequency.sum() / documents)
     common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
     # Titles are labels for free: a term that authors often put there is a subject elsewhere too.
     usual_titles = (titles.sum() + 1) / (frequency.sum() + 1)
     title_lift = np.log((titles + 2) / (frequency * usual_titles + 2))
     appeal = 0.25 * np.log(np.clip(frequency, 1, 20)) + 0.5 * title_lift - 0.5 * np.maximum(common - 3.5, 0)
     appeal += 3 * described / (frequency + 5)  # what reviewers keep passing judgement on
-    appeal -= 4 * np.maximum(frequency / (documents + 10) - 0.5, 0)  # boilerplate
-    appeal = appeal.astype(np.float32)
+    appeal -= 4 * np.maximum(frequency / (documents + 10) - 0.5, 0)
+    appeal = (appeal - routine / 2).astype(np.float32)
 
     habits = np.zeros((size, len(_HABITS)), np.float32)
     presence, leads = np.zeros((2, size, topics), np.float32)
     topic_sizes = np.ones(topics, np.float32)
 
-    def prepare(shard: Mentions) -> tuple[Floats, Floats]:
+    def prepare(shard: Mentions) -> tuple[Mentions, Floats, Floats]:
         leading = _leading(shard, appeal)
-        return leading, _habits(shard.evidence, leading)
+        return shard, leading, _habits(shard.evidence, leading)
 
-    for shard, counts, (leading, rows) in zip(
-        shards, topic_counts, thread_map(prepare, shards, workers), strict=True
+    for counts, (shard, leading, rows) in zip(
+        topic_counts, thread_map(prepare, own_words(), workers), strict=True
     ):
         mix = mixes_of(counts)
         topic_sizes += mix.sum(axis=0)
@@ -110,7 +131,6 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: 
         add_by_topic(presence, shard.offsets, shard.terms, np.ones_like(leading), mix)
         add_by_topic(leads, shard.offsets, shard.terms, leading, mix)
 
-    share = (frequency + 0.5) / (documents + 1)
     # A term of few documents is taken to be like the average term.
     usual = habits.sum(axis=0) / max(frequency.sum(), 1)
     columns = [
@@ -126,6 +146,11 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: 
         np.log(np.maximum(share, 1e-3)),
         np.log(habits[:, -1] / documents + 1e-3),
         _focus(presence, topic_sizes),
+        np.log1p(titles),
+        # How many more documents would have it if its uses fell at random: Church and Gale's residual IDF.
+        np.log(np.maximum(documents * -np.expm1(-uses / documents), 0.5) / np.maximum(frequency, 1)),
+        [min(len(spelling) / (2.5 if spelling.isascii() else 1), 10) for spelling in spellings],
+        routine,
     ]
     lifts = (presence / topic_sizes + 1e-4) / (share[:, None] + 1e-4).astype(np.float32)
     presence += np.float32(0.01)
@@ -133,8 +158,19 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: 
     scores /= np.maximum(scores.max(axis=0, initial=0), 1e-12)
     features = np.array(columns, np.float32).reshape(len(TERM_FEATURES), size)
     return TermProfile(
-        appeal, TERM_FEATURES, features, lifts, np.ascontiguousarray(scores), leads / topic_sizes
+        boilerplate, appeal, TERM_FEATURES, features, lifts, np.ascontiguousarray(scores), leads / topic_sizes
     )
+
+
+def _routine(in_stock: Floats, share: Floats, titles: Floats, terms_per_document: float) -> Floats:
+    """How far a term belongs to the form of the documents, and not to what any is about; in log-odds.
+
+    Such a term stands among stock phrases, or is in many long documents, and yet in few titles.
+    """
+    formulaic = 20 * np.minimum(in_stock, 0.2) * np.sqrt(np.minimum(10 * share, 1) / (1 + titles))
+    passing = 7 * np.minimum(share, 0.5) * min(terms_per_document / 100, 1) ** 2 / (1 + titles)
+    routine: Floats = formulaic + passing
+    return routine
 
 
 def _leading(shard: Mentions, appeal: Floats) -> Floats:
@@ -178,6 +214,7 @@ _IN_DOCUMENT = (
     "words",
     "salience rank",
     "salience gap",
+    "head commonness",
 )
 _FROM_TOPICS = ("topic lift", "term-score", "leads its topics")
 # Saved collections hold trees that test these by name. A feature whose meaning changes needs a new name.
@@ -193,9 +230,13 @@ class Shortlist(NamedTuple):
 def shortlist(mentions: Mentions, mixes: Floats, profile: TermProfile, least: int) -> Shortlist:
     saliences = salience(mentions, profile.appeal)
     is_listed = has_sign(mentions.evidence, Sign.LISTED)
-    entries, offsets = best_of_each_row(
-        mentions.offsets, saliences + np.float32(10) * is_listed, max(SHORTLIST, least)
+    is_own = ~in_boilerplate(mentions, profile.boilerplate)
+    best, offsets = best_of_each_row(
+        offsets_of(is_own)[mentions.offsets],
+        (saliences + np.float32(10) * is_listed)[is_own],
+        max(SHORTLIST, least),
     )
+    entries = np.flatnonzero(is_own)[best]
     documents, terms, evidence = row_of_each(offsets), mentions.terms[entries], mentions.evidence[entries]
     column, saliences = evidence.T.astype(np.float32), saliences[entries]
 
@@ -223,6 +264,7 @@ def shortlist(mentions: Mentions, mixes: Floats, profile: TermProfile, least: in
         "words": np.minimum(column[Measure.WORDS], 4),
         "salience rank": np.log1p(np.minimum(np.arange(len(terms)) - offsets[documents], SHORTLIST)),
         "salience gap": saliences - most_in_document(saliences),
+        "head commonness": column[Measure.HEAD_COMMONNESS],
         "topic lift": np.log(by_topics(profile.lifts) + 0.1),
         "term-score": np.log(np.maximum(by_topics(profile.term_scores), 0) + 0.003),
         "leads its topics": np.log(by_topics(profile.leads) + 0.002),

@@ -18,12 +18,15 @@ _MOST_LEAVES = 16
 _BLOCK = 512
 
 Tree = Any  # a leaf's value, or [feature, threshold, tree for values up to it, tree for values above]
+# In a forest, [feature, weight] stands for a linear term. Those carry better to unfamiliar kinds of text.
 
 
 class Forest:
     def __init__(self, trees: Sequence[Tree], features: Sequence[str]) -> None:
         """`features` names the rows that `score` will be given."""
         self._rows = {name: row for row, name in enumerate(features)}
+        self._linear = [(self._row(tree[0]), np.float32(tree[1])) for tree in trees if _is_linear(tree)]
+        trees = [tree for tree in trees if not _is_linear(tree)]
         shape = len(trees), max(map(_leaf_count, trees)) - 1
         self._tested, self._masks = np.zeros(shape, np.int32), np.full(shape, -1, np.int32)
         self._thresholds = np.zeros(shape, np.float32)
@@ -31,24 +34,33 @@ class Forest:
         for number, tree in enumerate(trees):
             self._lay_out(number, tree, 0)
 
+    def _row(self, feature: str) -> int:
+        if feature not in self._rows:
+            raise StoreError("tagging.unknown_feature", feature=feature)
+        return self._rows[feature]
+
     def _lay_out(self, number: int, tree: Tree, first_leaf: int) -> int:
         """Returns the end of its leaves. A test is filed under the last leaf to its left."""
         if not isinstance(tree, list):
             self._leaves[number, first_leaf] = tree
             return first_leaf + 1
         feature, threshold, low, high = tree
-        if feature not in self._rows:
-            raise StoreError("tagging.unknown_feature", feature=feature)
         middle = self._lay_out(number, low, first_leaf)
         node = number, middle - 1
-        self._tested[node], self._thresholds[node] = self._rows[feature], threshold
+        self._tested[node], self._thresholds[node] = self._row(feature), threshold
         self._masks[node] = ~((1 << middle) - (1 << first_leaf))
         return self._lay_out(number, high, middle)
 
     def score(self, features: Floats) -> Floats:
         scores, scratch = np.zeros(features.shape[1], np.float32), np.empty(_BLOCK, np.int32)
         sum_trees(features, self._tested, self._thresholds, self._masks, self._leaves, scratch, scores)
+        for row, weight in self._linear:
+            scores += weight * features[row]
         return scores
+
+
+def _is_linear(tree: Tree) -> bool:
+    return isinstance(tree, list) and len(tree) == 2
 
 
 def _leaf_count(tree: Tree) -> int:

@@ -33,6 +33,7 @@ from yomifuda.text.tokens import Tokens
 from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
 
 _SMALL_COLLECTION = 300  # documents; so few share so little that any whole term may be needed as a tag
+_LEAST_NOUN_SHARE = 0.2
 ALPHA, BETA = 0.05, 0.02
 MOST_TOPICS = 60  # more are not browsed
 _TRIED_TOPICS = (1, 2, 3, 5, 8, 12, 18, 27, 40)
@@ -56,6 +57,7 @@ class DefaultMethod:
         named = np.array(list(spellings), np.uint64)
         builder.include(named)
         kept = _worth_ranking(shards, len(builder.keys)) & ~np.isin(builder.keys, general_keys())
+        kept &= _are_nouns(shards, len(builder.keys))
         kept |= np.isin(builder.keys, named)
         found = builder.finish(kept & ~np.isin(builder.keys, given.stopwords), spellings)
         kept = ~has_general_shape(found.spellings) | np.isin(found.keys, named)
@@ -87,6 +89,15 @@ class DefaultMethod:
 
     def restore(self, model: TermModel, parts: Mapping[str, Any]) -> Ranker:
         return DefaultRanker.restore(model, parts)
+
+
+def _are_nouns(shards: Sequence[Mentions], size: int) -> Bools:
+    """A candidate that looks like a verb or an adjective must be used as a noun in enough documents."""
+    balance = np.zeros(size, np.float32)
+    for shard in shards:
+        is_doubtful, is_noun = (has_sign(shard.evidence, sign) for sign in (Sign.DOUBTFUL, Sign.AS_NOUN))
+        np.add.at(balance, shard.terms, (is_noun | 1 - is_doubtful) - np.float32(_LEAST_NOUN_SHARE))
+    return balance > 0
 
 
 def _worth_ranking(shards: Sequence[Mentions], size: int) -> Bools:

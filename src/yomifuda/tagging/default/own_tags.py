@@ -2,6 +2,7 @@
 
 A ridge regression predicts each of their tags from a document's terms, so a tag can be given where its word
 is absent. A logistic model, fitted on the collection at hand, then weighs that against the ranker's score.
+Last, each tag gets a threshold at which the tagged documents would have it about as often as they do.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Floats, Ints, locate, offsets_of, ranges, row_of_each
+from yomifuda.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    after,
+    best_first,
+    locate,
+    offsets_of,
+    ranges,
+    row_of_each,
+)
 from yomifuda.core.jit import kernel
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.method import CorpusTerms
@@ -36,6 +47,8 @@ _PRIOR_BLEND = {
     "prediction against the strongest": 0.0,
 }
 _PRIOR_STRENGTH = 1.5
+_LEAST_SCORE = -2.2  # a chance of one in ten
+_FEWEST_EXAMPLES = 5  # of a tag, to tell how often it applies
 
 
 class _Vectors(NamedTuple):
@@ -54,6 +67,7 @@ class OwnTags:
     offered: Ints  # by term: tagged documents in which the ranker put it forward
     taken: Ints  # and those of them that have it as a tag
     blend: Mapping[str, float]  # the weight of each of `_features`
+    thresholds: Floats  # by term: the lowest score at which it is given
 
     def rerank(self, mentions: Mentions, ranked: Ranked) -> Ranked:
         vectors = _vectors(mentions, self.rows, self.rarity)
@@ -61,10 +75,17 @@ class OwnTags:
         add_weighted_rows(self.weights, *vectors, predictions)
         pooled, predicted = _pool(ranked, predictions, self.tags)
         features = self._features(pooled, predicted, np.zeros(len(predicted), np.bool_), is_counted=False)
-        scores = np.zeros(len(predicted))
+        return pooled._replace(scores=self._scores(features))
+
+    def are_likely(self, ranked: Ranked) -> Bools:
+        is_likely: Bools = ranked.scores >= self.thresholds[ranked.terms]
+        return is_likely & ((ranked.entries >= 0) | (ranked.scores >= _LEAST_SCORE))
+
+    def _scores(self, features: Mapping[str, Any]) -> Floats:
+        scores = np.zeros(len(features["constant"]))
         for name, weight in self.blend.items():
             scores += weight * features[name].astype(np.float64)
-        return pooled._replace(scores=scores)
+        return scores
 
     def _features(
         self, pooled: Ranked, predicted: Floats, is_right: Bools, is_counted: bool
@@ -93,7 +114,8 @@ class OwnTags:
         }
 
 
-def learn_own_tags(corpus: CorpusTerms, rankings: Sequence[Ranked]) -> OwnTags | None:
+def learn_own_tags(corpus: CorpusTerms, rankings: Sequence[Ranked], most: int) -> OwnTags | None:
+    """A document gets `most` tags."""
     size, tag_documents = len(corpus.vocabulary), row_of_each(corpus.own_tag_offsets)
     is_tagged = np.diff(corpus.own_tag_offsets) > 0
     if not is_tagged.any():
@@ -118,12 +140,30 @@ def learn_own_tags(corpus: CorpusTerms, rankings: Sequence[Ranked]) -> OwnTags |
     targets = locate(truth, (sample[:, None] * size + tags).ravel()).reshape(len(sample), len(tags)) >= 0
     weights, predictions = _ridge(_vectors(mentions, rows, rarity), len(useful), targets)
 
-    own = OwnTags(rows, rarity, tags, weights, given, offered, taken, _PRIOR_BLEND)
+    own = OwnTags(rows, rarity, tags, weights, given, offered, taken, _PRIOR_BLEND, np.empty(0))
     pooled, predicted = _pool(ranked, predictions, tags)
     is_right = locate(truth, sample[pooled.documents] * size + pooled.terms) >= 0
+    features = own._features(pooled, predicted, is_right, is_counted=True)
+    own = replace(own, blend=_logistic(features, is_right))
+    counts = np.zeros(size, np.int64)
+    counts[tags] = targets.sum(axis=0)
     return replace(
-        own, blend=_logistic(own._features(pooled, predicted, is_right, is_counted=True), is_right)
+        own, thresholds=_thresholds(pooled._replace(scores=own._scores(features)).best(most), counts)
     )
+
+
+def _thresholds(chosen: Ranked, counts: Ints) -> Floats:
+    """By term. `chosen` is what the tagged documents would get, and `counts` how many of them have each."""
+    order = best_first(chosen.terms, chosen.scores)
+    terms, scores = chosen.terms[order], chosen.scores[order]
+    places = np.arange(len(terms)) - np.searchsorted(terms, terms)
+    last = np.flatnonzero(places + 1 == counts[terms])
+    thresholds = np.full(len(counts), _LEAST_SCORE, np.float32)
+    # Halfway to the next, or documents that are all alike would fall on the threshold itself.
+    following = np.where(after(terms, -1) == terms, after(scores), _LEAST_SCORE)
+    thresholds[terms[last]] = np.maximum((scores[last] + following[last]) / 2, _LEAST_SCORE)
+    thresholds[counts < _FEWEST_EXAMPLES] = -np.inf
+    return thresholds
 
 
 def _commonest(counts: Ints, most: int) -> Ints:

@@ -20,10 +20,11 @@ from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.tagging.selection import SPARE, Selector
 from yomifuda.text.mentions import Mentions
 
-# Set by reasoning and by reading results, not fitted. They steady the trees on unfamiliar kinds of text.
-_SALIENCE_WEIGHT = 0.25
+# Set by reading and measuring results, not fitted. They steady the trees on unfamiliar kinds of text.
+_SALIENCE_WEIGHT, _ROUTINE_WEIGHT = 0.25, 1.3
 _UBIQUITY_PENALTY = 6.0  # a tag that most documents could have narrows nothing down
 _LONE_PENALTY = 1.5
+_USUAL_CHANCE, _CHANCE_WEIGHT = 0.1, 0.25
 _HIGHEST_FLOOR, _BELOW_USUAL = -2.0, 3.0
 _TYPICAL_LIFT = 2
 _SIGNS = {
@@ -32,8 +33,8 @@ _SIGNS = {
     Sign.DESCRIBED: Message("tagging.described"),
     Sign.LISTED: Message("tagging.listed"),
 }
-_PROFILE_PARTS = ("appeal", "feature_names", "features", "lifts", "term_scores", "leads")
-_OWN_TAG_PARTS = ("rows", "rarity", "tags", "weights", "given", "offered", "taken", "blend")
+_PROFILE_PARTS = ("boilerplate", "appeal", "feature_names", "features", "lifts", "term_scores", "leads")
+_OWN_TAG_PARTS = ("rows", "rarity", "tags", "weights", "given", "offered", "taken", "blend", "thresholds")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class DefaultRanker:
     trees: Sequence[Tree]
     floor: float = -1e9  # no tag is better than one below it
     own_tags: OwnTags | None = None
-    sharing: Floats | None = None  # by term: a penalty if it would be a tag of one document at most
+    sharing: Floats | None = None  # by term: a bonus, from how it ranks in other documents
 
     @cached_property
     def may_overlap(self) -> Bools:
@@ -71,6 +72,8 @@ class DefaultRanker:
         # Where all documents are alike, every term is in most of them, and the best is still a tag.
         best = best_of_each_row(listed.offsets, scores, 1)[0]
         is_good[best] |= excess[best] > 0
+        # Only now, so that a document of stock phrases has tags too.
+        scores -= _ROUTINE_WEIGHT * features.get("routine", 0) * (1 - features["title"])
         ranked = Ranked(listed.offsets, mentions.terms[listed.entries], scores, listed.entries).select(
             is_good
         )
@@ -81,7 +84,9 @@ class DefaultRanker:
         if self.own_tags is None:
             return ranked
         ranked = self.own_tags.rerank(mentions, ranked)
-        return selector.best(ranked, selector.wanted_bonus[ranked.terms] * (ranked.entries >= 0))
+        bonus = selector.wanted_bonus[ranked.terms] * (ranked.entries >= 0)
+        kept = self.own_tags.are_likely(ranked) | (bonus > 0)
+        return selector.best(ranked.select(kept), bonus[kept])
 
     def with_sharing(self, ranked: Ranked, selector: Selector) -> Ranked:
         return ranked if self.sharing is None else selector.best(ranked, self.sharing[ranked.terms])
@@ -123,12 +128,15 @@ def learn_ranker(training: Training, trees: Sequence[Tree]) -> tuple[DefaultRank
     ranker = DefaultRanker(corpus.document_frequency, profile, trees)
     ranker = replace(ranker, floor=_floor(ranker, training))
     rankings = training.rank_all(ranker)
-    if own_tags := learn_own_tags(corpus, rankings):
+    if own_tags := learn_own_tags(corpus, rankings, selector.most):
         ranker = replace(ranker, own_tags=own_tags)
         shards = zip(corpus.shards, rankings, strict=True)
         rankings = list(training.executor.map(_with_own_tags, (ranker, selector), shards))
     # What is left takes less time here than sending the rankings to a cluster would.
-    ranker = replace(ranker, sharing=_sharing(rankings, selector, ranker.may_overlap, workers))
+    sharing = _sharing(rankings, selector, ranker.may_overlap, workers)
+    if own_tags is None:
+        sharing += _standing(rankings, corpus.document_frequency, selector.most + SPARE)
+    ranker = replace(ranker, sharing=sharing)
     return ranker, list(thread_map(lambda ranked: ranker.with_sharing(ranked, selector), rankings, workers))
 
 
@@ -155,4 +163,14 @@ def _sharing(rankings: Sequence[Ranked], selector: Selector, may_overlap: Bools,
     for _ in range(2):
         uses = np.bincount(np.concatenate(list(thread_map(choose, rankings, workers))), minlength=len(bonus))
         bonus = np.where(uses > 1, 0, -_LONE_PENALTY).astype(np.float32)
+    return bonus
+
+
+def _standing(rankings: Sequence[Ranked], frequency: Ints, most: int) -> Floats:
+    """By term: a bonus for being the subject of the documents that have it, by the scores so far."""
+    led = np.zeros(len(frequency))
+    for ranked in (ranked.best(most) for ranked in rankings):
+        odds, documents = np.exp(ranked.scores, dtype=np.float64), ranked.documents
+        np.add.at(led, ranked.terms, odds / np.bincount(documents, odds)[documents])
+    bonus: Floats = _CHANCE_WEIGHT * np.log((led + 0.05) / (frequency + 2.5) / _USUAL_CHANCE)
     return bonus
