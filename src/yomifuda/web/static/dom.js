@@ -36,16 +36,25 @@ export function toast(message) {
   toastTimer = setTimeout(() => node.replaceChildren(), 5000);
 }
 
-/** An event handler that does not overlap with itself, and whose failure is shown. */
-export function action(work, report = toast) {
+const problemSlot = () => h("p.problem", { role: "alert" });
+
+/** Where a failure of this control shows: in its form, or else in its dialog. */
+const problemNear = (control) => control?.closest?.("form, dialog")?.querySelector(":scope > .problem");
+
+/** An event handler that does not overlap with itself. Its failure shows near its control, or else as a toast. */
+export function action(work, report = null) {
   let busy = false;
   return async (...given) => {
     if (busy) return;
     busy = true;
+    const problem = problemNear(given[0]?.target);
+    problem?.replaceChildren();
     try {
       await work(...given);
     } catch (error) {
-      report(error.message);
+      if (report || !problem?.isConnected) return (report ?? toast)(error.message);
+      fill(problem, error.message);
+      problem.scrollIntoView({ block: "nearest" });
     } finally {
       busy = false;
     }
@@ -60,8 +69,7 @@ export const isComposing = (event) => event.isComposing || event.keyCode === 229
 
 /** A form that shows its own failure, and that the Enter of a kanji conversion does not submit. */
 export function form(selector, work, ...children) {
-  const problem = h("p.problem", { role: "alert" });
-  const submit = action(work, (message) => fill(problem, message));
+  const submit = action(work);
   let converting = false;
   const onkeydown = (event) => {
     converting = isComposing(event);
@@ -69,16 +77,17 @@ export function form(selector, work, ...children) {
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    if (converting) return;
-    fill(problem);
-    submit(event);
+    if (!converting) submit(event);
   };
-  return h(selector, { onkeydown, onsubmit }, children, problem);
+  return h(selector, { onkeydown, onsubmit }, children, problemSlot());
 }
 
+/** It shows the failures of its own buttons. With nothing to fill in, it opens at its title, so no key presses a button. */
 export function dialog(title, ...children) {
   const close = button("close", "×", () => node.close(), { "aria-label": t("web.close") });
-  const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, h("h2", title), children, close);
+  const head = h("h2", { tabindex: -1 }, title);
+  const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, head, children, problemSlot(), close);
+  (node.querySelector("[autofocus], input, select, textarea") ?? head).autofocus = true;
   document.body.append(node);
   node.showModal();
   return node;
