@@ -14,8 +14,7 @@ from yomifuda.store.values import (
     put_phrases,
     strings_in,
 )
-from yomifuda.themes.groups import ClauseWords, Sample
-from yomifuda.themes.index import ClauseBatch, clause_words, sampled
+from yomifuda.themes.index import ClauseBatch, ClauseWords, Sample, clause_words, sampled
 
 
 def append_clauses(connection: Connection, batch: ClauseBatch, phrases: Mapping[int, str]) -> None:

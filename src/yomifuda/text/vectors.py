@@ -48,6 +48,11 @@ def cosines(left: Floats, right: Floats) -> Floats:
     return products
 
 
+def weighted_means(weights: Floats, vectors: Floats) -> Floats:
+    """For each row of weights, the direction of that mix of unit vectors; the same on every machine."""
+    return unit(np.rint(unit(weights) * _STEPS) @ np.rint(vectors * _STEPS).astype(np.float64))
+
+
 @cache
 def _table() -> tuple[dict[str, int], Ints]:
     with np.load(TABLE) as stored:

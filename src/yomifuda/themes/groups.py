@@ -1,22 +1,33 @@
 """Themes: groups of words that a person would count as one subject, and the clauses that speak of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Ints, distinct, group_starts, locate, offsets_of, row_of_each
-from yomifuda.core.keys import Keys
+from yomifuda.core.arrays import Bools, Floats, Ints, locate, row_of_each
 from yomifuda.text.listed import ListedTerms
-from yomifuda.text.words import Kind
-from yomifuda.themes.clauses import Clauses
-from yomifuda.themes.words import ThemeWords, phrase_keys
+from yomifuda.text.vectors import cosines, unit, weighted_means, word_vectors
+from yomifuda.themes.index import ClauseWords, Sample
+from yomifuda.themes.meanings import Meanings, meanings_of
+from yomifuda.themes.words import phrase_keys
 
-MOST_SAMPLED = 20_000  # documents
-_MOST_THEMES = 30
+_FEWEST_THEMES, _MOST_THEMES = 10, 30
+_FEWEST_SENTENCES = 5  # with a theme's commonest word, unless that leaves too few themes
+_MOST_SEEDS = 400
+_MOST_SUGGESTED, _MOST_MISSED = 8, 5
 _CLAUSES_A_MENTION = 60  # in a longer document, a theme needs one clause in this many
+
+# Cosines.
+_ONE_SUBJECT = 0.57  # between two groups, on average
+_BELONGS = 0.73  # between a word and the centre of a theme
+_MAY_BELONG = 0.6
+_ATTACHED = 0.47  # between a cluster of verbs and its subject
+_RELATED = 0.4  # between a given theme and a found one
+_NAMED, _FAINT = 0.58, 0.15  # in language at large, between a given theme and its first words, and any word
+_LARGER = 0.15  # what a found theme gains by being e times as large
+_DOUBT = 0.1  # how much nearer than a seed any other word must be
 
 
 class Theme(NamedTuple):
@@ -27,53 +38,6 @@ class Theme(NamedTuple):
 class Suggestions(NamedTuple):
     words: dict[str, list[str]]  # further words, by the theme's name
     missed: list[Theme]  # the largest subjects that no theme has
-
-
-@dataclass(frozen=True)
-class ClauseWords:
-    """The words of each clause. Clauses are in the order of their documents."""
-
-    keys: Keys  # sorted and distinct
-    offsets: Ints  # by clause, into `words`
-    words: Ints  # places in `keys`
-    documents: Ints  # by clause
-
-
-@dataclass(frozen=True)
-class Sample(ClauseWords):
-    """What themes are found from: the clauses of up to `MOST_SAMPLED` documents."""
-
-    spellings: Sequence[str]  # by key
-    kinds: Ints  # by key
-    sentences: Ints  # by clause; equal for the clauses of one sentence, and rising
-    tones: Ints  # by clause
-
-
-def sample_of(batches: Sequence[tuple[ThemeWords, Clauses]]) -> Sample:
-    """Join one or more batches. A word takes the spelling and kind under which it was used most."""
-    words, clauses = [batch[0] for batch in batches], [batch[1] for batch in batches]
-    keys, _, numbers = distinct(np.concatenate([found.keys for found in words]))
-    spellings = [spelling for found in words for spelling in found.spellings]
-    owners = locate(keys, np.concatenate([found.distinct_keys for found in words]))
-    votes = np.concatenate([np.unique(found.keys, return_counts=True)[1] for found in words])
-    ranked = np.lexsort((-votes, owners))
-    chosen = ranked[group_starts(owners[ranked])]
-
-    def counted_on(columns: list[Ints]) -> Ints:
-        firsts = offsets_of([column.max(initial=-1) + 1 for column in columns])
-        return np.concatenate([column + first for column, first in zip(columns, firsts, strict=False)])
-
-    lengths = [np.bincount(cut.of_tokens[found.tokens], minlength=len(cut.tones)) for found, cut in batches]
-    return Sample(
-        keys,
-        offsets_of(np.concatenate(lengths)),
-        numbers,
-        counted_on([cut.documents for cut in clauses]),
-        [spellings[place] for place in chosen.tolist()],
-        np.concatenate([found.kinds for found in words])[chosen],
-        counted_on([cut.sentences for cut in clauses]),
-        np.concatenate([cut.tones for cut in clauses]),
-    )
 
 
 def theme_clauses(clauses: ClauseWords, themes: Sequence[Theme], listed: ListedTerms) -> list[Ints]:
@@ -105,20 +69,151 @@ def theme_clauses(clauses: ClauseWords, themes: Sequence[Theme], listed: ListedT
 
 
 def find_themes(sample: Sample, listed: ListedTerms) -> list[Theme]:
-    """The largest first."""
-    counts = np.bincount(sample.words, minlength=len(sample.keys)) * (sample.kinds >= Kind.NOUN)
-    largest = np.argsort(-counts, kind="stable")[:_MOST_THEMES]
-    return [Theme(sample.spellings[word], (sample.spellings[word],)) for word in largest if counts[word] > 1]
+    """The weightiest first."""
+    meanings = meanings_of(sample, listed)
+    return [_theme(meanings, words) for words in _groups(meanings, meanings.is_telling)]
 
 
 def complete_codebook(
     sample: Sample, codebook: Mapping[str, Sequence[str]], listed: ListedTerms
 ) -> list[Theme]:
     """Find words for the themes that have none. The others stay as they were given."""
-    return [Theme(name, tuple(words) or (name,)) for name, words in codebook.items()]
+    themes = [Theme(name, tuple(words) or (name,)) for name, words in codebook.items()]
+    if all(codebook.values()):
+        return themes
+    meanings = meanings_of(sample, listed)
+    further, _ = _further_words(meanings, themes, listed, _BELONGS)
+    return [
+        theme if codebook[theme.name] else Theme(theme.name, theme.words + _spelled(meanings, words))
+        for theme, words in zip(themes, further, strict=True)
+    ]
 
 
 def suggestions(sample: Sample, themes: Sequence[Theme], listed: ListedTerms) -> Suggestions:
-    taken = {word for theme in themes for word in theme.words}
-    missed = [theme for theme in find_themes(sample, listed) if taken.isdisjoint(theme.words)]
-    return Suggestions({theme.name: [] for theme in themes}, missed[:5])
+    meanings = meanings_of(sample, listed)
+    further, is_free = _further_words(meanings, themes, listed, _MAY_BELONG)
+    words = [list(_spelled(meanings, own[:_MOST_SUGGESTED])) for own in further]
+    missed = [_theme(meanings, group) for group in _groups(meanings, is_free)[:_MOST_MISSED]]
+    return Suggestions({theme.name: own for theme, own in zip(themes, words, strict=True)}, missed)
+
+
+def _groups(meanings: Meanings, is_free: Bools) -> list[Ints]:
+    """The subjects that the free words make, the weightiest first."""
+    seeds = np.flatnonzero(meanings.is_seed & is_free)[:_MOST_SEEDS]
+    vectors = meanings.vectors[seeds]
+    labels = _clusters(cosines(vectors, vectors), np.sqrt(meanings.counts[seeds]))
+    clusters = [seeds[labels == label] for label in np.unique(labels[meanings.is_subject[seeds]])]
+    clusters = _with_verbs_attached(meanings, clusters)
+    owners = _owners(meanings, _centres(meanings, clusters), _BELONGS)
+    # A word that only joins a theme may not outweigh it, as 商品 would 付属品.
+    sizes = np.array([*(meanings.counts[words].sum() for words in clusters), 0])
+    owners[~is_free | (meanings.counts > sizes[owners])] = -1
+    for number, words in enumerate(clusters):
+        owners[words] = number
+    groups: list[Ints] = [np.flatnonzero(owners == number) for number in range(len(clusters))]
+    groups.sort(key=lambda words: -meanings.worth[_plain(meanings, words)].sum())
+    common = [words for words in groups if meanings.counts[words].max() >= _FEWEST_SENTENCES]
+    return common[:_MOST_THEMES] if len(common) >= _FEWEST_THEMES else groups[:_FEWEST_THEMES]
+
+
+def _clusters(likeness: Floats, weights: Floats) -> Ints:
+    """Weighted average linkage, which overwrites its arguments. Gives one member of each one's cluster."""
+    labels = np.arange(len(weights))
+    np.fill_diagonal(likeness, -np.inf)
+    while likeness.max(initial=0) >= _ONE_SUBJECT:
+        kept, merged = divmod(int(likeness.argmax()), len(labels))
+        total = weights[kept] + weights[merged]
+        mean = (likeness[kept] * weights[kept] + likeness[merged] * weights[merged]) / total
+        likeness[kept] = likeness[:, kept] = mean
+        likeness[merged] = likeness[:, merged] = -np.inf
+        weights[kept], labels[labels == merged] = total, kept
+    return labels
+
+
+def _with_verbs_attached(meanings: Meanings, clusters: list[Ints]) -> list[Ints]:
+    """A cluster led by a verb mostly tells what happens in another subject: 届く in 配送.
+
+    One that is near no other stays only if a noun is nearly as common, since verbs alone make a heap.
+    """
+    is_verbal = np.array([meanings.is_verb[words[0]] for words in clusters], np.bool_)
+    centres, kept = _centres(meanings, clusters), dict(enumerate(clusters))
+    likeness = cosines(centres, centres) * ~is_verbal
+    for number in np.flatnonzero(is_verbal).tolist():
+        words, host = clusters[number], int(likeness[number].argmax())
+        if likeness[number, host] > _ATTACHED:
+            kept[host] = np.append(kept[host], kept.pop(number))
+        elif 2 * meanings.counts[words[meanings.is_subject[words]]].max() < meanings.counts[words[0]]:
+            del kept[number]
+    return list(kept.values())
+
+
+def _centres(meanings: Meanings, groups: Sequence[Ints]) -> Floats:
+    weights = np.zeros((len(groups), len(meanings.keys)))
+    for row, words in zip(weights, groups, strict=True):
+        row[words] = np.sqrt(meanings.counts[words])
+    return weighted_means(weights, meanings.vectors)
+
+
+def _owners(meanings: Meanings, centres: Floats, least: float) -> Ints:
+    """The centre that each word is nearest, or -1 if none is near enough."""
+    floors = np.where(meanings.is_telling, least + _DOUBT * ~meanings.is_seed, np.inf)
+    owners: Ints = np.column_stack([floors, cosines(meanings.vectors, centres)]).argmax(axis=1) - 1
+    return owners
+
+
+def _further_words(
+    meanings: Meanings, themes: Sequence[Theme], listed: ListedTerms, least: float
+) -> tuple[list[Ints], Bools]:
+    """The words that each theme should have too, and whether each word is then still in no theme."""
+    is_own = np.zeros((len(themes), len(meanings.keys)), np.bool_)
+    nearness = np.zeros(is_own.shape)
+    for number, theme in enumerate(themes):
+        whole = [keys[0] for keys in phrase_keys(theme.words, listed) if len(keys) == 1]
+        is_own[number] = np.isin(meanings.keys, np.array(whole, np.uint64))
+        nearness[number] = cosines(word_vectors([theme.name, *theme.words])[0], meanings.general).max(axis=0)
+    nearness[is_own] = 1
+    owned = np.nonzero(is_own)[1]
+    is_taken = np.count_nonzero(meanings.holds[:, owned], axis=1) > 0
+    is_taken[owned] = True
+    owners = _owners(meanings, _given_centres(meanings, nearness, is_own), least)
+    is_jargon = ~meanings.general.any(axis=1)
+    further = [
+        np.flatnonzero((owners == number) & ~is_taken & (is_jargon | (row > _FAINT)))
+        for number, row in enumerate(nearness)
+    ]
+    for words in further:
+        is_taken[words] = True
+    return [_plain(meanings, words) for words in further], ~is_taken
+
+
+def _given_centres(meanings: Meanings, nearness: Floats, is_own: Bools) -> Floats:
+    """Where the user's themes lie among the collection's words; zero for one that it never speaks of."""
+    is_near = meanings.is_telling & (nearness == nearness.max(axis=0, initial=_NAMED))
+    weights = np.exp(nearness / 0.05) * np.sqrt(meanings.counts) * (is_own | is_near)
+    centres = weighted_means(weights, meanings.vectors)
+
+    # A name is often a word that writers seldom use (接客), for a subject that they often do (スタッフ).
+    groups = _groups(meanings, meanings.is_telling)
+    found, sizes = _centres(meanings, groups), np.array([meanings.counts[words].sum() for words in groups])
+    likeness = cosines(centres, found)
+    claims = (likeness + _LARGER * np.log(sizes)) * (likeness == likeness.max(axis=0, initial=_RELATED))
+    for centre, own in zip(centres, claims, strict=True):
+        if own.any():
+            centre += found[own.argmax()]
+    return unit(centres)
+
+
+def _theme(meanings: Meanings, words: Ints) -> Theme:
+    """Named after its commonest noun, unless a verb or adjective is far commoner."""
+    fitness = meanings.counts[words] * (meanings.is_seed[words] + 4 * meanings.is_subject[words])
+    return Theme(meanings.spellings[words[fitness.argmax()]], _spelled(meanings, _plain(meanings, words)))
+
+
+def _plain(meanings: Meanings, words: Ints) -> Ints:
+    """Without the compounds of other members, which add nothing."""
+    plain: Ints = words[~meanings.holds[np.ix_(words, words)].any(axis=1)]
+    return plain
+
+
+def _spelled(meanings: Meanings, words: Ints) -> tuple[str, ...]:
+    return tuple(meanings.spellings[word] for word in words.tolist())

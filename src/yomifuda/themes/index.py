@@ -1,6 +1,7 @@
 """What a collection keeps of its clauses, batch by batch, and the tables that are read back from that."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
@@ -18,10 +19,30 @@ from yomifuda.core.arrays import (
 )
 from yomifuda.core.keys import Keys
 from yomifuda.themes.clauses import Clauses
-from yomifuda.themes.groups import MOST_SAMPLED, ClauseWords, Sample
 from yomifuda.themes.words import ThemeWords
 
 _MOST_SAMPLED_CLAUSES = 400_000  # so that long documents take no more memory than short ones
+MOST_SAMPLED = 20_000  # documents
+
+
+@dataclass(frozen=True)
+class ClauseWords:
+    """The words of each clause. Clauses are in the order of their documents."""
+
+    keys: Keys  # sorted and distinct
+    offsets: Ints  # by clause, into `words`
+    words: Ints  # places in `keys`
+    documents: Ints  # by clause
+
+
+@dataclass(frozen=True)
+class Sample(ClauseWords):
+    """What themes are found from: the clauses of up to `MOST_SAMPLED` documents."""
+
+    spellings: Sequence[str]  # by key
+    kinds: Ints  # by key
+    sentences: Ints  # by clause; equal for the clauses of one sentence, and rising
+    tones: Ints  # by clause
 
 
 class ClauseBatch(NamedTuple):

@@ -1,5 +1,6 @@
 """The words that themes are made of: nouns, compounds and their parts, verbs and adjectives."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
 _IS_NOUN = kind_table(*NOUNS)
 _INFLECTS = kind_table(Kind.VERB, Kind.ADJECTIVE)
 _EASE = frozenset("易い やすい 難い にくい づらい".split())  # 使いやすい is a subject of its own
+_INFLECTED_EASE = re.compile("(?<=やす|にく|づら)(?:かっ|けれ|く|し)?$")
 
 
 class ThemeWords(NamedTuple):
@@ -57,6 +59,8 @@ def find_words(tokens: Tokens, listed: ListedTerms) -> ThemeWords:
     ):
         word = words[number]
         spellings[place] = word.base_form or spellings[place]
+    for place in np.flatnonzero(~is_token & tokens.are(Kind.VERB)[firsts]).tolist():
+        spellings[place] = _INFLECTED_EASE.sub("い", spellings[place])
     return ThemeWords(uses.tokens, uses.keys, keys, spellings, uses.kinds[chosen])
 
 
@@ -105,8 +109,8 @@ def _find_uses(tokens: Tokens, listed: ListedTerms) -> _Uses:
     def column(value_of: Callable[[Word], int], dtype: type) -> NDArray[Any]:
         return tokens.lexicon.derived(value_of, dtype).take(tokens.words)
 
-    def stretches(firsts: Ints, ends: Ints, keys: Keys, kind: Kind = Kind.NOUN) -> _Uses:
-        kinds = np.full(len(firsts), kind, np.uint8)
+    def stretches(firsts: Ints, ends: Ints, keys: Keys) -> _Uses:
+        kinds = np.full(len(firsts), Kind.NOUN, np.uint8)
         return _Uses(firsts, keys, kinds, tokens.starts[firsts], tokens.ends[ends - 1])
 
     compounds = find_compounds(tokens, listed)
@@ -136,7 +140,7 @@ def _find_uses(tokens: Tokens, listed: ListedTerms) -> _Uses:
         ),
         stretches(compounds.firsts[whole], compounds.ends[whole], compounds.keys[whole]),
         stretches(pairs, pairs + 2, tokens.chain.between(pairs, pairs + 2)),
-        stretches(eases, eases + 2, tokens.chain.between(eases, eases + 2), Kind.ADJECTIVE),
+        stretches(eases, eases + 2, tokens.chain.between(eases, eases + 2)),
         _parts(tokens, np.flatnonzero(is_noun)),
     ]
     uses = _Uses(*map(np.concatenate, zip(*groups, strict=True)))

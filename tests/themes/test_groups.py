@@ -1,0 +1,115 @@
+"""Themes found in model-written reviews of a gym and a library."""
+
+import random
+
+import numpy as np
+import pytest
+
+from yomifuda.core.documents import Document
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.tokens import analyse
+from yomifuda.themes.clauses import find_clauses
+from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
+from yomifuda.themes.index import clause_batch, sampled
+from yomifuda.themes.words import find_words, word_keys
+
+UNLISTED = ListedTerms({})
+JAPANESE = [
+    (["会費", "料金", "値段"], ["が高いと思います", "が安くて最高です", "は手頃です"]),
+    (["講師", "先生", "コーチ"], ["の教え方が良いと思います", "が褒めてくれます", "の指導は最高です"]),
+    (["音楽", "曲"], ["がうるさいと思います", "を聴くのが好きです", "の音量が大きいです"]),
+]
+ENGLISH = [
+    (["books", "novels"], ["are great to read", "fill the shelves", "are easy to borrow"]),
+    (["chairs", "seats", "sofas"], ["are great to sit on", "are soft", "have torn cushions"]),
+    (["computers", "laptops", "zorblets"], ["crash when I log in", "run great software", "have keyboards"]),
+]
+
+
+def sample_of(texts):
+    tokens = analyse([Document(text) for text in texts])
+    clauses = find_clauses(tokens)
+    batch = clause_batch(find_words(tokens, UNLISTED), clauses, (clauses.phrases, clauses.phrases))
+    return sampled([batch], batch.lengths, np.ones(len(texts), np.bool_), 0)
+
+
+def reviews(subjects, sentence):
+    chance = random.Random(0)
+    return [
+        "".join(sentence.format(*map(chance.choice, subject)) for subject in chance.sample(subjects, 2))
+        for _ in range(150)
+    ]
+
+
+@pytest.fixture(scope="module")
+def gym():
+    return sample_of(reviews(JAPANESE, "{}{}。"))
+
+
+def documents_of(texts, *words):
+    sample = sample_of(texts)
+    return sorted(set(sample.documents[theme_clauses(sample, [Theme("", words)], UNLISTED)[0]]))
+
+
+@pytest.mark.parametrize(("subjects", "sentence"), [(JAPANESE, "{}{}。"), (ENGLISH, "The {} {}. ")])
+def test_each_subject_is_one_theme_with_its_jargon_and_without_verdicts(subjects, sentence):
+    themes = find_themes(sample_of(reviews(subjects, sentence)), UNLISTED)
+    owners = {word: theme.name for theme in themes for word in theme.words}
+    names = [{owners[word] for word in words} for words, _ in subjects]
+    assert [len(own) for own in names] == [1, 1, 1]
+    assert len(set.union(*names)) == 3
+    assert not owners.keys() & {"思う", "最高", "良い", "くれる", "great"}
+
+
+def test_bare_names_get_words_and_given_words_stay(gym):
+    codebook = {"価格": [], "教師": [], "BGM": ["曲"], "火山": []}
+    price, teacher, music, volcano = complete_codebook(gym, codebook, UNLISTED)
+    assert {"料金", "値段"} <= set(price.words)
+    assert {"講師", "先生"} <= set(teacher.words)
+    assert music.words == ("曲",)
+    assert volcano.words == ("火山",)
+
+
+def test_suggestions_give_further_words_and_missed_subjects(gym):
+    found = suggestions(gym, [Theme("お金", ("料金",))], UNLISTED)
+    assert "値段" in found.words["お金"]
+    assert "料金" not in found.words["お金"]
+    missed = {word for theme in found.missed for word in theme.words}
+    assert "講師" in missed
+    assert not missed & {"料金", "値段"}
+
+
+@pytest.mark.parametrize("texts", [[""], ["。", "!"], ["とても良いと思います。"] * 3])
+def test_texts_about_nothing_have_no_themes(texts):
+    sample = sample_of(texts)
+    assert find_themes(sample, UNLISTED) == []
+    assert complete_codebook(sample, {"会費": []}, UNLISTED) == [Theme("会費", ("会費",))]
+    assert suggestions(sample, [], UNLISTED) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    ("word", "has", "lacks"),
+    [
+        ("泳ぐ", "毎朝泳ぎました", "毎朝走りました"),
+        ("会費", "年会費が上がった", "会員が増えた"),
+        ("通いやすい", "通いやすかったです", "毎日通います"),
+        ("鍵が開く", "ロッカーの鍵がなかなか開きません", "鍵を借りた。窓が開く"),
+        ("break", "The strap broke", "Good breakfast"),
+        ("late fee", "Late fees add up", "I was late. No fee"),
+    ],
+)
+def test_a_word_is_met_in_all_its_forms(word, has, lacks):
+    assert documents_of([has, lacks], word) == [0]
+
+
+def test_a_passing_mention_in_a_long_document_does_not_count():
+    filler = "The rules are simple. " * 200
+    texts = [filler + "There is a sauna.", filler + "The sauna is hot. " * 10, "There is a sauna."]
+    assert documents_of(texts, "sauna") == [1, 2]
+
+
+def test_spellings_are_base_forms_that_give_their_keys_back():
+    text = "更衣室が狭かった。通いやすかったので続けています。Opening hours changed."
+    found = find_words(analyse([Document(text)]), UNLISTED)
+    assert {"更衣室", "狭い", "通いやすい", "続ける", "Opening hours"} <= set(found.spellings)
+    assert np.array_equal(word_keys(found.spellings, UNLISTED), found.distinct_keys)
