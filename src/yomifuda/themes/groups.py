@@ -19,15 +19,13 @@ _MOST_SEEDS = 400
 _MOST_SUGGESTED, _MOST_MISSED = 8, 5
 _CLAUSES_A_MENTION = 60  # in a longer document, a theme needs one clause in this many
 
-# Cosines.
-_ONE_SUBJECT = 0.57  # between two groups, on average
-_BELONGS = 0.73  # between a word and the centre of a theme
-_MAY_BELONG = 0.6
-_ATTACHED = 0.47  # between a cluster of verbs and its subject
-_RELATED = 0.4  # between a given theme and a found one
-_NAMED, _FAINT = 0.58, 0.15  # in language at large, between a given theme and its first words, and any word
-_LARGER = 0.15  # what a found theme gains by being e times as large
+# Cosines in the collection: on average between two clusters, and between a word or cluster and a centre.
+_ONE_SUBJECT = 0.57
+_BELONGS, _MAY_BELONG, _RELATED = 0.73, 0.63, 0.47
 _DOUBT = 0.1  # how much nearer than a seed any other word must be
+# Cosines in language at large, with a given theme: of the words that it starts from, and of any word.
+_NAMED, _FAINT = 0.58, 0.1
+_SHARPNESS = 20  # how far the nearest of the starting words outweigh the rest
 
 
 class Theme(NamedTuple):
@@ -133,16 +131,17 @@ def _clusters(likeness: Floats, weights: Floats) -> Ints:
 def _with_verbs_attached(meanings: Meanings, clusters: list[Ints]) -> list[Ints]:
     """A cluster led by a verb mostly tells what happens in another subject: 届く in 配送.
 
-    One that is near no other stays only if a noun is nearly as common, since verbs alone make a heap.
+    The verb needs nouns half as common as itself, there or in its own cluster: verbs alone make a heap.
     """
     is_verbal = np.array([meanings.is_verb[words[0]] for words in clusters], np.bool_)
     centres, kept = _centres(meanings, clusters), dict(enumerate(clusters))
     likeness = cosines(centres, centres) * ~is_verbal
     for number in np.flatnonzero(is_verbal).tolist():
         words, host = clusters[number], int(likeness[number].argmax())
-        if likeness[number, host] > _ATTACHED:
+        half = meanings.counts[words[0]] / 2
+        if likeness[number, host] > _RELATED and meanings.counts[clusters[host]].sum() >= half:
             kept[host] = np.append(kept[host], kept.pop(number))
-        elif 2 * meanings.counts[words[meanings.is_subject[words]]].max() < meanings.counts[words[0]]:
+        elif meanings.counts[words[meanings.is_subject[words]]].max() < half:
             del kept[number]
     return list(kept.values())
 
@@ -189,18 +188,13 @@ def _further_words(
 def _given_centres(meanings: Meanings, nearness: Floats, is_own: Bools) -> Floats:
     """Where the user's themes lie among the collection's words; zero for one that it never speaks of."""
     is_near = meanings.is_telling & (nearness == nearness.max(axis=0, initial=_NAMED))
-    weights = np.exp(nearness / 0.05) * np.sqrt(meanings.counts) * (is_own | is_near)
+    weights = np.exp(nearness * _SHARPNESS) * np.sqrt(meanings.counts) * (is_own | is_near)
     centres = weighted_means(weights, meanings.vectors)
 
-    # A name is often a word that writers seldom use (接客), for a subject that they often do (スタッフ).
-    groups = _groups(meanings, meanings.is_telling)
-    found, sizes = _centres(meanings, groups), np.array([meanings.counts[words].sum() for words in groups])
-    likeness = cosines(centres, found)
-    claims = (likeness + _LARGER * np.log(sizes)) * (likeness == likeness.max(axis=0, initial=_RELATED))
-    for centre, own in zip(centres, claims, strict=True):
-        if own.any():
-            centre += found[own.argmax()]
-    return unit(centres)
+    # A name is often a word that writers seldom use, so it moves towards the related words that they do.
+    owners = _owners(meanings, centres, _RELATED)
+    related = [np.flatnonzero(owners == number) for number in range(len(centres))]
+    return unit(centres + _centres(meanings, related))
 
 
 def _theme(meanings: Meanings, words: Ints) -> Theme:

@@ -24,11 +24,15 @@ _MOST_PAIRS = 4_000_000  # of words in one sentence; beyond that, only some sent
 _LONGEST_SENTENCE = 100  # words; a longer one is a list or a table
 _COMPANY_WEIGHT, _HABIT_WEIGHT = 1.35, 0.55  # beside 1 for the general vector
 _CHANCE = 5.0  # in this many sentences, a word's company is half chance
-_PULL, _SELF = 0.5, 0.35
+_PULL, _SHARPNESS = 0.5, 12.5  # how far a word moves, and how far its nearest neighbours outweigh the rest
+_APART = 0.35  # a word with no neighbour at this cosine stays where it is
 _CONTENT_WORDS = 0.45e9  # in a billion words, the scale of `commonness`
-_TELLING, _STRIKING = 0.2, 1.4  # levels of keyness
+_TELLING, _STRIKING = (
+    0.2,
+    1.4,
+)  # the keyness that any word needs, and that a verb or adjective needs as a seed
 _FRAGMENT = 0.7  # of a word's uses: if one compound has that many, the compound stands for it
-_LIKE_A_VERDICT = 0.6
+_LIKE_A_VERDICT = 0.6  # a cosine
 _VERDICTS = """
     good great excellent nice perfect happy love recommend bad terrible disappointed problem
     良い 素晴らしい 最高 完璧 満足 嬉しい 好き お勧め 感謝 悪い 最悪 残念 不満 問題
@@ -93,7 +97,9 @@ def meanings_of(sample: Sample, listed: ListedTerms) -> Meanings:
     is_seed = is_subject | (is_particular & (keyness > _STRIKING) & (counts >= _CHANCE))
 
     worth = counts * np.sqrt(keyness.clip(0, 2)) * _judged(sample)[words] ** 2
-    worth[np.isin(kinds, [Kind.NAME, Kind.CAPITALISED])] /= 4  # a name is seldom what is said of a thing
+    worth[np.isin(kinds, [Kind.NAME, Kind.CAPITALISED])] /= (
+        4  # brands and places are seldom what people judge
+    )
     return Meanings(
         keys,
         spellings,
@@ -150,8 +156,8 @@ def _company(together: Ints, marks: Floats, rarity: Floats) -> tuple[Floats, Flo
 def _drawn_together(vectors: Floats, counts: Ints, overlap: Bools) -> Floats:
     """Move each word towards its nearest common neighbours, so that loose groups close up."""
     likeness = np.where(overlap, 0, cosines(vectors, vectors))
-    np.fill_diagonal(likeness, _SELF)  # a word with no neighbour nearer than this stays where it is
-    return unit(vectors + _PULL * weighted_means(np.exp(likeness / 0.08) * np.sqrt(counts), vectors))
+    np.fill_diagonal(likeness, _APART)
+    return unit(vectors + _PULL * weighted_means(np.exp(likeness * _SHARPNESS) * np.sqrt(counts), vectors))
 
 
 def _says_little(spellings: list[str], kinds: Ints) -> tuple[Bools, Bools]:
