@@ -113,3 +113,8 @@ def test_spellings_are_base_forms_that_give_their_keys_back():
     found = find_words(analyse([Document(text)]), UNLISTED)
     assert {"更衣室", "狭い", "通いやすい", "続ける", "Opening hours"} <= set(found.spellings)
     assert np.array_equal(word_keys(found.spellings, UNLISTED), found.distinct_keys)
+
+
+def test_a_verb_joins_the_subject_that_it_is_said_of(gym):
+    (music,) = [theme for theme in find_themes(gym, UNLISTED) if "聴く" in theme.words]
+    assert music.name in ("音楽", "曲", "音量")

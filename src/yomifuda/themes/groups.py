@@ -22,7 +22,7 @@ _CLAUSES_A_MENTION = 60  # in a longer document, a theme needs one clause in thi
 # Cosines in the collection: on average between two clusters, and between a word or cluster and a centre.
 _ONE_SUBJECT = 0.57
 _BELONGS, _MAY_BELONG, _RELATED = 0.73, 0.63, 0.47
-_DOUBT = 0.1  # how much nearer than a seed any other word must be
+_MARGIN = 0.1  # how much nearer than a seed any other word must be
 # Cosines in language at large, with a given theme: of the words that it starts from, and of any word.
 _NAMED, _FAINT = 0.58, 0.1
 _SHARPNESS = 20  # how far the nearest of the starting words outweigh the rest
@@ -101,7 +101,7 @@ def _groups(meanings: Meanings, is_free: Bools) -> list[Ints]:
     vectors = meanings.vectors[seeds]
     labels = _clusters(cosines(vectors, vectors), np.sqrt(meanings.counts[seeds]))
     clusters = [seeds[labels == label] for label in np.unique(labels[meanings.is_subject[seeds]])]
-    clusters = _with_verbs_attached(meanings, clusters)
+    clusters = _with_predicates_attached(meanings, clusters)
     owners = _owners(meanings, _centres(meanings, clusters), _BELONGS)
     # A word that only joins a theme may not outweigh it, as 商品 would 付属品.
     sizes = np.array([*(meanings.counts[words].sum() for words in clusters), 0])
@@ -128,15 +128,24 @@ def _clusters(likeness: Floats, weights: Floats) -> Ints:
     return labels
 
 
-def _with_verbs_attached(meanings: Meanings, clusters: list[Ints]) -> list[Ints]:
-    """A cluster led by a verb mostly tells what happens in another subject: 届く in 配送.
+def _needs_subject(meanings: Meanings, words: Ints) -> bool:
+    """Whether a cluster is led by a verb, or by an adjective without its own noun (clean: cleaning)."""
+    nouns = words[meanings.is_subject[words]]
+    has_noun = (
+        words[0] in nouns or cosines(meanings.general[nouns], meanings.general[words[:1]]).max() > _NAMED
+    )
+    return bool(meanings.is_verb[words[0]] or not has_noun)
 
-    The verb needs nouns half as common as itself, there or in its own cluster: verbs alone make a heap.
+
+def _with_predicates_attached(meanings: Meanings, clusters: list[Ints]) -> list[Ints]:
+    """Join 届く and 遅い to the subject that they are said of.
+
+    They need nouns half as common as themselves, there or in their own cluster. Alone, they make a heap.
     """
-    is_verbal = np.array([meanings.is_verb[words[0]] for words in clusters], np.bool_)
+    is_predicate = np.array([_needs_subject(meanings, words) for words in clusters], np.bool_)
     centres, kept = _centres(meanings, clusters), dict(enumerate(clusters))
-    likeness = cosines(centres, centres) * ~is_verbal
-    for number in np.flatnonzero(is_verbal).tolist():
+    likeness = cosines(centres, centres) * ~is_predicate
+    for number in np.flatnonzero(is_predicate).tolist():
         words, host = clusters[number], int(likeness[number].argmax())
         half = meanings.counts[words[0]] / 2
         if likeness[number, host] > _RELATED and meanings.counts[clusters[host]].sum() >= half:
@@ -155,7 +164,9 @@ def _centres(meanings: Meanings, groups: Sequence[Ints]) -> Floats:
 
 def _owners(meanings: Meanings, centres: Floats, least: float) -> Ints:
     """The centre that each word is nearest, or -1 if none is near enough."""
-    floors = np.where(meanings.is_telling, least + _DOUBT * ~meanings.is_seed, np.inf)
+    # The table sets even a fitting verb further from its nouns than they are from each other.
+    margins = np.where(meanings.is_seed, -_MARGIN * meanings.is_verb, _MARGIN)
+    floors = np.where(meanings.is_telling, least + margins, np.inf)
     owners: Ints = np.column_stack([floors, cosines(meanings.vectors, centres)]).argmax(axis=1) - 1
     return owners
 
