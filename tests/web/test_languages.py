@@ -58,7 +58,7 @@ def test_an_error_has_a_code_and_the_accepted_language(open_app, accepted, langu
 def test_every_kind_of_refusal_is_worded_from_its_code(owner, path, headers, code):
     reply = owner.get(path, headers=JAPANESE | headers).json()
     assert reply["code"] == code
-    assert reply["detail"] == translated(Message(code, **reply["parameters"]), "ja")
+    assert reply["detail"] == translated(Message(code, **reply["parameters"]), "ja", on_page=True)
 
 
 def test_a_message_within_a_result_is_translated_and_users_text_is_not(owner):
@@ -66,6 +66,41 @@ def test_a_message_within_a_result_is_translated_and_users_text_is_not(owner):
     owner.app.state.workspace.status = Status("building", stage, error=str.__str__(stage))
     status = owner.get("/api/session", headers=JAPANESE).json()["status"]
     assert (status["stage"], status["error"]) == ("トピックを見つけています", "Finding topics")
+
+
+OPTION = re.compile(r"(?<![\w-])--?[a-z]|`|\w=(?:\s|True|\))|Python|TMPDIR|YOMIFUDA_|pip install")
+ELSEWHERE = {"cli", "cluster", "evaluation", "api", "terminal", "terminal_themes"}  # no request runs these
+NEVER_ON_A_PAGE = {"web.needs_token", "web.cannot_listen", "store.old_format", "tagging.no_dask"}
+
+
+def test_no_message_that_the_web_can_show_names_an_option():
+    package = WEB.parent
+    paths = [path for path in package.rglob("*.py") if not ELSEWHERE & {path.stem, path.parent.name}]
+    used = set(re.findall(r'"(\w+\.\w+)"', "".join(path.read_text("utf-8") for path in paths)))
+    shown = {
+        code: section("on_page").get(code, entry)
+        for path in (package / "messages").glob("*.toml")
+        for name, entry in section(path.stem).items()
+        if (code := f"{path.stem}.{name}") in used or path.stem == "web"
+    }
+    assert "files.header_row" in shown
+    named = {code for code, entry in shown.items() if any(map(OPTION.search, entry.values()))}
+    assert named == NEVER_ON_A_PAGE
+
+
+def test_a_page_wording_stands_for_an_entry_and_needs_no_other_parameters():
+    def fields(entry):
+        return {name for _, name, _, _ in Formatter().parse(entry["en"]) if name}
+
+    for code, entry in section("on_page").items():
+        name, _, key = code.partition(".")
+        assert fields(entry) <= fields(section(name)[key]), code
+
+
+def test_a_message_within_a_message_takes_the_page_wording_too():
+    message = Message("files.at", place="a.csv", cause=Message("files.undecodable", encoding="utf-8"))
+    assert "--encoding" in translated(message, "ja")
+    assert "別の文字コードを選ぶ" in translated(message, "ja", on_page=True)
 
 
 def test_static_files_have_their_types_whatever_the_system_says(open_app):

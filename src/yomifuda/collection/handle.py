@@ -421,11 +421,9 @@ class Collection:
     ) -> findings.Themes:
         """Write what `themes` returns, as a workbook, an HTML page or a CSV table, and return it."""
         output = FindingsFile(Path(path), is_protected=self.was_read_from)
-        with self.rows(**only) as (headings, read_rows, _):
+        with self.rows(**only) as (headings, read_rows, _), queries.naming_long_cells(read_rows()) as rows:
             result = self.themes(by, period=period, **only)
-            themes.write_themes(
-                output, (self.path or Path(path)).stem, result, headings, read_rows(), language
-            )
+            themes.write_themes(output, (self.path or Path(path)).stem, result, headings, rows, language)
         return result
 
     # Documents out
@@ -439,11 +437,26 @@ class Collection:
             kept = _whole_rows(snapshot, query, match, only)
             yield dict(snapshot.headings), lambda: queries.tagged_rows(snapshot, kept), int(kept.sum())
 
-    def export(self, path: Place, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> None:
-        """Write the rows with their tags, in the format of the file's extension."""
+    def export(
+        self,
+        path: Place,
+        query: str = "",
+        *,
+        match: Match = "any",
+        ranked: bool = False,
+        reader: str | None = None,
+        **only: Unpack[Filter],
+    ) -> None:
+        """Write the rows with their tags, in the format of the file's extension.
+
+        They are as they came or, if `ranked`, in the order that `search` gives this `reader`.
+        """
         output = OutputFile(Path(path), is_protected=self.was_read_from)
-        with self.rows(query, match=match, **only) as (headings, read_rows, _):
-            output.write(headings, read_rows(), themes=True)
+        with self._reading() as snapshot:
+            kept = _whole_rows(snapshot, query, match, only)
+            order = search.ranked(snapshot, query, match, reader, only) if ranked else None
+            with queries.naming_long_cells(queries.tagged_rows(snapshot, kept, order)) as rows:
+                output.write(dict(snapshot.headings), rows, themes=True)
 
     def report(
         self,

@@ -1,6 +1,7 @@
 """Find documents in one state of a store: by id and by filter."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
@@ -9,20 +10,22 @@ from yomifuda.analytics.column_types import ColumnType, column_type
 from yomifuda.analytics.columns import Column, typed_column, with_value
 from yomifuda.analytics.tag_counts import Pairs, TagIndex
 from yomifuda.collection.codebook import coding_of
-from yomifuda.core.arrays import Bools
+from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
-from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.errors import InputError, OptionError, OutputError
 from yomifuda.core.findings import OTHER, TONES
 from yomifuda.core.keys import key_of
-from yomifuda.core.names import find_name, folded
+from yomifuda.core.names import find_name, folded, shortened
 from yomifuda.core.results import Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
-from yomifuda.files.rows import JsonRow, Row
+from yomifuda.files.rows import JsonRow, Row, TaggedRows
 from yomifuda.messages import LANGUAGES, Message, translated
 from yomifuda.store.documents import StoredDocument, all_documents, document_with_id
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import get_phrase
 from yomifuda.text.compounds import term_uses
+
+_NAMING_LENGTH = 20  # characters that tell a user which document is meant
 
 
 def stored_document(snapshot: Snapshot, id_: object) -> StoredDocument:
@@ -47,7 +50,7 @@ class _TypedRow(JsonRow):
         self, stored: StoredDocument, snapshot: Snapshot, types: Callable[[], dict[str, ColumnType]]
     ):
         super().__init__(f'id "{stored.id}"', stored.row, snapshot.headings)
-        self._types = types
+        self.stored, self._types = stored, types
 
     def as_values(self) -> Mapping[str, object]:
         values = dict(super().as_values())
@@ -57,7 +60,11 @@ class _TypedRow(JsonRow):
         return values
 
 
-def tagged_rows(snapshot: Snapshot, kept: Bools) -> Iterator[tuple[Row, DocumentTags]]:
+def tagged_rows(
+    snapshot: Snapshot, kept: Bools, order: Ints | None = None
+) -> Iterator[tuple[Row, DocumentTags]]:
+    """As they came, or else in the `order` of their slots."""
+
     @cache  # only a workbook asks
     def types() -> dict[str, ColumnType]:
         names = snapshot.column_names
@@ -66,7 +73,10 @@ def tagged_rows(snapshot: Snapshot, kept: Bools) -> Iterator[tuple[Row, Document
         }
 
     is_blank, coding = snapshot.array("slots/blank"), coding_of(snapshot)
-    for stored in all_documents(snapshot.connection):
+    documents = (
+        all_documents(snapshot.connection) if order is None else map(snapshot.document, order.tolist())
+    )
+    for stored in documents:
         if kept[slot := snapshot.slots[stored.position]]:
             tags, topic = snapshot.tags_at(slot), snapshot.topic_labels[snapshot.topics[slot]]
             row = _TypedRow(stored, snapshot, types)
@@ -76,6 +86,29 @@ def tagged_rows(snapshot: Snapshot, kept: Bools) -> Iterator[tuple[Row, Document
                     tags, topic, why_untagged(len(tags), is_blank[slot]), (), coding.of_document(slot)
                 ),
             )
+
+
+@contextmanager
+def naming_long_cells(rows: TaggedRows) -> Iterator[TaggedRows]:
+    """Around the writing of stored rows. A row's number would not say which document Excel cannot hold."""
+    latest = None
+
+    def watched() -> TaggedRows:
+        nonlocal latest
+        for row, result in rows:
+            latest = row
+            yield row, result
+
+    try:
+        yield watched()
+    except OutputError as error:
+        if error.message.code != "files.long_cell" or not isinstance(latest, _TypedRow):
+            raise
+        (text, title, _), given = latest.stored.document, error.message.parameters
+        start, length, most = shortened(title or text, _NAMING_LENGTH), given["length"], given["most"]
+        raise OutputError(
+            "collection.long_cell", id=latest.stored.id, start=start, length=length, most=most
+        ) from None
 
 
 def tag_evidence(snapshot: Snapshot, stored: StoredDocument) -> list[TagEvidence]:

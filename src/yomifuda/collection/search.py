@@ -10,7 +10,7 @@ import numpy as np
 from yomifuda.collection.page_fit import fitted_scores, unknown_terms
 from yomifuda.collection.query import matching, require_limit
 from yomifuda.collection.readers import knowledge_of
-from yomifuda.core.arrays import Bools, Floats
+from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import OptionError
 from yomifuda.core.results import Filter, Hit, Match
@@ -165,6 +165,15 @@ def selected(snapshot: Snapshot, text: str, match: Match, only: Filter) -> Bools
     """By slot. Counts and downloads all come from this, so they agree with the hits."""
     kept: Bools = matching(snapshot, only) & (run_query(snapshot, text, match).scores > 0)
     return kept
+
+
+def ranked(snapshot: Snapshot, text: str, match: Match, reader: str | None, only: Filter) -> Ints:
+    """Every matching slot, in the order of the hits."""
+    found, most = run_query(snapshot, text, match), len(snapshot.alive)
+    scores = found.scores * matching(snapshot, only)
+    if reader is not None:
+        scores = fitted_scores(snapshot, found.query, scores, knowledge_of(snapshot, reader).chances, most)
+    return best_matches(scores, most)
 
 
 def likeness_query(snapshot: Snapshot, stored: StoredDocument) -> Found:

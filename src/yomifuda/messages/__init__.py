@@ -38,9 +38,12 @@ class Message(str):
         return partial(Message, **self.parameters), (self.code,)
 
 
-def translated(text: object, language: str) -> str:
-    """A message in this language. Any other text is the user's own, and stays as it is."""
-    return _worded(text.code, text.parameters, language) if isinstance(text, Message) else str(text)
+def translated(text: object, language: str, on_page: bool = False) -> str:
+    """A message in this language. Any other text is the user's own, and stays as it is.
+
+    With `on_page`, the web app's own wording of a code, in `on_page.toml`, comes first.
+    """
+    return _worded(text.code, text.parameters, language, on_page) if isinstance(text, Message) else str(text)
 
 
 def percent(share: float) -> str:
@@ -55,14 +58,15 @@ def section(name: str) -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
 
 
-def _worded(code: str, parameters: dict[str, Any], language: str) -> str:
+def _worded(code: str, parameters: dict[str, Any], language: str, on_page: bool = False) -> str:
     name, _, entry = code.partition(".")
-    return _Wording(language).vformat(section(name)[entry][language], (), parameters)
+    templates = (on_page and section("on_page").get(code)) or section(name)[entry]
+    return _Wording(language, on_page).vformat(templates[language], (), parameters)
 
 
 class _Wording(Formatter):
-    def __init__(self, language: str) -> None:
-        self._language = language
+    def __init__(self, language: str, on_page: bool = False) -> None:
+        self._language, self._on_page = language, on_page
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):
@@ -72,5 +76,5 @@ class _Wording(Formatter):
         if "|" in format_spec:
             return f"{value:,} {format_spec.split('|')[value != 1]}"
         if format_spec == "quoted":
-            return _QUOTATIONS[self._language].format(translated(value, self._language))
-        return format(value, format_spec) if format_spec else translated(value, self._language)
+            return _QUOTATIONS[self._language].format(self.format_field(value, ""))
+        return format(value, format_spec) if format_spec else translated(value, self._language, self._on_page)

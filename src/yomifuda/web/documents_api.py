@@ -1,15 +1,12 @@
 """The API for looking at a collection and correcting it."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Body, Depends, Query
-from fastapi.responses import FileResponse
 from pydantic import TypeAdapter, ValidationError
-from starlette.background import BackgroundTask
 
 from yomifuda.core.errors import OptionError
 from yomifuda.core.results import Filter, Hit, Match, Overview, Page, Period, Rules, Summary, TagEvidence
-from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.files.rows import cell_text
 from yomifuda.web.access import Editable, MaybeReader, Readable
 from yomifuda.web.replies import route
@@ -107,25 +104,6 @@ def document(collection: Readable, id: str) -> Details:
     cells = {name: cell_text(entry.fields[name]) for name in groupable if name in entry.fields}
     evidence, similar = collection.why(id), collection.similar(id, 5)
     return Details(entry.id, entry.title, entry.text, entry.topic, entry.own_tags, cells, evidence, similar)
-
-
-@router.get("/export", response_class=FileResponse)
-def export(
-    collection: Editable,
-    only: Only,
-    q: SearchText = "",
-    match: Match = "any",
-    format: Literal["xlsx", "csv"] = "xlsx",
-) -> FileResponse:
-    """The matching rows, with every column and their tags."""
-    folder = new_folder()
-    path = folder / f"selection.{format}"
-    try:
-        collection.export(path, q, match=match, **only)
-    except BaseException:
-        discard(folder)
-        raise
-    return FileResponse(path, filename=path.name, background=BackgroundTask(discard, folder))
 
 
 @route(router, "GET", "/rules")

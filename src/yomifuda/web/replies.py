@@ -17,10 +17,16 @@ from starlette.types import Receive, Scope, Send
 
 from yomifuda.core.errors import StoreError, YomifudaError
 from yomifuda.core.results import Hit
+from yomifuda.files.source import os_cause
 from yomifuda.messages import LANGUAGES, Message, translated
 
 # Browsers list languages in order of preference.
 _LANGUAGE = re.compile(rf"(?:^|,)\s*({'|'.join(LANGUAGES)})\b")
+
+
+def accepted_language(headers: Headers) -> str:
+    accepted = _LANGUAGE.search(headers.get("accept-language", "").lower())
+    return accepted[1] if accepted else "en"
 
 
 class Reply(Response):
@@ -31,14 +37,13 @@ class Reply(Response):
         self._content, self._extra_headers = content, headers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        accepted = _LANGUAGE.search(Headers(scope=scope).get("accept-language", "").lower())
-        body = json.dumps(_worded(self._content, accepted[1] if accepted else "en"), default=str)
+        body = json.dumps(_worded(self._content, accepted_language(Headers(scope=scope))), default=str)
         await Response(body, self.status_code, self._extra_headers, "application/json")(scope, receive, send)
 
 
 def _worded(value: Any, language: str) -> Any:
     if isinstance(value, Message):
-        return translated(value, language)
+        return translated(value, language, on_page=True)
     if isinstance(value, dict):
         return {name: _worded(member, language) for name, member in value.items()}
     if isinstance(value, list | tuple):
@@ -54,17 +59,22 @@ def error_reply(error: Exception) -> Reply:
         status = 403 if message.code == "collection.not_shared" else status
     elif isinstance(error, HTTPException):
         status, headers, detail = error.status_code, error.headers, error.detail
-        message = detail if isinstance(detail, Message) else Message("web.not_served", reason=detail)
+        message = detail if isinstance(detail, Message) else Message("web.not_served")
     elif isinstance(error, RequestValidationError):
-        faults = [
-            Message("web.bad_parameter", name=each["loc"][-1], reason=each["msg"]) for each in error.errors()
-        ]
+        faults = list(map(_fault, error.errors()))
         status, message = 422, Message("web.bad_request", faults=faults[:5])
     elif isinstance(error, OSError):
-        status, message = 507, Message("web.system_error", reason=error.strerror or str(error))
+        status, message = 507, Message("web.system_error", reason=os_cause(error))
     else:
-        status, message = 400, Message("web.not_served", reason=type(error).__name__)
+        status, message = 400, Message("web.not_served")
     return Reply({"detail": message, "code": message.code, "parameters": message.parameters}, status, headers)
+
+
+def _fault(error: Mapping[str, Any]) -> Message:
+    """Pydantic explains only in English."""
+    if error["type"] == "string_too_long":
+        return Message("web.long_parameter", most=error["ctx"]["max_length"])
+    return Message("web.bad_parameter", name=error["loc"][-1])
 
 
 def plain(value: Any) -> Any:

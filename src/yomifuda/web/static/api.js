@@ -41,7 +41,7 @@ async function request(path, values, options = {}) {
   if (reply.ok) return reply;
   if (reply.status === 401) dispatchEvent(new Event("refused"));
   const { detail } = await reply.json().catch(() => ({}));
-  throw new ApiError(reply.status, detail ?? `${reply.status} ${reply.statusText}`);
+  throw new ApiError(reply.status, detail ?? t("web.server_failed", { status: reply.status }));
 }
 
 export const get = async (path, values) => (await request(path, values)).json();

@@ -1,5 +1,6 @@
-import { download, get } from "../api.js";
+import { get } from "../api.js";
 import { button, fill, form, h } from "../dom.js";
+import { downloadButton } from "../downloads.js";
 import { editTag, renameTopic } from "../editing.js";
 import { hitItem } from "../hits.js";
 import { documents, number, t } from "../language.js";
@@ -59,7 +60,7 @@ function conditions(page, state) {
 }
 
 function ownersTools(page, state) {
-  const save = (format, label) => button("small", `↓ ${label}`, () => download("export", { ...state, format }, `${visitor.collection}.${format}`),
+  const save = (format, label) => downloadButton("small", label, "export", () => ({ ...state, ...asReader(), format }), `.${format}`,
     { "aria-label": t("web.download_as", { format: label }) });
   const tag = state.tag.at(-1) ?? state.about;
   return h("div.row.tight",
