@@ -21,9 +21,9 @@ def fit_factors(pages: Ints, chances: Floats, term_counts: Ints, teaching: Float
     `teaching`, from 0 to 1, is how much each page explains the subject to this reader.
     """
     totals = np.bincount(pages, 2 * chances - 1, len(term_counts))
-    # Few terms say little, so a short page is taken to be like the others, and not to be easy.
+    # Against the other hits. Few terms say little, so a short page counts as usual, and not as easy.
     usual = totals.sum() / max(term_counts.sum(), 1)
-    balance = (totals + _SHORT_PAGE * usual) / (term_counts + _SHORT_PAGE)
+    balance = (totals - usual * term_counts) / (term_counts + _SHORT_PAGE)
     factors: Floats = np.exp(_MOST_SHIFT * np.tanh(_STEEPNESS * balance) + _INTRODUCTION * teaching)
     return factors
 
