@@ -89,10 +89,11 @@ def english_tables(wordnet: Path) -> dict[str, Iterable[str]]:
     describing = tagged("JJ", "JJR", "JJS") | ((everyday & adjectives) - nouns - usual_tag.keys())
     acting = tagged("VB", "VBP", "VBZ", "VBG", "VBD", "VBN", "RB", "RBR", "UH")
     acting |= {word for word in everyday & inflected if word.endswith("ing") and word not in usual_tag}
-    acting |= {word for word in everyday if otherwise[stem := regular_singular(word)] > 2 * as_noun[stem] + 2}
+    often_nouns = {word for word in as_noun if 2 * as_noun[word] >= otherwise[word] and word[-3:] != "ing"}
     ed_or_ly = {word for word in everyday if word.endswith(("ed", "ly"))}
     false_endings = {word for word in ed_or_ly & nouns if usual_tag.get(word, "NN") == "NN"} - adjectives
     seldom_nouns = everyday - (ed_or_ly - false_endings) - past.keys()
+    seldom_nouns = {word for word in seldom_nouns if regular_singular(word) not in often_nouns}
     return {
         "nouns in ed or ly": false_endings,
         "singulars": singulars,

@@ -52,6 +52,10 @@ def test_an_english_verb_or_adjective_must_be_used_as_a_noun():
     assert candidates([text] * 2) == {"support", "shipping"}
 
 
+def test_a_noun_that_is_also_a_verb_needs_no_article():
+    assert candidates(["pump and lid"] * 2) == {"pump", "lid"}
+
+
 FOOTER = "\nこのメールの配信停止をご希望の方は、会員ページの設定画面からお手続きをお願いいたします。"
 
 
