@@ -5,6 +5,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -81,14 +82,16 @@ class Client:
             "quiz": lambda: call("/api/quiz", reader=reader),
             "profile": lambda: call("/api/profile", reader=reader),
             "explain": lambda: call("/api/explain", {"text": pick(self.rows)["text"]}, reader=reader),
+            "reading order": lambda: call("/api/prepare", id=pick(self.rows)["id"], reader=reader),
             "team": lambda: call("/api/team"),
+            "glossary": lambda: call("/api/glossary"),
             "rules": lambda: call("/api/rules"),
         }
 
 
-def make_store(corpus: Path, count: int, store: Path) -> Rows:
+def make_store(rows: Rows, store: Path) -> None:
     """With random ratings, dates and readers, which cost as much to handle as real ones."""
-    chance, rows = random.Random(1), grown_corpus(corpus, count)
+    chance = random.Random(1)
     for row in rows:
         row["rating"] = chance.choice("12345")
         row["date"] = f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
@@ -98,7 +101,6 @@ def make_store(corpus: Path, count: int, store: Path) -> Rows:
             asked = chance.sample(names, min(ANSWERS_EACH, len(names)))
             collection.answer(f"earlier {number}", {term: chance.random() < 0.5 for term in asked})
         collection.save(store)
-    return rows
 
 
 @contextmanager
@@ -184,11 +186,16 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=100_000)
     parser.add_argument("--calls", type=int, default=40, help="of each kind, and then by each client")
     parser.add_argument("--clients", type=int, default=20)
+    parser.add_argument("--store", type=Path, help="keep the collection here, for later runs to copy")
     arguments = parser.parse_args()
     print(f"{arguments.documents:,} documents, {READERS} readers; {cpu_name()}, {worker_count(None)} cores\n")
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "benchmark.yomifuda")
-        rows = make_store(arguments.corpus, arguments.documents, store)
+        rows, kept = grown_corpus(arguments.corpus, arguments.documents), arguments.store or store
+        if not kept.exists():
+            make_store(rows, kept)
+        if kept != store:
+            shutil.copyfile(kept, store)
         with serving(store) as port:
             faults = time_each(Client(port, rows, "alone"), arguments.calls)
             faults += run_together(port, rows, store, arguments.clients, arguments.calls)
