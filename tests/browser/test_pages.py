@@ -163,7 +163,7 @@ def test_the_quiz_leads_to_a_profile_fitted_search_and_glosses(shop, visit):
     first = page.locator(".card").inner_text()
     for key, count in [("ArrowRight", 1), ("u", 0), ("ArrowLeft", 1), ("ArrowLeft", 2), ("ArrowLeft", 3)]:
         page.keyboard.press(key)
-        expect(page.locator(".tally")).to_have_text(f"{count} / 20")
+        expect(page.locator(".tally")).to_have_text(f"{count} / 10")
         if count == 0:
             expect(page.locator(".card")).to_have_text(first)
     link(page, "See my profile").click()
@@ -184,6 +184,9 @@ def test_the_quiz_leads_to_a_profile_fitted_search_and_glosses(shop, visit):
     listed = page.locator("aside").get_by_role("heading", name=gloss.locator("h2").inner_text(), exact=True)
     expect(listed).to_have_count(1)
     button(gloss, "I know this").click()
+    expect(gloss).to_have_count(0)
+    page.reload()
+    page.locator("article").wait_for()
     expect(listed).to_have_count(0)
 
 
@@ -204,9 +207,9 @@ def test_a_readers_link_works_on_a_phone_until_it_is_deleted(shop, visit):
         go(page, route).locator(part).wait_for()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), route
     button(page, "Don't know").tap()
-    expect(page.locator(".tally")).to_have_text("1 / 20")
+    expect(page.locator(".tally")).to_have_text("1 / 10")
     page.locator(".card").drag_to(page.locator(".deck"), target_position={"x": 300, "y": 100})
-    expect(page.locator(".tally")).to_have_text("2 / 20")
+    expect(page.locator(".tally")).to_have_text("2 / 10")
 
     owner.reload()
     expect(member).to_contain_text("2 answers, 1 known")

@@ -99,7 +99,7 @@ def test_answers_reach_the_quiz_search_glosses_and_team(owner):
 
     question = got(owner, "quiz", **AKI)["question"]
     assert answer(question, True)["question"] != question
-    assert answer(question, None) == {"question": question, "answers": []}
+    assert answer(question, None) == {"question": question, "answers": [], "reader": "aki"}
     answer("ルーター", False)
     assert glossed() == [(1, 5)]
     assert "ルーター" in got(owner, "search", q="ルーター", **AKI)["hits"][0]["unknown_terms"]

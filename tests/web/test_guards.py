@@ -13,6 +13,7 @@ OPEN_TO_READERS = {
     "quiz",
     "answer",
     "profile",
+    "prepare",
     "explain",
 }
 

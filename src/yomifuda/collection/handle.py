@@ -26,7 +26,7 @@ from yomifuda.core.errors import OptionError
 from yomifuda.core.executor import Progress, silent
 from yomifuda.core.results import Clash, Filter, Match, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
-from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.columns import ColumnChoice, assign_roles
 from yomifuda.files.output import FindingsFile, OutputFile, PageFile
 from yomifuda.files.rows import TaggedRows
 from yomifuda.files.tables import Table, Texts, object_table
@@ -597,6 +597,11 @@ class Collection:
         with self._reading() as snapshot:
             return glossary.team_gaps(snapshot, limit)
 
+    def add_reader(self, reader: str) -> None:
+        """With no answers yet. A name that is taken, in any case or width, is refused."""
+        with self._store.transaction(changes_state=False) as connection:
+            readers.add_reader(connection, reader)
+
     def delete_reader(self, reader: str) -> None:
         with self._store.transaction(changes_state=False) as connection:
             stored.delete_reader(connection, readers.require_reader(connection, reader))
@@ -618,6 +623,12 @@ class Collection:
     def shared_columns(self) -> list[str]:
         with self._reading() as snapshot:
             return list(snapshot.for_readers.headings)
+
+    def shareable_columns(self) -> list[str]:
+        """All but those of ids, titles, texts and tags, which readers always see."""
+        with self._reading() as snapshot:
+            roles = assign_roles(column_choice(snapshot.fact("columns")), snapshot.headings)
+            return [name for name in snapshot.headings if not any(name in role for role in roles)]
 
     def share_columns(self, *names: str) -> None:
         """Let readers' links show these columns, and no others."""

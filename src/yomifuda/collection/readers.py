@@ -116,6 +116,12 @@ def require_reader(connection: Connection, name: str) -> str:
     return found
 
 
+def add_reader(connection: Connection, name: str) -> None:
+    if (found := find_reader(connection, name)) is not None:
+        raise InputError("collection.reader_exists", name=found)
+    stored.add_reader(connection, name.strip())
+
+
 def record_answers(
     connection: Connection, listed: ListedTerms, reader: str, answers: Mapping[str, bool | None]
 ) -> None:

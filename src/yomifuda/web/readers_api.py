@@ -2,17 +2,19 @@
 
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Request
 
 from yomifuda.collection import Collection
-from yomifuda.core.results import Gap, Gloss
+from yomifuda.core.errors import OptionError
+from yomifuda.core.names import find_name
+from yomifuda.core.results import Gap, Gloss, ReadingStep, UndefinedTerm
 from yomifuda.readers.model import TopicKnowledge
 from yomifuda.web.access import Editable, Readable, Reader
 from yomifuda.web.replies import route
 
 router = APIRouter(prefix="/api", tags=["readers"])
 
-LONGEST_TEXT, _TO_LEARN = 100_000, 10
+LONGEST_TEXT, _TO_LEARN, _TO_DEFINE = 100_000, 10, 20
 
 
 class Answer(NamedTuple):
@@ -23,6 +25,7 @@ class Answer(NamedTuple):
 class Quiz(NamedTuple):
     question: str | None  # null when no term is left to ask about
     answers: list[Answer]  # oldest first
+    reader: str | None  # the name as it is stored; null if there is no such reader yet
 
 
 class ReaderProfile(NamedTuple):
@@ -41,11 +44,23 @@ class Member(NamedTuple):
 class Readership(NamedTuple):
     readers: list[Member]
     gaps: list[Gap]
+    has_token: bool  # without one, whoever reaches the server can act as its owner
+
+
+class Definition(NamedTuple):
+    term: str
+    definition: str
+
+
+class Glossary(NamedTuple):
+    missing: list[UndefinedTerm]  # the most needed first
+    written: list[Definition]  # oldest first
 
 
 def _quiz(collection: Collection, reader: str) -> Quiz:
     model, answers = collection.knowledge(reader, may_be_new=True)
-    return Quiz(model.next_question(answers), [Answer(*answer) for answer in answers.items()])
+    given = [Answer(*answer) for answer in answers.items()]
+    return Quiz(model.next_question(answers), given, find_name(reader, collection.reader_tokens()))
 
 
 @route(router, "GET", "/quiz")
@@ -87,18 +102,25 @@ def explain(
     return collection.explain(text, reader, page=page)
 
 
+@route(router, "GET", "/prepare")
+def prepare(collection: Readable, reader: Reader, id: str) -> list[ReadingStep]:
+    """The pages to read before this document, the most basic first."""
+    return collection.reading_order(id, reader)
+
+
 @route(router, "GET", "/team")
-def team(collection: Editable) -> Readership:
+def team(request: Request, collection: Editable) -> Readership:
     """Every reader with their own token, and the terms that most of them lack."""
     tokens = collection.reader_tokens()
     everyone = ((name, answers) for name, answers in collection.readers().items() if name in tokens)
     members = [Member(name, len(answers), sum(answers.values()), tokens[name]) for name, answers in everyone]
-    return Readership(members, collection.team_gaps())
+    return Readership(members, collection.team_gaps(), request.app.state.token is not None)
 
 
 @router.post("/readers/add", status_code=204)
 def add_reader(collection: Editable, name: Annotated[str, Body(embed=True)]) -> None:
-    collection.answer(name, {})
+    """Names that differ only in case or width are one name."""
+    collection.add_reader(name)
 
 
 @router.post("/readers/delete", status_code=204)
@@ -113,7 +135,33 @@ def shared_columns(collection: Editable) -> list[str]:
     return collection.shared_columns()
 
 
+@route(router, "GET", "/columns/shareable")
+def shareable_columns(collection: Editable) -> list[str]:
+    """Those that readers' links show only if they are shared."""
+    return collection.shareable_columns()
+
+
 @router.post("/columns/share", status_code=204)
 def share_columns(collection: Editable, columns: Annotated[list[str], Body(embed=True)]) -> None:
     """Readers' links then show these columns, and no others."""
     collection.share_columns(*columns)
+
+
+def _written(collection: Collection) -> list[Definition]:
+    return [Definition(*entry) for entry in collection.definitions().items()]
+
+
+@route(router, "GET", "/glossary")
+def glossary(collection: Editable) -> Glossary:
+    """The terms most in need of a definition, and the definitions written so far."""
+    return Glossary(collection.undefined_terms(_TO_DEFINE), _written(collection))
+
+
+@route(router, "POST", "/glossary/define")
+def define(
+    collection: Editable, term: Annotated[str, Body()], definition: Annotated[str | None, Body()]
+) -> list[Definition]:
+    """Write a term's definition, or with null delete it. Returns those written so far."""
+    if not collection.define({term: definition}):
+        raise OptionError("web.blank_definition")
+    return _written(collection)

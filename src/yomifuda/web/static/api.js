@@ -1,25 +1,11 @@
 import { language, t } from "./language.js";
+import { currentToken } from "./tokens.js";
 
 export class ApiError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
   }
-}
-
-/** Moves a token from the address, where it could be seen or shared, to this tab's storage. */
-export function takeToken() {
-  if (!location.hash.startsWith("#token=")) return false;
-  let token = location.hash.slice("#token=".length);
-  try {
-    token = decodeURIComponent(token);
-  } catch {
-    // A token may hold a bare percent sign.
-  }
-  // A header cannot carry other characters; the server then refuses the token like any wrong one.
-  sessionStorage.setItem("token", token.replace(/[^!-~]/g, "?"));
-  history.replaceState(null, "", "#/");
-  return true;
 }
 
 /** Arrays repeat their name, and empty values are left out. */
@@ -30,7 +16,7 @@ export function query(values = {}) {
 }
 
 async function request(path, values, options = {}) {
-  const token = sessionStorage.getItem("token");
+  const token = currentToken();
   const headers = { ...options.headers, "Accept-Language": language, ...(token && { Authorization: `Bearer ${token}` }) };
   let reply;
   try {
@@ -39,8 +25,8 @@ async function request(path, values, options = {}) {
     throw new ApiError(0, t("web.no_answer"));
   }
   if (reply.ok) return reply;
-  if (reply.status === 401) dispatchEvent(new Event("refused"));
-  const { detail } = await reply.json().catch(() => ({}));
+  const { detail, code } = await reply.json().catch(() => ({}));
+  if (reply.status === 401 || (code === "collection.no_reader" && values?.reader)) dispatchEvent(new Event("refused"));
   throw new ApiError(reply.status, detail ?? t("web.server_failed", { status: reply.status }));
 }
 

@@ -1,10 +1,11 @@
-import { takeToken } from "./api.js";
 import { button, fill, h, notice } from "./dom.js";
 import { language, t } from "./language.js";
+import answers from "./pages/answers.js";
 import browse from "./pages/browse.js";
 import compare from "./pages/compare.js";
 import documentPage from "./pages/document.js";
 import explain from "./pages/explain.js";
+import glossary from "./pages/glossary.js";
 import overview from "./pages/overview.js";
 import profile from "./pages/profile.js";
 import quiz from "./pages/quiz.js";
@@ -12,7 +13,8 @@ import setup from "./pages/setup.js";
 import tags from "./pages/tags.js";
 import team from "./pages/team.js";
 import { current, link, refresh } from "./routes.js";
-import { identify, visitor } from "./visitor.js";
+import { addressOf, hasOwnersToken } from "./tokens.js";
+import { identify, isSomeoneElse, visitor } from "./visitor.js";
 
 const PAGES = new Map([
   ["", { draw: overview, label: t("web.overview") }],
@@ -21,8 +23,10 @@ const PAGES = new Map([
   ["document", { draw: documentPage, under: "browse" }],
   ["quiz", { draw: quiz, label: t("web.quiz") }],
   ["profile", { draw: profile, under: "quiz" }],
+  ["answers", { draw: answers, under: "quiz" }],
   ["explain", { draw: explain, label: t("web.explain") }],
   ["tags", { draw: tags, under: "", isOwners: true }],
+  ["glossary", { draw: glossary, under: "team", isOwners: true }],
   ["team", { draw: team, label: t("web.team"), isOwners: true }],
 ]);
 
@@ -41,7 +45,8 @@ function drawMasthead(active) {
     button("skip", t("web.skip_to_content"), () => main.focus()),
     h("a.brand", { href: link("") }, h("img", { src: "icon.svg", alt: "" }), "yomifuda"),
     isReady() && h("nav", [...PAGES].filter(([, page]) => page.label && isAllowed(page)).map(tab)),
-    isReady() && visitor.name && h("a.who", { href: link("profile") }, visitor.name));
+    isReady() && visitor.name && h("a.who", { href: link("profile") }, visitor.name),
+    isReady() && !visitor.isOwner && hasOwnersToken() && h("a.as-owner", { href: addressOf(null, link("team")) }, t("web.back_to_owner")));
 }
 
 const homeLink = () => h("a.button", { href: link("") }, t("web.to_the_overview"));
@@ -59,7 +64,7 @@ const failed = (error) =>
  * `view.update` is given later parameters through it, and is not drawn again.
  */
 async function show(isRefresh) {
-  if (takeToken()) visitor.status = null;
+  if (isSomeoneElse()) visitor.status = null;
   const { page: name, params } = current();
   for (const open of document.querySelectorAll("dialog")) open.close();
   if (!isRefresh && isReady() && shown === wanted && shown?.name === name && shown.update) return shown.update(params);
@@ -100,6 +105,7 @@ addEventListener("hashchange", (event) => {
   scrolled.set(new URL(event.oldURL).hash, scrollY);
   show(false);
 });
+addEventListener("popstate", () => isSomeoneElse() && show(true));
 addEventListener("refresh", () => show(true));
 addEventListener("refused", () => {
   if (visitor.status === null) return;

@@ -1,10 +1,14 @@
-import { post } from "./api.js";
-import { button, dialog, h, spanned, toast } from "./dom.js";
+import { get, post } from "./api.js";
+import { button, dialog, h, section, spanned, toast } from "./dom.js";
 import { languageOf, t, withNodes } from "./language.js";
+import { lookup } from "./lookup.js";
 import { link } from "./routes.js";
-import { answer, asReader } from "./visitor.js";
+import { answer, asReader, visitor } from "./visitor.js";
 
 export const glossesOf = (text, page = null) => post("explain", { text, page }, asReader());
+
+export const sourceLink = ({ source: id, source_title: title }) =>
+  h("a", { href: link("document", { id }) }, title || t("web.source_document", { id }));
 
 function firstUses(glosses) {
   const firsts = new Map();
@@ -12,8 +16,17 @@ function firstUses(glosses) {
   return [...firsts.values()];
 }
 
-function body(gloss, changed) {
-  const source = h("a", { href: link("document", { id: gloss.source }) }, gloss.source_title || t("web.source_document", { id: gloss.source }));
+/** Nothing moves or goes, so the reader keeps their place, and a second tap lands on no other term. */
+function showAsKnown(term) {
+  for (const node of document.querySelectorAll(`[data-term="${CSS.escape(term)}"]`)) {
+    node.classList.add("known");
+    node.setAttribute("aria-disabled", "true");
+    if (!node.matches(".term")) node.textContent = t("web.marked_known");
+  }
+}
+
+function body(gloss, afterwards) {
+  const source = sourceLink(gloss);
   const credit = {
     glossary: t("web.from_the_glossary"),
     definition: withNodes("web.defined_in", { source }),
@@ -23,29 +36,49 @@ function body(gloss, changed) {
   const know = async () => {
     await answer(gloss.term, true);
     toast(t("web.noted_known", { term: gloss.term }));
-    await changed();
+    showAsKnown(gloss.term);
+    afterwards?.();
   };
   return [
     gloss.definition && h("p.definition", { lang: languageOf(gloss.definition) }, gloss.definition),
-    h("footer", h("p.note", credit), button("small", t("web.i_know_this"), know)),
+    h("footer", h("p.note", credit), button("small", t("web.i_know_this"), know, { "data-term": gloss.term })),
   ];
 }
 
+function openGloss(gloss) {
+  const box = dialog(gloss.term, h("div.gloss", body(gloss, () => box.close())));
+}
+
+/** `changed` draws the text again, once the reader has named another word that they lack. */
 export function glossList(glosses, changed) {
-  if (!glosses.length) return h("p.empty", t("web.no_unknown_terms"));
-  const byNeed = firstUses(glosses).sort((one, other) => one.rank - other.rank);
-  return h("ul.glosses", { tabindex: 0 }, byNeed.map((gloss) => h("li.gloss", h("h3", gloss.term), body(gloss, changed))));
+  async function lacks(word) {
+    await answer(word, false);
+    const [gloss] = await glossesOf(word);
+    await changed();
+    if (gloss?.definition) openGloss(gloss);
+    else dialog(word, h("p", t("web.noted_unknown")));
+  }
+  const byNeed = firstUses(glosses).toSorted((one, other) => one.rank - other.rank);
+  return [
+    byNeed.length
+      ? h("ul.glosses", { tabindex: 0 }, byNeed.map((gloss) => h("li.gloss", h("h3", gloss.term), body(gloss))))
+      : h("p.empty", t("web.no_unknown_terms")),
+    lookup(lacks),
+  ];
+}
+
+/** The pages to read before this document, if the collection has any for this reader. */
+export async function readingOrder(id) {
+  const steps = visitor.exists ? await get("prepare", { id, ...asReader() }) : [];
+  const step = ({ id: source, title, terms }) =>
+    h("li", sourceLink({ source, source_title: title }), h("p.note", t("web.teaches", { terms })));
+  return steps.length > 0 && section(t("web.read_first"), null, h("ol.steps", steps.map(step)));
 }
 
 /** Text whose unknown terms open their glosses at their first use, and whose `marks` are highlighted. */
-export function annotated(text, marks, glosses = [], changed = null) {
+export function annotated(text, marks, glosses = []) {
   const characters = [...text];
   const mark = (span, part) => h("mark", { "data-hue": span.hue }, part);
-  const term = (gloss, part) => {
-    const open = () => {
-      const box = dialog(gloss.term, h("div.gloss", body(gloss, () => (box.close(), changed()))));
-    };
-    return button("term", part, open);
-  };
+  const term = (gloss, part) => button("term", part, () => openGloss(gloss), { "data-term": gloss.term });
   return spanned(characters, firstUses(glosses), term, (from, to) => spanned(characters, marks, mark, null, from, to));
 }

@@ -1,7 +1,7 @@
 import { get } from "../api.js";
 import { button, h, section } from "../dom.js";
 import { editTag } from "../editing.js";
-import { annotated, glossesOf, glossList } from "../glosses.js";
+import { annotated, glossesOf, glossList, readingOrder } from "../glosses.js";
 import { hitItem, tagChip } from "../hits.js";
 import { languageOf, t, withNodes } from "../language.js";
 import { link, refresh, wherePairs } from "../routes.js";
@@ -29,8 +29,9 @@ export default async function documentPage(params) {
         h(entry.title ? "h1" : "h1.untitled", { lang: languageOf(entry.title) }, entry.title ? annotated(entry.title, marks("in_title")) : t("web.untitled", { id: entry.id })),
         h("dl.facts", fact(t("web.topic"), entry.topic, { topic: entry.topic }),
           Object.entries(entry.cells).map(([name, value]) => fact(name, value, { where: wherePairs({ [name]: [value] }) }))),
-        h("div.prose", { lang: languageOf(entry.text) }, annotated(entry.text, marks("in_text"), failed ? [] : glosses, refresh))),
+        h("div.prose", { lang: languageOf(entry.text) }, annotated(entry.text, marks("in_text"), failed ? [] : glosses))),
       h("aside",
+        await readingOrder(entry.id),
         section(t("web.why_these_tags"), null,
           entry.tags.length ? h("ul", entry.tags.map(why)) : h("p.note", t("web.no_tag_was_given"))),
         entry.own_tags.length > 0 && section(t("web.your_own_tags"), null, h("div.chips", entry.own_tags.map(tagChip))),

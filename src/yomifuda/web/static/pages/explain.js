@@ -19,7 +19,7 @@ export default async function explain() {
     const again = () => run(text);
     pasted.text = text;
     fill(result, h("div.reading",
-      h("div.sheet", h("div.prose", { lang: languageOf(text) }, annotated(text, [], glosses, again))),
+      h("div.sheet", h("div.prose", { lang: languageOf(text) }, annotated(text, [], glosses))),
       h("aside", section(t("web.glosses"), null, glossList(glosses, again)))));
   }
 
