@@ -108,7 +108,7 @@ def test_answers_reach_the_quiz_search_glosses_and_team(owner):
     answer("ルーター", True)
     assert glossed() == []
     owner.post("/api/readers/delete", json={"name": "aki"})
-    assert got(owner, "team") == {"readers": [], "gaps": []}
+    assert got(owner, "team") == {"readers": [], "gaps": [], "has_token": False}
 
 
 def test_requests_at_once_lose_no_answer(owner):
