@@ -106,7 +106,7 @@ def test_sizes_are_capped(open_app, monkeypatch):
     for path in ("/api/upload?name=a.csv", "/api/sample"):
         assert client.post(path, content=body).status_code == 413
         assert client.post(path, content=iter([body])).status_code == 413  # with no stated length
-    assert "no file" in client.get("/api/preview").json()["detail"]
+    assert client.get("/api/preview").json()["code"] == "web.no_upload"
     client = open_app()
     for query in ({"q": "a" * 1001}, {"limit": 101}, {"skip": 10_001}, {"tag": ["a"] * 21}):
         assert client.get("/api/search", params=query).status_code == 422

@@ -7,7 +7,7 @@ import pytest
 
 import yomifuda.web
 from yomifuda.messages import Message, section, translated
-from yomifuda.web.workspace import Status
+from yomifuda.web.workspace import Job
 
 WEB = Path(yomifuda.web.__file__).parent
 JAPANESE = {"Accept-Language": "ja"}
@@ -61,10 +61,10 @@ def test_every_kind_of_refusal_is_worded_from_its_code(owner, path, headers, cod
     assert reply["detail"] == translated(Message(code, **reply["parameters"]), "ja", on_page=True)
 
 
-def test_a_message_within_a_result_is_translated_and_users_text_is_not(owner):
-    stage = Message("lda.finding_topics")
-    owner.app.state.workspace.status = Status("building", stage, error=str.__str__(stage))
-    status = owner.get("/api/session", headers=JAPANESE).json()["status"]
+def test_a_message_within_a_result_is_translated_and_users_text_is_not(open_app):
+    owner, stage = open_app(empty=True), Message("lda.finding_topics")
+    owner.app.state.workspace.job = Job("running", stage, error=str.__str__(stage))
+    status = owner.get("/api/job", headers=JAPANESE).json()
     assert (status["stage"], status["error"]) == ("トピックを見つけています", "Finding topics")
 
 

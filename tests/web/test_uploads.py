@@ -1,7 +1,11 @@
 import gzip
+import re
 import time
 
 import pytest
+
+import yomifuda
+from yomifuda.web import uploads
 
 TABLE = "名前,本文\n山田,電池がすぐ切れます。電池を替えました。\n佐藤,画面がきれいです。画面が明るい。\n"
 
@@ -11,13 +15,28 @@ def client(open_app):
     return open_app(empty=True)
 
 
-def build(client, *columns):
-    assert client.post("/api/build", json={"text_columns": columns}).status_code == 202
+def finished(client, path, body=None, **values):
+    """The job that this request starts, once it has ended."""
+    reply = client.post(f"/api/{path}", json=body, params=values)
+    assert reply.status_code == 202, reply.text
     for _ in range(6000):
-        if (status := client.get("/api/session").json()["status"])["state"] != "building":
+        if (job := client.get("/api/job").json())["state"] != "running":
             break
         time.sleep(0.05)
-    return status
+    return job
+
+
+def build(client, *columns, upload="", **choices):
+    finished(client, "build", {"text_columns": columns, **choices}, upload=upload)
+    return client.get("/api/session").json()["status"]
+
+
+def send(client, name, content, upload="", **values):
+    return client.post("/api/upload", params={"name": name, "upload": upload, **values}, content=content)
+
+
+def waiting(client):
+    return [path for path in client.app.state.workspace.uploads._folder.rglob("*") if path.is_file()]
 
 
 def test_an_upload_becomes_a_collection_that_no_later_upload_replaces(client, tmp_path):
@@ -27,9 +46,8 @@ def test_an_upload_becomes_a_collection_that_no_later_upload_replaces(client, tm
     assert (preview["columns"], preview["text_columns"]) == (["名前", "本文"], ["本文"])
     assert "無い" in client.post("/api/build", json={"text_columns": ["無い"]}).json()["detail"]
     assert build(client, "本文")["state"] == "ready"
-    assert client.post("/api/upload?name=a.csv", content=TABLE).status_code == 409
+    client.post("/api/upload?name=a.csv", content=TABLE + "鈴木,電池が長持ちします。\n")
     assert client.post("/api/build", json={"text_columns": ["本文"]}).status_code == 409
-    assert client.get("/api/preview").status_code == 409
     assert client.get("/api/overview").json()["documents"] == 2
     assert (tmp_path / "served.yomifuda").is_file()
 
@@ -57,6 +75,27 @@ def test_a_bad_upload_is_named_and_leaves_nothing(client, tmp_path, name, conten
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.xlsx", b""),
+        ("a.xlsx", b"PK\x03\x04 cut short"),
+        ("a.csv", '本文,評価\n"閉じない,5\nよい"です,4\n'.encode()),
+        ("a.csv", "本文,評価\nよいです。,5\nよい,です。,4\n".encode()),
+        ("a.csv", bytes(range(256))),
+        ("a.csv.gz", b"plain"),
+        ("a.parquet", b"PAR1"),
+        ("a.jsonl", b"{broken"),
+        ("a.json", b'[{"text": oops}]'),
+    ],
+    ids=lambda value: value if isinstance(value, str) else len(value),
+)
+def test_a_bad_upload_is_explained_with_no_english(client, name, content):
+    send(client, name, content)
+    detail = client.get("/api/preview", headers={"Accept-Language": "ja"}).json()["detail"]
+    assert name in detail and not re.search(r"--|[a-z]{2} [a-z]{2}", detail)
+
+
 def test_a_failed_build_names_the_line_and_allows_another_try(client, tmp_path):
     client.post("/api/upload?name=late.jsonl", content='{"text": "battery life"}\n' * 3000 + "{broken\n")
     status = build(client, "text")
@@ -65,3 +104,93 @@ def test_a_failed_build_names_the_line_and_allows_another_try(client, tmp_path):
     assert list(tmp_path.iterdir()) == []
     assert client.post("/api/sample", json={"name": "reviews"}).status_code == 204
     assert client.get("/api/preview").json()["title_column"] == "title"
+
+
+def test_uploads_keep_apart_and_the_oldest_goes(client):
+    for key in range(uploads.MOST_UPLOADS + 1):
+        send(client, "a.csv", f"text\nfile number {key}\n", key)
+    assert client.get("/api/preview?upload=0").json()["code"] == "web.no_upload"
+    assert client.get("/api/preview?upload=1").json()["rows"] == [["file number 1"]]
+    client.post("/api/upload/drop?upload=1")
+    assert len(waiting(client)) == uploads.MOST_UPLOADS - 1
+
+
+def test_only_columns_of_sentences_count_as_prose(client):
+    rows = [
+        f"{n},{n % 5},{['とても満足している', 'やや不満'][n % 2]},山田{n},{n}日目に届きました。"
+        for n in range(20)
+    ]
+    send(client, "a.csv", "\n".join(["番号,評価,満足度,名前,感想", *rows]))
+    assert client.get("/api/preview").json()["prose_columns"] == ["感想"]
+
+
+def test_a_collection_that_a_command_built_meanwhile_is_served(client, tmp_path):
+    send(client, "a.csv", TABLE)
+    with yomifuda.build(["battery life", "screen size", "battery size"], iterations=5) as built:
+        built.save(tmp_path / "served.yomifuda")
+    assert client.get("/api/session").json()["status"]["state"] == "ready"
+    assert client.post("/api/build", json={"text_columns": ["本文"]}).json()["code"] == "web.already_built"
+    assert client.get("/api/overview").json()["documents"] == 3
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "../a.md",
+        "b/../a.md",
+        "/a.md",
+        "b//a.md",
+        "b\\a.md",
+        "a\0.md",
+        "長" * 90,
+        "b/" * 40 + "a.md",
+        "ok.md",
+        "ok.md/a.md",
+    ],
+)
+def test_a_path_that_is_not_plain_drops_the_folder(client, name):
+    assert send(client, "ok.md", "text", folder="notes").status_code == 204
+    assert send(client, name, "text", folder="notes").json()["code"] == "web.bad_path"
+    assert waiting(client) == []
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MOST_FILES", 1), ("LARGEST_UPLOAD", 7)])
+def test_a_folder_has_limits(client, monkeypatch, limit, most):
+    monkeypatch.setattr(uploads, limit, most)
+    assert send(client, "a.md", "text", folder="notes").status_code == 204
+    assert send(client, "b.md", "text", folder="notes").json()["code"] == "web.large_folder"
+    assert waiting(client) == []
+
+
+def test_starting_again_keeps_the_old_collection_and_the_readers_answers(owner, tmp_path):
+    owner.post("/api/answer?reader=aki", json={"term": "DNS", "known": True})
+    send(owner, "a.csv", TABLE)
+    build(owner, "本文", start_again=True)
+    upkeep = owner.get("/api/upkeep").json()
+    assert (upkeep["documents"], [kept["documents"] for kept in upkeep["kept"]]) == (2, [80])
+    assert owner.app.state.workspace.collection.readers() == {"aki": {"DNS": True}}
+    assert waiting(owner) == []
+
+    assert owner.post("/api/return", json={"file": "served.yomifuda"}).json()["code"] == "web.not_kept"
+    assert finished(owner, "return", {"file": upkeep["kept"][0]["file"]})["state"] == "done"
+    upkeep = owner.get("/api/upkeep").json()
+    assert (upkeep["documents"], [kept["documents"] for kept in upkeep["kept"]]) == (80, [2])
+    assert len(list(tmp_path.glob("*.yomifuda"))) == 2
+
+
+def test_a_refit_names_the_labels_that_it_lost(owner):
+    topics = owner.get("/api/overview").json()["topics"]
+    for topic in topics:
+        owner.post("/api/topics/rename", json={"topic": topic["number"], "label": f"name {topic['number']}"})
+    remarks = finished(owner, "refit", {"topics": 2})["remarks"]
+    labels = [topic["label"] for topic in owner.get("/api/overview").json()["topics"]]
+    lost = {f"name {topic['number']}" for topic in topics} - set(labels)
+    assert lost and set(re.findall(r"name \d+", remarks[1])) == lost
+
+
+def test_one_change_runs_at_a_time(owner):
+    workspace = owner.app.state.workspace
+    workspace.job = workspace.job._replace(state="running")
+    send(owner, "a.csv", TABLE)
+    assert owner.post("/api/add").json()["code"] == "web.job_running"
+    assert owner.get("/api/preview/add").json()["new"]["rows"] == 2

@@ -37,6 +37,10 @@ class ColumnType(NamedTuple):
     dates: Mapping[str, Written] = {}
     orders: tuple[int, ...] = ()  # the places in ORDERS that its dates allow
 
+    def ambiguous_cell(self) -> str:
+        """The cell whose date differs most between the orders."""
+        return max(self.dates, key=lambda cell: len({self.dates[cell].readings[at] for at in self.orders}))
+
     def spreadsheet_value(self, cell: str) -> object:
         """The cell's number or date, if that says all that the cell does."""
         if cell in self.numbers and _NUMERAL.fullmatch(cell):

@@ -44,7 +44,7 @@ def typed_column(
     spans: dict[str, tuple[float, float]] = {}  # by label, in order
     doubt = None
     if found.orders[1:]:
-        example = next(cell for cell, each in found.dates.items() if len(set(each.readings)) > 1)
+        example = found.ambiguous_cell()
         orders = [ORDERS[order] for order in found.orders]
         kind, doubt = "date", Message("columns.ambiguous", column=name, example=example, orders=orders)
     elif found.dates:

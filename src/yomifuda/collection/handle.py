@@ -225,6 +225,11 @@ class Collection:
         with self._editing("topic", topic) as snapshot:
             edit.rename_topic(snapshot, topic, label)
 
+    def date_orders(self) -> list[results.DateOrders]:
+        """The columns that need `read_column_as`, or needed it."""
+        with self._reading() as snapshot:
+            return queries.date_orders(snapshot)
+
     def read_column_as(self, column: str, reading: results.Reading) -> None:
         """Settle the order of a column's dates, or make it text."""
         require_choice("reading", reading, get_args(results.Reading))

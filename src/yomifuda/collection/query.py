@@ -8,6 +8,7 @@ import numpy as np
 
 from yomifuda.analytics.column_types import ColumnType, column_type
 from yomifuda.analytics.columns import Column, typed_column, with_value
+from yomifuda.analytics.dates import ORDERS
 from yomifuda.analytics.tag_counts import Pairs, TagIndex
 from yomifuda.collection.codebook import coding_of
 from yomifuda.core.arrays import Bools, Ints
@@ -16,7 +17,7 @@ from yomifuda.core.errors import InputError, OptionError, OutputError
 from yomifuda.core.findings import OTHER, TONES
 from yomifuda.core.keys import key_of
 from yomifuda.core.names import find_name, folded, shortened
-from yomifuda.core.results import Entry, Filter, Reading, TagEvidence
+from yomifuda.core.results import DateOrders, Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
 from yomifuda.files.rows import JsonRow, Row, TaggedRows
 from yomifuda.messages import LANGUAGES, Message, translated
@@ -220,6 +221,20 @@ def column_of(snapshot: Snapshot, name: str) -> Column:
 def reading_of(snapshot: Snapshot, column: str) -> Reading:
     reading: Reading = snapshot.fact("columns").get("read_as", {}).get(column, "auto")
     return reading
+
+
+def date_orders(snapshot: Snapshot) -> list[DateOrders]:
+    columns = []
+    for name in snapshot.column_names:
+        if (chosen := reading_of(snapshot, name)) == "auto" and not column_of(snapshot, name).doubt:
+            continue
+        if (found := column_type(name, snapshot.cells(name)[1], "auto")).orders[1:]:
+            example = found.ambiguous_cell()
+            days = {ORDERS[order]: found.dates[example].readings[order] for order in found.orders}
+            columns.append(
+                DateOrders(name, example, {order: day.label for order, day in days.items() if day}, chosen)
+            )
+    return columns
 
 
 def _tagged(snapshot: Snapshot) -> Pairs:

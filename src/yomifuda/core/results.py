@@ -61,6 +61,15 @@ class AddPreview(NamedTuple):
     obstacle: str  # why `add` would stop; empty if it would not
 
 
+class DateOrders(NamedTuple):
+    """A column whose dates can be read in more than one order."""
+
+    column: str
+    example: str  # a cell, as written
+    readings: dict[str, str]  # by order: the date that it then is
+    chosen: Reading  # "auto" until one is
+
+
 class Refitted(NamedTuple):
     lost_labels: list[str]  # the user's, whose documents no longer make one topic
 

@@ -65,5 +65,6 @@ def report(
     """One HTML file, in the accepted language."""
     language = accepted_language(request.headers)
     return _download(
-        "report.html", lambda path: collection.report(path, by=by, period=period, language=language)
+        "collection-report.html",
+        lambda path: collection.report(path, by=by, period=period, language=language),
     )

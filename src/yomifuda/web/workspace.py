@@ -1,34 +1,40 @@
-"""A place for a collection that may not exist yet: take a file, show its columns, and build it."""
+"""The served collection through its life: not there yet, built, added to, refitted, and replaced.
 
-import tempfile
+Each change is a job in a thread of its own, one at a time. Visitors see the earlier state until it ends.
+"""
+
+import re
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from yomifuda.collection import Collection
 from yomifuda.core.errors import InputError, StoreError, YomifudaError
+from yomifuda.core.results import Added, AddPreview, Clash, Repeat
 from yomifuda.core.settings import Settings
-from yomifuda.core.temp_files import discard, new_folder
-from yomifuda.files.columns import TEXT_NAMES, ColumnChoice
-from yomifuda.files.formats import UNKNOWN_FORMAT, format_of
-from yomifuda.files.source import LOG
-from yomifuda.files.tables import Table, files_table, open_source, read_file
+from yomifuda.core.temp_files import discard
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.source import LOG, os_cause
+from yomifuda.files.tables import Table
 from yomifuda.messages import Message
+from yomifuda.options import settings_of
 from yomifuda.store.database import require_room
+from yomifuda.web.uploads import ReadOptions, Upload, Uploads
 
-_PREVIEW_ROWS, _PREVIEW_CHARACTERS = 5, 200
+_STAMP = "%Y%m%d-%H%M%S"
 
 
-class Preview(NamedTuple):
-    columns: list[str]
-    rows: list[list[str]]
-    text_columns: list[str]  # those that would be used; empty if that is not evident
-    title_column: str | None
-    remarks: list[str]  # the file's notices
+class Job(NamedTuple):
+    state: Literal["none", "running", "failed", "done"]
+    stage: str = ""
+    done: int = 0
+    total: int | None = None
+    error: str = ""
+    remarks: tuple[str, ...] = ()  # what it did, once it is done
 
 
 class Status(NamedTuple):
@@ -39,31 +45,54 @@ class Status(NamedTuple):
     error: str = ""
 
 
-def _renamed(value: Any, path: str, name: str) -> Any:
-    """A message, or one of its parameters, with `name` wherever it had `path`."""
-    if isinstance(value, Message) and value.parameters:
-        return Message(
-            value.code, **{key: _renamed(each, path, name) for key, each in value.parameters.items()}
-        )
-    if isinstance(value, list | tuple):
-        return [_renamed(each, path, name) for each in value]
-    return str(value).replace(path, name) if path in str(value) else value
+class Addition(NamedTuple):
+    """An upload to add, how to read it, and the choices that settle its rows."""
+
+    upload: str
+    options: ReadOptions
+    choice: ColumnChoice
+    on_clash: Clash
+    on_repeat: Repeat
+
+
+class Kept(NamedTuple):
+    """A collection that another took the place of."""
+
+    file: str
+    time: datetime
+    documents: int
 
 
 class Workspace:
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, threading.Lock()
-        self._upload: tuple[Path, str] | None = None
-        self.collection = Collection.load(path) if path.exists() else None
+        self.path, self.job, self._lock = path, Job("none"), threading.RLock()
+        self._collection: Collection | None = None
         if self.collection is None:
             require_room(path, overwrite=False)
-        self.status = Status("empty" if self.collection is None else "ready")
-        self._uploads = new_folder()
+        self.uploads = Uploads()
+
+    @property
+    def collection(self) -> Collection | None:
+        """Another program may make it at any time."""
+        if self._collection is None and self.path.exists():
+            with self._lock:
+                if self._collection is None:
+                    self._collection = Collection.load(self.path)
+        return self._collection
+
+    @property
+    def status(self) -> Status:
+        job = self.job  # first, as a job that is done has saved its collection
+        if self.collection is not None:
+            return Status("ready")
+        if job.state == "running":
+            return Status("building", job.stage, job.done, job.total)
+        return Status("failed" if job.error else "empty", error=job.error)
 
     def close(self) -> None:
-        discard(self._uploads)
-        if self.collection is not None:
-            self.collection.close()
+        self.uploads.close()
+        if self._collection is not None:
+            self._collection.close()
 
     def warm_up(self) -> None:
         """Load what the first visitor would otherwise wait for."""
@@ -81,96 +110,139 @@ class Workspace:
                     for reader in islice(collection.readers(), 1):
                         collection.explain(term, reader)
 
-    def _require_empty(self) -> None:
-        if self.status.state in ("building", "ready"):
-            raise StoreError("web.already_built")
+    # Jobs
 
-    @contextmanager
-    def receiving(self, name: str) -> Iterator[IO[bytes]]:
-        """A file to write an upload to. Only its extension is taken from the name."""
-        self._require_empty()
-        extension = "".join(Path(name).suffixes[-2:] if name.lower().endswith(".gz") else [Path(name).suffix])
-        if format_of(Path(f"upload{extension}")) is None:
-            raise InputError("web.unreadable_upload", name=name, reason=UNKNOWN_FORMAT)
-        with tempfile.NamedTemporaryFile(suffix=extension, dir=self._uploads, delete=False) as file:
-            try:
-                yield file
-                file.flush()
-                with self._lock:
-                    self._require_empty()
-                    unwanted, self._upload = self._upload and self._upload[0], (Path(file.name), name)
-            except BaseException:
-                file.close()
-                Path(file.name).unlink()
-                raise
-        if unwanted:
-            unwanted.unlink()
+    def _start(self, work: Callable[[], list[str]], key: str | None = None) -> None:
+        """The upload of this key is deleted once the work is done. After a failure, it can be tried again."""
+        with self._lock:
+            if self.job.state == "running":
+                raise StoreError("web.job_running")
+            taken = {} if key is None else {key: self.uploads.take(key)}
+            self.job = Job("running")
+        threading.Thread(target=self._run, args=(work, taken), daemon=True).start()
 
-    def _uploaded(self) -> tuple[Path, str]:
-        if self._upload is None:
-            raise InputError("web.no_upload")
-        return self._upload
-
-    @contextmanager
-    def _naming_the_upload(self) -> Iterator[None]:
-        """Some formats' errors give the temporary path, which means nothing to the user."""
-        path, name = self._uploaded()
+    def _run(self, work: Callable[[], list[str]], taken: dict[str, Upload]) -> None:
         try:
-            yield
-        except InputError as error:
-            raise InputError(_renamed(error.message, str(path), name)) from None
+            remarks = work()
+        except Exception as error:  # no one else is there to catch it
+            for key, upload in taken.items():
+                self.uploads.put(key, upload)
+            self.job = Job("failed", error=_failure(error))
+            return
+        for upload in taken.values():
+            discard(upload.path)
+        self.job = Job("done", remarks=tuple(remarks))
+        self.warm_up()
 
-    def _table(self, choice: ColumnChoice, encoding: str | None, sheet: str | None) -> Table:
-        path, name = self._uploaded()
-        with self._naming_the_upload():
-            return files_table([path], choice, encoding, sheet, {path: name})
-
-    def preview(self, encoding: str | None = None, sheet: str | None = None) -> Preview:
-        self._require_empty()
-        path, name = self._uploaded()
-        with self._naming_the_upload():
-            source = replace(
-                open_source(path, encoding, TEXT_NAMES),
-                name=name,
-                sheet=sheet,
-                is_list=False,
-                is_logged=False,
-            )
-        text, title, notices = list[str](), list[str](), list[str]()
-        with suppress(InputError):  # no column may be evident; any other fault is met again just below
-            table = self._table(ColumnChoice(), encoding, sheet)
-            (text, title, *_), notices = table.parts[0].roles, list(table.notices)
-            source = table.parts[0].source or source
-        with self._naming_the_upload():
-            rows = [row.as_cells() for row in islice(read_file(source), _PREVIEW_ROWS)]
-        if not rows:
-            raise InputError("web.empty_upload", name=name)
-        columns = list(dict.fromkeys(column for row in rows for column in row))
-        cells = [[row.get(column, "")[:_PREVIEW_CHARACTERS] for column in columns] for row in rows]
-        return Preview(columns, cells, text, next(iter(title), None), notices)
+    def _progress(self, stage: str, done: int, total: int | None) -> None:
+        self.job = Job("running", stage, done, total)
 
     def start_build(
-        self, choice: ColumnChoice, encoding: str | None = None, sheet: str | None = None
+        self, key: str, choice: ColumnChoice, options: ReadOptions, glossary: str | None, start_again: bool
     ) -> None:
-        with self._lock:
-            self._require_empty()
-            table = self._table(choice, encoding, sheet)
-            self.status = Status("building")
-        threading.Thread(target=self._build, args=(table,), daemon=True).start()
+        if self.collection is not None and not start_again:
+            raise StoreError("web.already_built")
+        upload, settings = self.uploads[key], Settings()
+        table = upload.table(choice, options)
+        if glossary is not None:
+            settings = settings_of({"glossary": self.uploads[glossary].glossary()}, settings)
 
-    def _build(self, table: Table) -> None:
-        def progress(stage: str, done: int, total: int | None) -> None:
-            self.status = Status("building", stage, done, total)
+        def build() -> list[str]:
+            with upload.named(), Collection.build(table, settings, self._progress) as built:
+                remarks = [Message("web.built", count=len(built)), *self._install(built, start_again)]
+            if glossary is not None:
+                self.uploads.drop(glossary)
+            return [*remarks, *table.notices]
 
-        try:
-            with self._naming_the_upload():
-                collection = Collection.build(table, Settings(), progress)
-            collection.save(self.path)
-        except Exception as error:  # no one else is there to catch it
-            if not isinstance(error, YomifudaError):
-                LOG.exception("the build failed")
-            self.status = Status("failed", error=str(error) or type(error).__name__)
-            return
-        self.collection, self.status = collection, Status("ready")
-        self._uploaded()[0].unlink(missing_ok=True)
-        self.warm_up()
+        self._start(build, key)
+
+    def _rows(self, collection: Collection, addition: Addition) -> tuple[Upload, Table]:
+        upload = self.uploads[addition.upload]
+        return upload, collection.table(
+            lambda choice: upload.table(choice, addition.options), addition.choice
+        )
+
+    def preview_add(self, collection: Collection, addition: Addition) -> AddPreview:
+        upload, table = self._rows(collection, addition)
+        with upload.named():
+            return collection.preview_add(table, on_clash=addition.on_clash, on_repeat=addition.on_repeat)
+
+    def start_add(self, collection: Collection, addition: Addition) -> None:
+        upload, table = self._rows(collection, addition)
+
+        def add() -> list[str]:
+            with upload.named():
+                added = collection.add(
+                    table, on_clash=addition.on_clash, on_repeat=addition.on_repeat, progress=self._progress
+                )
+            return [*_remarks_on(added), *table.notices]
+
+        self._start(add, addition.upload)
+
+    def start_refit(self, collection: Collection, topics: int | None, new_themes: bool) -> None:
+        def refit() -> list[str]:
+            lost = collection.refit(topics=topics, new_themes=new_themes, progress=self._progress).lost_labels
+            remarks: list[str] = [Message("web.refitted", count=len(collection))]
+            return [*remarks, Message("web.lost_labels", labels=lost)] if lost else remarks
+
+        self._start(refit)
+
+    # Earlier collections
+
+    def _install(self, new: Collection, may_replace: bool) -> list[str]:
+        """Save it as the served one. That which was there is first copied beside it."""
+        if not (may_replace and self.path.exists()):
+            new.save(self.path)
+            return []
+        time = datetime.now()
+        while (copy := self.path.with_stem(f"{self.path.stem}-{time:{_STAMP}}")).exists():
+            time += timedelta(seconds=1)
+        with Collection.load(self.path) as old:
+            old.save(copy)
+            old.upgrade()  # or each listing would index it anew
+        new.save(self.path, overwrite=True)
+        return [Message("web.kept_as", file=copy.name)]
+
+    def kept(self) -> list[Kept]:
+        """The latest first."""
+        pattern = re.compile(rf"{re.escape(self.path.stem)}-(\d{{8}}-\d{{6}}){re.escape(self.path.suffix)}")
+        found = []
+        for path in sorted(self.path.parent.iterdir(), reverse=True):
+            if name := pattern.fullmatch(path.name):
+                with (
+                    suppress(StoreError, ValueError),
+                    Collection.load(path) as old,
+                ):  # it may be another's file
+                    found.append(Kept(path.name, datetime.strptime(name[1], _STAMP), len(old)))
+        return found
+
+    def start_return(self, file: str) -> None:
+        """A kept collection and the served one change places."""
+        if file not in [each.file for each in self.kept()]:
+            raise InputError("web.not_kept", file=file)
+
+        def go_back() -> list[str]:
+            with Collection.load(path := self.path.with_name(file)) as old:
+                remarks = [Message("web.returned", count=len(old)), *self._install(old, may_replace=True)]
+            path.unlink()
+            return remarks
+
+        self._start(go_back)
+
+
+def _remarks_on(added: Added) -> list[str]:
+    remarks: list[str] = [
+        Message("web.rows_added", added=added.added, replaced=added.replaced, unchanged=added.unchanged)
+    ]
+    if added.refit_advice:
+        remarks.append(Message("web.refit_advised", reason=added.refit_advice))
+    return remarks
+
+
+def _failure(error: Exception) -> Message:
+    if isinstance(error, YomifudaError):
+        return error.message
+    if isinstance(error, OSError):
+        return Message("web.system_error", reason=os_cause(error))
+    LOG.exception("a job failed")
+    return Message("web.server_failed", status=500)

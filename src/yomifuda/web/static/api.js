@@ -38,7 +38,7 @@ export async function post(path, body, values) {
   return text ? JSON.parse(text) : null;
 }
 
-export const upload = (file) => request("upload", { name: file.name }, { method: "POST", body: file });
+export const upload = (file, values) => request("upload", values, { method: "POST", body: file });
 
 /** A plain link could not carry the token. */
 export async function download(path, values, name) {

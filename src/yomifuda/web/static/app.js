@@ -1,8 +1,10 @@
 import { button, fill, h, notice } from "./dom.js";
 import { language, t } from "./language.js";
+import add from "./pages/add.js";
 import answers from "./pages/answers.js";
 import browse from "./pages/browse.js";
 import compare from "./pages/compare.js";
+import data from "./pages/data.js";
 import documentPage from "./pages/document.js";
 import explain from "./pages/explain.js";
 import glossary from "./pages/glossary.js";
@@ -28,6 +30,9 @@ const PAGES = new Map([
   ["tags", { draw: tags, under: "", isOwners: true }],
   ["glossary", { draw: glossary, under: "team", isOwners: true }],
   ["team", { draw: team, label: t("web.team"), isOwners: true }],
+  ["data", { draw: data, label: t("web.data"), isOwners: true }],
+  ["add", { draw: add, under: "data", isOwners: true }],
+  ["again", { draw: setup, under: "data", isOwners: true }],
 ]);
 
 const main = document.getElementById("main");

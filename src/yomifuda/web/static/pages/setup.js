@@ -1,106 +1,97 @@
-import { get, post, upload } from "../api.js";
-import { action, button, field, fill, form, h, heading, table } from "../dom.js";
-import { number, t } from "../language.js";
-import { refresh } from "../routes.js";
+// Building a collection: the first one, or one to start again with.
+
+import { get, post } from "../api.js";
+import { button, field, fill, form, h, heading } from "../dom.js";
+import { finish, watchJob } from "../jobs.js";
+import { t } from "../language.js";
+import { choiceOf, dropZone, fileButton, firstRows, readingPanel, sendFile, sending } from "../uploads.js";
 import { visitor } from "../visitor.js";
 
-const POLL_MILLISECONDS = 400;
+const SAMPLES = { shop: t("web.shop_reviews"), reviews: t("web.product_reviews"), articles: t("web.computing_articles") };
+
+/** Gives its `node`, and the upload that was `sent`, if any. */
+function glossaryPicker(signal) {
+  const status = h("span.note", { role: "status" }, t("web.glossary_optional"));
+  const forget = () => {
+    picker.sent?.drop();
+    picker.sent = null;
+    fill(status, t("web.glossary_optional"));
+  };
+  const take = async ([file]) => {
+    forget();
+    picker.sent = await sending(signal, (key) => sendFile(key, file).then(() => get("preview/glossary", { upload: key })));
+    fill(status, t("web.glossary_read", { name: file.name, count: picker.sent.terms }), button("quiet", t("web.leave_out"), forget));
+  };
+  const picker = { sent: null, node: h("div.row", fileButton("small", t("web.choose_glossary"), take), status) };
+  return picker;
+}
+
+/** `build` is given the columns that were chosen. */
+function columnsForm(preview, isFolder, extras, build) {
+  const boxes = preview.columns.map((value) => h("input", { type: "checkbox", value, checked: preview.text_columns.includes(value), onchange: warn }));
+  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
+  const title = choiceOf("title", [["", t("web.no_title_column")], ...preview.columns.map((name) => [name, name])], preview.title_column);
+  const [warning, submit] = [h("p.warning", { role: "status" }), h("button.primary")];
+  function warn() {
+    const columns = isFolder ? [] : ticked().filter((name) => !preview.prose_columns.includes(name));
+    fill(warning, columns.length > 0 && t("web.not_prose", { columns }));
+    fill(submit, t(columns.length ? "web.build_anyway" : "web.build"));
+  }
+  warn();
+  const send = () => {
+    if (!ticked().length) throw new Error(t("web.no_text_column"));
+    return build({ text_columns: ticked(), title_column: title.value });
+  };
+  return form("form.stack", send,
+    firstRows(preview, isFolder ? preview.columns : boxes.map((box) => h("label.tick", box, box.value))), warning, extras,
+    h("div.row.ends", isFolder ? h("span") : field(t("web.title_column"), title), submit));
+}
 
 export default function setup(params, view) {
   const root = h("div.setup");
-  const problem = h("p.problem", { role: "alert" });
-  const report = (message) => fill(problem, message);
+  const { state, error } = visitor.status;
+  const isAgain = state === "ready";
+  const picker = dropZone(view.signal, confirm);
 
-  const receive = action(async (send) => {
-    report("");
-    root.setAttribute("aria-busy", "true");
-    try {
-      await send();
-      await confirm({});
-    } finally {
-      root.removeAttribute("aria-busy");
-    }
-  }, report);
-  const take = (file) => file && receive(() => upload(file));
-
-  function choose(error = "") {
-    const onchange = ({ target }) => {
-      take(target.files[0]);
-      target.value = ""; // or choosing the same file, once mended, would do nothing
-    };
-    const sample = (name, label) => button("plain", label, () => receive(() => post("sample", { name })), { "data-key": name });
-    report(error);
+  function choose(failure = "") {
+    const sample = ([name, label]) =>
+      button("plain", label, () => picker.receive((key) => post("sample", { name }, { upload: key }).then(() => ({ isSample: true }))), { "data-key": name });
     fill(root,
-      heading(t("web.setup_title"),
-        t("web.setup_lead")),
-      h("label.drop", h("input.hidden", { type: "file", onchange }),
-        h("span.fan", { "aria-hidden": "true", lang: "ja" }, [..."よみ札"].map((letter) => h("span", letter))),
-        h("strong", t("web.drop_file")),
-        h("span.note", "Excel · CSV · JSON · JSONL · Parquet")),
-      problem,
-      h("div.row", h("span.note", t("web.try_sample")),
-        sample("reviews", t("web.product_reviews")), sample("articles", t("web.computing_articles"))));
+      isAgain ? heading(t("web.again_title"), t("web.again_lead")) : heading(t("web.setup_title"), t("web.setup_lead")),
+      failure && h("p.problem", { role: "alert" }, t("web.build_failed", { reason: failure })),
+      picker.node,
+      h("div.row", h("span.note", t("web.try_sample")), Object.entries(SAMPLES).map(sample)));
   }
 
-  async function confirm(reading) {
-    const preview = await get("preview", reading);
-    const boxes = preview.columns.map((value) => h("input", { type: "checkbox", value, checked: preview.text_columns.includes(value) }));
-    const title = h("select", h("option", { value: "" }, t("web.no_title_column")),
-      preview.columns.map((value) => h("option", { value, selected: value === preview.title_column }, value)));
-    const build = async () => {
-      const text_columns = boxes.filter((box) => box.checked).map((box) => box.value);
-      if (!text_columns.length) throw new Error(t("web.no_text_column"));
-      await post("build", { text_columns, title_column: title.value || null, ...reading });
-      watch();
+  async function watch() {
+    const remarks = await watchJob(root, t("web.building_the_collection"), view.signal);
+    if (remarks === null) return;
+    const { dates } = await get("upkeep");
+    finish(remarks, isAgain || dates.some(({ chosen }) => chosen === "auto") ? "data" : "");
+  }
+
+  async function confirm(sent) {
+    const glossary = glossaryPicker(view.signal);
+    const note = isAgain ? t("web.again_note") : sent.isSample && t("web.sample_note");
+    const draw = async (reading) =>
+      columnsForm(await get("preview", { upload: sent.key, ...reading }), sent.is_folder, [glossary.node, note && h("p.warning", note)], async (columns) => {
+        await post("build", { ...columns, ...reading, glossary: glossary.sent?.key, start_again: isAgain }, { upload: sent.key });
+        await watch();
+      });
+    const back = () => {
+      sent.drop();
+      glossary.sent?.drop();
+      choose();
     };
-    const encoding = h("input", { value: reading.encoding, placeholder: "cp932" });
-    const sheet = h("input", { value: reading.sheet });
-    const reread = () => confirm({ encoding: encoding.value.trim() || null, sheet: sheet.value || null });
     fill(root,
-      heading(t("web.columns_title"),
-        t("web.columns_lead")),
-      form("form.stack", build,
-        table(boxes.map((box) => h("label.tick", box, box.value)), preview.rows.map((row) => row.map((cell) => h("span.clamp", cell)))),
-        preview.remarks.map((notice) => h("p.note", notice)),
-        h("div.row.ends", field(t("web.title_column"), title),
-          h("div.row", button("plain", t("web.another_file"), () => choose()), h("button.primary", t("web.build"))))),
-      h("details", h("summary", t("web.garbled_or_the_wrong_sheet")),
-        form("form.row", reread, field(t("web.encoding"), encoding), field(t("web.sheet"), sheet),
-          h("button.plain", t("web.read_again")))),
-      problem);
+      sent.is_folder ? heading(t("web.notes_title"), t("web.notes_lead")) : heading(t("web.columns_title"), t("web.columns_lead")),
+      await readingPanel(sent, draw),
+      h("div.row", button("plain", t("web.another_file"), back)));
     // On a phone, the column that was guessed may lie beyond the edge.
     root.querySelector("th:has(:checked)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  async function watch() {
-    const stage = h("p.lead", { role: "status" });
-    const count = h("p.note");
-    const meter = h("div.meter", { role: "progressbar", "aria-label": t("web.progress") });
-    fill(root, h("div.notice", h("h1", t("web.building_the_collection")), stage, meter, count));
-    while (!view.signal.aborted) {
-      const status = await get("session").then((session) => session.status, () => null);
-      if (status?.state !== "building") return refresh();
-      const text = status.stage || t("web.starting");
-      if (stage.textContent !== text) stage.textContent = text;
-      count.textContent = status.total ? `${number(status.done)} / ${number(status.total)}` : status.done ? number(status.done) : "";
-      meter.classList.toggle("endless", !status.total);
-      meter.style.setProperty("--share", status.total ? status.done / status.total : 0.3);
-      meter.ariaValueNow = status.total ? Math.round((100 * status.done) / status.total) : null;
-      await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
-    }
-  }
-
-  // The whole window takes the drop, as a near miss would otherwise open the file in place of the app.
-  for (const kind of ["dragover", "dragleave", "drop"]) {
-    addEventListener(kind, (event) => {
-      event.preventDefault();
-      root.classList.toggle("dragging", kind === "dragover");
-      if (kind === "drop" && root.contains(problem)) take(event.dataTransfer.files[0]);
-    }, { signal: view.signal });
-  }
-
-  const { state, error } = visitor.status;
-  if (state === "building") watch();
-  else choose(error && t("web.build_failed", { reason: error }));
+  if (state === "building") watch().catch((failure) => choose(failure.message));
+  else choose(error);
   return root;
 }
