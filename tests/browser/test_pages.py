@@ -49,7 +49,7 @@ def shop(serve, visit_once, tmp_path_factory):
     page.locator("[type=file]").set_input_files(write_upload(tmp_path_factory.mktemp("upload") / "声.csv"))
     expect(page.get_by_role("checkbox", name="text")).to_be_checked()
     button(page, "Build").click()
-    page.locator(".topic").first.wait_for(timeout=300_000)  # a first build compiles the kernels
+    page.locator("#masthead nav").wait_for(timeout=300_000)  # a first build compiles the kernels
     page.close()
     return address
 
@@ -61,7 +61,7 @@ def go(page, route):
 
 
 def test_a_topic_leads_to_its_documents_which_narrow_and_download(shop, visit):
-    page = visit(shop)
+    page = go(visit(shop), "/overview")
     size = int(page.locator(".topic footer b").first.inner_text().split()[0])
     assert TOKEN not in page.url
     page.locator(".topic h3 a").first.click()
@@ -134,7 +134,7 @@ def test_markup_stays_text_and_highlights_count_code_points(shop, visit):
 
 
 def test_the_owner_renames_bans_merges_and_restores(shop, visit):
-    page = visit(shop)
+    page = go(visit(shop), "/overview")
     button(page, "Rename").first.click()
     page.get_by_label("Name", exact=True).fill("<b>台所")
     page.keyboard.press("Enter")
@@ -149,7 +149,7 @@ def test_the_owner_renames_bans_merges_and_restores(shop, visit):
     expect(page.locator(f"[data-key='{first}']")).to_have_count(0)
     button(page, "Restore").click()
     page.locator(f"[data-key='{first}']").click()
-    page.get_by_label("Merge into this tag").fill(second)
+    page.get_by_label("Tag to merge into").fill(second)
     button(page, "Merge").click()
     expect(rules).to_contain_text([f"{first} → {second}"])
     button(page, "Restore").click()
@@ -203,7 +203,12 @@ def test_a_readers_link_works_on_a_phone_until_it_is_deleted(shop, visit):
     page = visit(owner.evaluate("navigator.clipboard.readText()"), refusals=[401], **PHONE)
     expect(page.locator(".who")).to_have_text("Ren")
     expect(button(page, "Rename").or_(link(page, "Team"))).to_have_count(0)
-    for route, part in [("/", ".map"), ("/compare", ".chart"), ("/browse", ".hits"), ("/quiz", ".card")]:
+    for route, part in [
+        ("/overview", ".map"),
+        ("/compare", ".chart"),
+        ("/browse", ".hits"),
+        ("/quiz", ".card"),
+    ]:
         go(page, route).locator(part).wait_for()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), route
     button(page, "Don't know").tap()

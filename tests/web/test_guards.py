@@ -8,6 +8,7 @@ OPEN_TO_READERS = {
     "session",
     "overview",
     "summary",
+    "themes",
     "search",
     "document",
     "quiz",

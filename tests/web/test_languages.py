@@ -18,7 +18,9 @@ def sources(pattern):
 
 
 def test_the_catalogue_holds_just_the_codes_in_use():
-    assert set(re.findall(r'"web\.(\w+)"', sources("*.js") + sources("*.py"))) == set(section("web"))
+    families = tuple(re.findall(r"`web\.(\w+)\$\{", sources("*.js")))  # such as `web.tone_${tone}`
+    named = set(re.findall(r'"web\.(\w+)"', sources("*.js") + sources("*.py")))
+    assert named | {code for code in section("web") if code.startswith(families)} == set(section("web"))
 
 
 def test_the_page_gives_each_message_its_parameters():

@@ -15,11 +15,12 @@ from yomifuda.analytics.scales import MOST_LABELS, natural_key, ranks_of
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.names import folded
-from yomifuda.core.results import NO_VALUE, Period, Reading
+from yomifuda.core.results import NO_VALUE, Obstacle, Period, Reading
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
 
 MOST_GROUPS, MOST_PERIODS, MOST_NUMBERS, BINS = 40, 400, 12, 5
+MOST_CHOICES = 500  # labels to filter by
 _COMPARISONS = "<>≦≧≤≥"
 Kind = Literal["number", "date", "ordered", "text"]
 
@@ -143,6 +144,33 @@ def _bounds(column: Column, text: str) -> tuple[float, float] | None:
     return number and (number.value, number.value)
 
 
+def obstacle(column: Column, kept: Bools) -> Obstacle | None:
+    """Why it does not sort documents into groups, unlike a column of ratings, shops or dates."""
+    places = column.groups[kept & (column.groups >= 0)]
+    counts = np.bincount(places)
+    different = np.count_nonzero(counts)
+    if column.doubt:
+        return "ambiguous"
+    if different < 2:
+        return "constant"
+    if column.kind == "number":
+        numbers = column.spans[places[places < len(column.spans)], 0]
+        return "serial" if different > MOST_NUMBERS and _are_serial(numbers) else None
+    if column.kind == "date":
+        return None
+    if 2 * np.count_nonzero(counts == 1) > len(places):
+        return "unique"
+    return "many" if different > MOST_CHOICES else None
+
+
+def _are_serial(numbers: Floats) -> bool:
+    """Row numbers count up or down, perhaps afresh in each file. Once shuffled, they still leave few gaps."""
+    if 3 * np.count_nonzero(np.abs(np.diff(numbers)) == 1) > 2 * len(numbers):
+        return True
+    is_dense = len(np.unique(numbers)) == len(numbers) > np.ptp(numbers) / 2
+    return bool(is_dense and (numbers % 1 == 0).all())
+
+
 class Grouping(NamedTuple):
     column: str
     labels: list[str]  # a period may have no documents
@@ -158,8 +186,8 @@ class _Bin(NamedTuple):
     places: list[int]  # in the column's values
 
 
-def grouped(column: Column, kept: Bools, period: Period | None = None) -> Grouping:
-    """A few groups to compare: dates by period, and many numbers in bins."""
+def grouped(column: Column, kept: Bools, period: Period | None = None, most: int = MOST_GROUPS) -> Grouping:
+    """A few groups to compare: dates by period, many numbers in bins, and the `most` commonest labels."""
     if column.doubt:
         raise OptionError(column.doubt)
     if period is not None:
@@ -177,7 +205,7 @@ def grouped(column: Column, kept: Bools, period: Period | None = None) -> Groupi
         bins = _ranges(in_order, counts)
     taken = {place for each in bins for place in each.places}
     singles = np.array([place for place in values if place not in taken], np.int64)
-    largest = np.sort(singles[np.argsort(-counts[singles], kind="stable")[:MOST_GROUPS]])
+    largest = np.sort(singles[np.argsort(-counts[singles], kind="stable")[:most]])
     bins += [_single(values, place) for place in largest.tolist()]
     if counts[-1]:
         bins.append(_Bin(NO_VALUE, [""], [len(column.values)]))

@@ -1,4 +1,4 @@
-"""Documents per tag, and the tags that set one group of documents apart from the rest."""
+"""Documents per tag, and the tags and words that set one group of documents apart from the rest."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -14,6 +14,7 @@ from yomifuda.core.results import Contrast, Count, Group, Opinion, TagCount
 MOST_OPINIONS = 5
 FEWEST_DOCUMENTS = 2
 LOWEST_SCORE = 1.5
+LOWEST_WORD_SCORE = 3.0  # of a word that is no tag in the group: there are many more, and so more flukes
 
 
 class Pairs(NamedTuple):
@@ -29,7 +30,7 @@ class Pairs(NamedTuple):
 class TagIndex:
     """Which documents have each tag, mention it and say something of it, arranged for counting.
 
-    Within it, only the tags that some document has are numbered.
+    Within it, only the tags that some document has or mentions are numbered.
     """
 
     def __init__(
@@ -42,8 +43,11 @@ class TagIndex:
         phrase_text: Callable[[int], str],
     ) -> None:
         """`phrases` holds the key of what is said in each of `said`."""
-        self._tags = np.unique(tagged.tags[tagged.tags >= 0])
-        self._names, self._phrase_text = [names[tag] for tag in self._tags], lru_cache(1 << 16)(phrase_text)
+        self._tags: Ints = np.flatnonzero(np.bincount(np.append(tagged.tags, mentioned.tags) + 1)[1:])
+        self._names, self._phrase_text = (
+            [names[tag] for tag in self._tags.tolist()],
+            lru_cache(1 << 16)(phrase_text),
+        )
         own_numbers = np.append(locate(self._tags, np.arange(len(names))), -1)
 
         def codes(pairs: Pairs) -> Ints:
@@ -90,12 +94,13 @@ class TagIndex:
         for row, (label, values) in enumerate(zip(grouping.labels, grouping.values, strict=True)):
             members = grouping.of_slots == row
             size = int(members.sum())
-            tags = np.flatnonzero((tagged[row] > 0) & (either[row] >= FEWEST_DOCUMENTS) & (size < total))
+            tags = np.flatnonzero((either[row] >= FEWEST_DOCUMENTS) & (size < total))
             scores = log_odds_scores(
                 either[row, tags], size, everywhere[tags] - either[row, tags], total - size
             )
+            listed = np.flatnonzero(scores >= np.where(tagged[row, tags], LOWEST_SCORE, LOWEST_WORD_SCORE))
             contrasts = []
-            for place in np.argsort(-scores, kind="stable")[: min(limit, (scores >= LOWEST_SCORE).sum())]:
+            for place in listed[np.argsort(-scores[listed], kind="stable")[:limit]]:
                 tag = int(tags[place])
                 here, elsewhere = int(either[row, tag]), int(everywhere[tag] - either[row, tag])
                 counts = int(tagged[row, tag]), int(mentioned[row, tag])

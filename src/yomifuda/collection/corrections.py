@@ -56,7 +56,15 @@ def edit_theme(snapshot: Snapshot, name: str, add: Names, drop: Names, rename: s
         codebook = {new_name if old == name else old: words for old, words in codebook.items()} | {
             new_name: joined
         }
+    if dropped:
+        reject_words(snapshot, name, dropped)
     return _put_theme(snapshot, codebook, name, new_name)
+
+
+def reject_words(snapshot: Snapshot, name: str, words: Names) -> None:
+    name, rejected = theme_name(snapshot, name), snapshot.fact("rejected_words")
+    rejected[name] = list(dict.fromkeys([*rejected.get(name, ()), *_checked(words, "themes.a_word")]))
+    set_fact(snapshot.connection, "rejected_words", rejected)
 
 
 def delete_theme(snapshot: Snapshot, name: str) -> int:
@@ -86,7 +94,11 @@ def _by_identity(snapshot: Snapshot, words: Iterable[str]) -> dict[bytes, str]:
 def _put_theme(
     snapshot: Snapshot, codebook: dict[str, tuple[str, ...]], name: str, new_name: str | None
 ) -> int:
-    """Corrections follow the theme's name. Returns how many documents' standing in the theme changed."""
+    """Corrections and rejections follow its name. Returns how many documents' standing in it changed."""
+    rejected = snapshot.fact("rejected_words")
+    if (words := rejected.pop(name, None)) and new_name is not None:
+        rejected[new_name] = rejected.get(new_name, []) + words
+    set_fact(snapshot.connection, "rejected_words", rejected)
     corrections = snapshot.fact("corrections")
     for _, themes, _ in corrections.values():
         if name in themes:

@@ -20,7 +20,7 @@ from yomifuda.store.values import set_fact
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.topics import describe_topics
 
-_EDITED_FACTS, _MOST_UNDONE = ("themes", "corrections", "rules", "labels"), 20
+_EDITED_FACTS, _MOST_UNDONE = ("themes", "rejected_words", "corrections", "rules", "labels"), 20
 
 
 @contextmanager

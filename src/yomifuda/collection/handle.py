@@ -259,6 +259,11 @@ class Collection:
         with self._editing("theme", name) as snapshot:
             return corrections.edit_theme(snapshot, name, add, drop, rename)
 
+    def reject_words(self, theme: str, words: Names) -> None:
+        """Stop suggesting these for the theme, as happens to words that are dropped from it."""
+        with self._editing("theme", theme) as snapshot:
+            corrections.reject_words(snapshot, theme, words)
+
     def delete_theme(self, name: str) -> int:
         """Returns how many documents had it."""
         with self._editing("theme", name) as snapshot:
@@ -289,6 +294,11 @@ class Collection:
         with self._store.writing() as snapshot:
             return edit.undo(snapshot)
 
+    def edits(self) -> list[results.Undone]:
+        """Those that `undo` can take back, the latest first."""
+        with self._reading() as snapshot:
+            return [results.Undone(kind, name) for kind, name, _ in reversed(snapshot.fact("history"))]
+
     @contextmanager
     def _editing(self, kind: str, *names: object) -> Iterator[Snapshot]:
         with self._store.writing() as snapshot, edit.undoable(snapshot, kind, ", ".join(map(str, names))):
@@ -306,6 +316,11 @@ class Collection:
     def get(self, id: str | int) -> results.Entry:
         with self._reading() as snapshot:
             return queries.entry_of(snapshot, stored_document(snapshot, id))
+
+    def cells(self, id: str | int) -> dict[str, str]:
+        """A document's other columns as text, without the empty ones."""
+        with self._reading() as snapshot:
+            return queries.other_cells(snapshot, queries.entry_of(snapshot, stored_document(snapshot, id)))
 
     def why(self, id: str | int) -> list[results.TagEvidence]:
         """The reasons for each of a document's tags, and where it mentions them."""
@@ -414,6 +429,13 @@ class Collection:
         """A document's clauses, each with its place, themes and tone."""
         with self._reading() as snapshot:
             return themes.document_clauses(snapshot, stored_document(snapshot, id))
+
+    def passages(self, id: str | int, **only: Unpack[Filter]) -> findings.Passages:
+        """Where a document has the clauses that the filters `theme`, `tone` and `said` count."""
+        with self._reading() as snapshot:
+            return queries.counted_clauses(
+                snapshot, snapshot.slots[stored_document(snapshot, id).position], only
+            )
 
     def export_themes(
         self,

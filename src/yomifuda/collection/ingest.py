@@ -91,6 +91,7 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     set_fact(connection, "sources", NO_SOURCES)
     _fit(connection, _storing(connection, enumerate(rows)), settings, progress)
     set_fact(connection, "corrections", {})
+    set_fact(connection, "rejected_words", {})
     _put_themes(connection, settings, progress)
     record_sources(connection, _paths(table))
     set_fact(connection, "headings", rows.headings)

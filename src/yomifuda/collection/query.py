@@ -14,12 +14,12 @@ from yomifuda.collection.codebook import coding_of
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.errors import InputError, OptionError, OutputError
-from yomifuda.core.findings import OTHER, TONES
+from yomifuda.core.findings import OTHER, TONES, Passages
 from yomifuda.core.keys import key_of
 from yomifuda.core.names import find_name, folded, shortened
 from yomifuda.core.results import DateOrders, Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
-from yomifuda.files.rows import JsonRow, Row, TaggedRows
+from yomifuda.files.rows import JsonRow, Row, TaggedRows, cell_text
 from yomifuda.messages import LANGUAGES, Message, translated
 from yomifuda.store.documents import StoredDocument, all_documents, document_with_id
 from yomifuda.store.snapshot import Snapshot
@@ -168,17 +168,46 @@ def matching(snapshot: Snapshot, conditions: Filter) -> Bools:
 def _with_theme(snapshot: Snapshot, name: str | None, tone: str | None, said: str | None) -> Bools:
     if tone:
         require_choice("tone", tone, TONES)
-    theme = None
-    if name:
-        names = list(snapshot.codebook)
-        theme = len(names) if is_other(name) else names.index(theme_name(snapshot, name))
-    coding = coding_of(snapshot)
+    theme, coding = theme_index(snapshot, name), coding_of(snapshot)
     found = coding.having(theme, tone) if name or tone else snapshot.alive
     if said:
         clauses = np.arange(len(coding.documents)) if theme is None else coding.clauses_of(theme, found)
         saying = clauses[snapshot.array("clauses/phrases")[clauses] == key_of(str(said))]
         found = found & (np.bincount(coding.documents[saying], minlength=len(found)) > 0)
     return found
+
+
+def theme_index(snapshot: Snapshot, name: str | None) -> int | None:
+    if not name:
+        return None
+    names = list(snapshot.codebook)
+    return len(names) if is_other(name) else names.index(theme_name(snapshot, name))
+
+
+def counted_clauses(snapshot: Snapshot, slot: int, conditions: Filter) -> Passages:
+    """The clauses for which the filters `theme`, `tone` and `said` keep this document."""
+    name, tone, said = conditions.get("theme"), conditions.get("tone"), conditions.get("said")
+    if not (name or tone or said):
+        return Passages([], [])
+    if tone:
+        require_choice("tone", tone, TONES)
+    clauses = coding_of(snapshot).evidence(theme_index(snapshot, name), tone, slot)
+    if said:
+        clauses = clauses[snapshot.array("clauses/phrases")[clauses] == key_of(str(said))]
+    in_title, starts, ends = (
+        snapshot.array(f"clauses/{part}")[clauses] for part in ("in_title", "starts", "ends")
+    )
+    return Passages(
+        *(list(zip(starts[at].tolist(), ends[at].tolist(), strict=True)) for at in (in_title, ~in_title))
+    )
+
+
+def other_cells(snapshot: Snapshot, entry: Entry) -> dict[str, str]:
+    """Those that are not empty, and not its text or title."""
+    built_from = snapshot.fact("columns")
+    shown = {*built_from.get("text_column", ()), built_from.get("title_column")}
+    cells = {name: cell_text(value) for name, value in entry.fields.items() if name not in shown}
+    return {name: cell for name, cell in cells.items() if cell.strip() and cell != entry.text}
 
 
 def is_other(name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from yomifuda.collection.page_fit import fitted_scores, unknown_terms
-from yomifuda.collection.query import matching, require_limit
+from yomifuda.collection.query import counted_clauses, matching, require_limit
 from yomifuda.collection.readers import knowledge_of
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.documents import Document
@@ -204,7 +204,7 @@ def hits(
         _, id_, (text, title, _), _ = snapshot.document(slot)
         score, topic = round(float(scores[slot]), 4), snapshot.topic_labels[snapshot.topics[slot]]
         unknown = [] if chances is None else unknown_terms(snapshot, slot, chances)
-        make_snippet = partial(snippet_of, text, found.marks)
+        make_snippet = partial(snippet_of, text, found.marks, counted_clauses(snapshot, slot, only).in_text)
         return Hit(id_, title, score, snapshot.tags_at(slot), topic, make_snippet, unknown)
 
     return [hit(slot) for slot in best_matches(scores, skip + limit)[skip:].tolist()]

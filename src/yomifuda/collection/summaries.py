@@ -1,35 +1,40 @@
 """A collection in figures: its topics, counts and comparisons, alone or gathered for a page or a report."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from yomifuda.analytics.columns import Grouping, grouped
+from yomifuda.analytics.columns import MOST_CHOICES, Grouping, grouped, obstacle
 from yomifuda.analytics.topic_map import topic_places
 from yomifuda.collection import query
+from yomifuda.collection.codebook import coding_of
 from yomifuda.collection.query import column_of, matching, tag_index
 from yomifuda.collection.related import related_words
 from yomifuda.collection.search import hits, run_query
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.core.findings import TONES
 from yomifuda.core.names import shortened
 from yomifuda.core.results import (
     ColumnCounts,
     Comparison,
+    Count,
     Example,
     Filter,
     Group,
+    Hit,
     MappedTopic,
     Match,
     Overview,
     Page,
     Period,
+    Preview,
     Report,
     ReportTopic,
     Summary,
     TopicCount,
     TopicSummary,
+    UnusedColumn,
     ValueCount,
 )
 from yomifuda.files.rows import cell_text
@@ -37,10 +42,13 @@ from yomifuda.store.documents import StoredDocument
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.tagging.topics import topic_members
 
-_PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 5
+_PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 6
 _PAGE_RELATED = 5
-_MOST_VALUES, _MOST_COLUMNS = 100, 12  # of the columns that are offered for browsing
-_LONGEST_TEXT, _LONGEST_CELL = 280, 100  # in a report's examples
+_MOST_COLUMNS = 12  # that are offered for browsing
+# Of a typical document, in clauses: an answer that short need not judge, and no review is that long.
+_LONGEST_ANSWER, _LONGEST_REVIEW = 3, 60
+_FEWEST_JUDGING = 0.2  # of a review's clauses
+_LONGEST_TEXT, _LONGEST_CELL = 280, 100  # in examples and previews
 
 
 def topic_summaries(snapshot: Snapshot, kept: Bools) -> list[TopicSummary]:
@@ -87,26 +95,32 @@ def grouping_of(snapshot: Snapshot, kept: Bools, name: str, period: Period | Non
     return snapshot.remember(("grouping", column.name, period), lambda: grouped(column, kept, period))
 
 
-def _groupable_columns(snapshot: Snapshot) -> list[str]:
-    """Those that sort documents into groups, unlike a column of names or one that never varies."""
+def _columns(snapshot: Snapshot) -> tuple[list[str], list[UnusedColumn]]:
+    """Those that are offered to compare and filter by, and the others with the reason."""
 
-    def is_groupable(name: str) -> bool:
-        column = column_of(snapshot, name)
-        most = min(_MOST_VALUES, snapshot.alive.sum() / 2) if column.kind in ("text", "ordered") else np.inf
-        return bool(1 < len(column.values) <= most) and not column.doubt
+    def sort() -> tuple[list[str], list[UnusedColumn]]:
+        offered, unused = list[str](), []
+        for name in snapshot.column_names:
+            if len(offered) == _MOST_COLUMNS:
+                unused.append(UnusedColumn(name, "surplus"))
+            elif reason := obstacle(column_of(snapshot, name), snapshot.alive):
+                unused.append(UnusedColumn(name, reason))
+            else:
+                offered.append(name)
+        return offered, unused
 
-    names = snapshot.column_names
-    return snapshot.remember(
-        ("groupable", *names), lambda: list(islice(filter(is_groupable, names), _MOST_COLUMNS))
-    )
+    return snapshot.remember(("columns", snapshot.is_for_readers), sort)
 
 
 def _column_counts(snapshot: Snapshot, name: str, kept: Bools) -> ColumnCounts:
     """The groups are those of the whole collection, so they stay put as the selection narrows."""
-    grouping = grouping_of(snapshot, snapshot.alive, name)
+    column = column_of(snapshot, name)
+    grouping = snapshot.remember(
+        ("choices", name), lambda: grouped(column, snapshot.alive, most=MOST_CHOICES)
+    )
     counts = np.bincount(grouping.of_slots[kept], minlength=len(grouping.labels)).tolist()
     groups = [ValueCount(*group) for group in zip(grouping.labels, counts, grouping.values, strict=False)]
-    return ColumnCounts(name, column_of(snapshot, name).kind, groups)
+    return ColumnCounts(name, column.kind, groups)
 
 
 def browse(
@@ -117,19 +131,69 @@ def browse(
     search = run_query(snapshot, text, match)
     found = search.scores > 0
     kept = found & matching(snapshot, only)
-    shown = hits(snapshot, search._replace(scores=search.scores * kept), limit, reader, {}, skip)
+    shown = hits(snapshot, search, limit, reader, only, skip)
     labels = snapshot.topic_labels
     sizes = np.bincount(snapshot.topics[kept] + 1, minlength=len(labels))[1:]
     topics = [TopicCount(index + 1, labels[index], int(sizes[index])) for index in _largest_first(sizes)]
     columns, where = [], only.get("where") or {}
-    for name in _groupable_columns(snapshot):
+    for name in _columns(snapshot)[0]:
         # A column's own condition is left out of its counts, so that further values can be added to it.
         others = {other: wanted for other, wanted in where.items() if other != name}
         within = found & matching(snapshot, {**only, "where": others}) if name in where else kept
         columns.append(_column_counts(snapshot, name, within))
     related = related_words(snapshot, text, _PAGE_RELATED, only) if text and not skip else []
     tags = tag_index(snapshot).commonest(kept, _PAGE_TAGS)
-    return Page(int(kept.sum()), shown, tags, topics, columns, related)
+    previews = [_preview(snapshot, hit, only) for hit in shown]
+    return Page(
+        int(kept.sum()),
+        shown,
+        previews,
+        tags,
+        topics,
+        *_theme_counts(snapshot, found, only),
+        columns,
+        related,
+    )
+
+
+def _theme_counts(snapshot: Snapshot, found: Bools, only: Filter) -> tuple[list[Count], list[Count]]:
+    """What each theme would find in place of the chosen one, and likewise each tone."""
+    theme, tone = only.get("theme"), only.get("tone")
+    if not (theme or tone or _holds_opinions(snapshot)):
+        return [], []
+    coding = coding_of(snapshot)
+    kept = found & matching(snapshot, {**only, "theme": None, "tone": None, "said": None})
+
+    def counts(labels: Sequence[str], members: Iterable[Bools]) -> list[Count]:
+        sizes = np.array([np.count_nonzero(kept & each) for each in members], np.int64)
+        return [Count(labels[place], int(sizes[place])) for place in _largest_first(sizes)]
+
+    return (
+        counts(coding.names, (coding.having(place, tone) for place in range(len(coding.names)))),
+        counts(TONES, (coding.having(query.theme_index(snapshot, theme), each) for each in TONES)),
+    )
+
+
+def _preview(snapshot: Snapshot, hit: Hit, only: Filter) -> Preview:
+    stored = query.stored_document(snapshot, hit.id)
+    entry, slot = query.entry_of(snapshot, stored), snapshot.slots[stored.position]
+    cells = {
+        name: shortened(cell, _LONGEST_CELL) for name, cell in query.other_cells(snapshot, entry).items()
+    }
+    return Preview(entry.own_tags, cells, query.counted_clauses(snapshot, slot, only).in_title)
+
+
+def _holds_opinions(snapshot: Snapshot) -> bool:
+    def judge() -> bool:
+        tones = snapshot.lists("clauses", "tones")
+        length, signs = (
+            np.median(np.diff(tones.offsets)[snapshot.alive]),
+            tones.values[snapshot.alive[tones.slots]],
+        )
+        is_judging = np.count_nonzero(signs) >= _FEWEST_JUDGING * len(signs)
+        return bool(length <= (_LONGEST_REVIEW if is_judging else _LONGEST_ANSWER))
+
+    return bool(snapshot.codebook and snapshot.alive.any()) and snapshot.remember("holds opinions", judge)
 
 
 def overview(snapshot: Snapshot) -> Overview:
@@ -137,6 +201,7 @@ def overview(snapshot: Snapshot) -> Overview:
         alive, ranked = snapshot.alive, snapshot.lists("ranked", "terms")
         topics, main = topic_summaries(snapshot, alive), np.where(alive, snapshot.topics, -1)
         places = topic_places(main[ranked.slots], ranked.values, [topic.number - 1 for topic in topics])
+        offered, unused = _columns(snapshot)
         return Overview(
             int(alive.sum()),
             int((alive & (np.diff(snapshot.tags.offsets) == 0)).sum()),
@@ -145,7 +210,9 @@ def overview(snapshot: Snapshot) -> Overview:
                 for topic, (x, y) in zip(topics, places.round(4).tolist(), strict=True)
             ],
             tag_index(snapshot).commonest(alive, _OVERVIEW_TAGS),
-            [_column_counts(snapshot, name, alive) for name in _groupable_columns(snapshot)],
+            [_column_counts(snapshot, name, alive) for name in offered],
+            unused,
+            _holds_opinions(snapshot),
         )
 
     return snapshot.remember(("overview", snapshot.is_for_readers), gather)
@@ -159,7 +226,9 @@ def report(
     whole, topics = overview(snapshot), []
     for topic in whole.topics:
         examples = [_example(snapshot, query.stored_document(snapshot, id_), shown) for id_ in topic.examples]
-        topics.append(ReportTopic(topic.label, topic.size, topic.terms, topic.x, topic.y, examples))
+        topics.append(
+            ReportTopic(topic.number, topic.label, topic.size, topic.terms, topic.x, topic.y, examples)
+        )
     periods = periods_of(snapshot, by, period)
     comparisons = [_comparison(snapshot, name, shown, periods[name]) for name in periods]
     tags = summarise(snapshot, snapshot.alive, None, _REPORT_TAGS).tags

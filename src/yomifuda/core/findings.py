@@ -30,6 +30,13 @@ class Clause(NamedTuple):
     tone: str
 
 
+class Passages(NamedTuple):
+    """The start and end of some of a document's clauses."""
+
+    in_title: list[tuple[int, int]]
+    in_text: list[tuple[int, int]]
+
+
 class Saying(NamedTuple):
     phrase: str
     tone: str  # its usual one

@@ -12,6 +12,8 @@ Repeat = Literal["stop", "skip", "add"]
 Match = Literal["any", "all"]  # of a query's words
 Period = Literal["day", "week", "month", "quarter", "year"]
 Reading = Literal["auto", "text", "ymd", "mdy", "dmy"]  # of a column; the last three are orders of a date
+Obstacle = Literal["ambiguous", "constant", "serial", "unique", "many", "surplus"]  # to grouping by a column
+CHANCE_SCORE = 2  # below this z-score, a difference may well be chance
 
 
 class Filter(TypedDict, total=False):
@@ -163,11 +165,27 @@ class ColumnCounts(NamedTuple):
     groups: list[ValueCount]
 
 
+class UnusedColumn(NamedTuple):
+    name: str
+    obstacle: Obstacle
+
+
+class Preview(NamedTuple):
+    """What a list shows of a document, beside its hit."""
+
+    own_tags: list[str]
+    cells: dict[str, str]  # shortened
+    in_title: list[tuple[int, int]]  # the clauses that the filters count
+
+
 class Page(NamedTuple):
     total: int
     hits: list[Hit]
+    previews: list[Preview]  # one for each hit
     tags: list[Count]
     topics: list[TopicCount]
+    themes: list[Count]  # these two are empty unless the documents hold opinions, or the filters name them
+    tones: list[Count]
     columns: list[ColumnCounts]
     related: list[Count]  # other words to search for; on the first page only
 
@@ -188,6 +206,8 @@ class Overview(NamedTuple):
     topics: list[MappedTopic]
     tags: list[Count]
     columns: list[ColumnCounts]
+    unused_columns: list[UnusedColumn]
+    holds_opinions: bool  # reviews or answers, whose themes say more than their topics
 
 
 class Opinion(NamedTuple):
@@ -205,7 +225,7 @@ class TagCount(NamedTuple):
 
 
 class Contrast(NamedTuple):
-    """A tag within one group."""
+    """A tag, or a word that is mentioned, within one group."""
 
     tag: str
     tagged: int
@@ -214,8 +234,12 @@ class Contrast(NamedTuple):
     share: float
     documents_elsewhere: int
     share_elsewhere: float
-    score: float  # a z-score; below 2, it may well be chance
+    score: float  # a z-score
     remarks: list[Opinion]
+
+    @property
+    def may_be_chance(self) -> bool:
+        return self.score < CHANCE_SCORE
 
 
 class Group(NamedTuple):
@@ -327,6 +351,7 @@ class Example(NamedTuple):
 
 
 class ReportTopic(NamedTuple):
+    number: int
     label: str
     size: int
     terms: list[str]

@@ -1,7 +1,7 @@
 """The stretch of a text that best shows why it matched."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +30,10 @@ class Marks(NamedTuple):
     listed: ListedTerms
 
 
-def snippet_of(text: str, marks: Marks) -> Snippet:
+def snippet_of(text: str, marks: Marks, passages: Sequence[Span] = ()) -> Snippet:
+    """`passages` are highlighted too."""
     matches = _matches(text, marks) if marks.weights or marks.written else []
+    matches += [(start, end, -1) for start, end in passages]
 
     def worth(first: int) -> float:
         shown = {key for start, end, key in matches if first <= start and end <= first + WIDTH - _LEAD}

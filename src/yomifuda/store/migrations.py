@@ -58,6 +58,7 @@ def _from_format_1(connection: Connection) -> None:
         "shared_columns": [],
         "themes": [],
         "corrections": {},
+        "rejected_words": {},
         "learned_tones": {},
         "history": [],
         "definitions": {},

@@ -80,6 +80,18 @@ class Coding:
         first, end = map(int, np.searchsorted(self._clauses[theme], self.offsets[document : document + 2]))
         return self._clauses[theme][first:end] if self.states[theme, document] else np.empty(0, np.int64)
 
+    def evidence(self, theme: int | None, tone: str | None, document: int) -> Ints:
+        """The clauses that put a document among those `having` this theme and tone."""
+        if theme is None or theme == len(self.names):
+            clauses: Ints = np.arange(*self.offsets[document : document + 2])
+            tone = tone if theme is None else "negative"
+            if tone == "neutral":  # no one clause makes it so
+                return clauses[:0]
+        else:
+            clauses = self.clauses_in(theme, document)
+        bits = TONES.index(tone or "neutral")
+        return clauses[self.clause_tones[clauses] & bits > 0] if bits else clauses
+
     def of_document(self, document: int) -> DocumentThemes:
         states = self.states[:, document].tolist()
         found = [(name, state) for name, state in zip(self.names, states, strict=False) if state]

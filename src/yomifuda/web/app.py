@@ -22,7 +22,7 @@ from yomifuda.core.errors import OptionError, YomifudaError
 from yomifuda.core.temp_files import discard_all
 from yomifuda.messages import section
 from yomifuda.store.database import close_all
-from yomifuda.web import documents_api, downloads_api, readers_api, setup_api, upkeep_api
+from yomifuda.web import documents_api, downloads_api, readers_api, setup_api, themes_api, upkeep_api
 from yomifuda.web.guard import LOOPBACK_NAMES, Guard
 from yomifuda.web.replies import Reply, error_reply
 from yomifuda.web.workspace import Workspace
@@ -39,7 +39,7 @@ def create_app(workspace: Workspace, token: str | None = None, host_names: Seque
     app.add_middleware(Guard, host_names=[*LOOPBACK_NAMES, *host_names], any_address=token is not None)
     for kind in (YomifudaError, HTTPException, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: error_reply(error))
-    for module in (setup_api, upkeep_api, documents_api, downloads_api, readers_api):
+    for module in (setup_api, upkeep_api, documents_api, themes_api, downloads_api, readers_api):
         app.include_router(module.router)
     app.add_route("/messages.json", lambda _: Reply(section("web")))
     for extension, media_type in _MEDIA_TYPES.items():

@@ -5,9 +5,21 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Body, Depends, Query
 from pydantic import TypeAdapter, ValidationError
 
+from yomifuda.collection import Collection
+from yomifuda.core.documents import DocumentThemes
 from yomifuda.core.errors import OptionError
-from yomifuda.core.results import Filter, Hit, Match, Overview, Page, Period, Rules, Summary, TagEvidence
-from yomifuda.files.rows import cell_text
+from yomifuda.core.findings import Passages
+from yomifuda.core.results import (
+    Filter,
+    Hit,
+    Match,
+    Overview,
+    Page,
+    Period,
+    Rules,
+    Summary,
+    TagEvidence,
+)
 from yomifuda.web.access import Editable, MaybeReader, Readable
 from yomifuda.web.replies import route
 
@@ -63,8 +75,13 @@ class Details(NamedTuple):
     title: str
     text: str
     topic: str
+    topic_number: int | None
     own_tags: list[str]
     cells: dict[str, str]  # of the columns that documents are grouped by
+    other_cells: dict[str, str]
+    themes: DocumentThemes
+    holds_opinions: bool  # of the collection
+    passages: Passages  # the clauses that the filters count
     tags: list[TagEvidence]
     similar: list[Hit]
 
@@ -98,12 +115,25 @@ def search(
 
 
 @route(router, "GET", "/document")
-def document(collection: Readable, id: str) -> Details:
-    """One document, the reasons for its tags, and documents like it."""
-    entry, groupable = collection.get(id), [column.name for column in collection.overview().columns]
-    cells = {name: cell_text(entry.fields[name]) for name in groupable if name in entry.fields}
-    evidence, similar = collection.why(id), collection.similar(id, 5)
-    return Details(entry.id, entry.title, entry.text, entry.topic, entry.own_tags, cells, evidence, similar)
+def document(collection: Readable, id: str, only: Only) -> Details:
+    """One document, its themes, the reasons for its tags, and documents like it."""
+    entry, whole, cells = collection.get(id), collection.overview(), collection.cells(id)
+    groupable = {column.name for column in whole.columns}
+    return Details(
+        entry.id,
+        entry.title,
+        entry.text,
+        entry.topic,
+        next((topic.number for topic in whole.topics if topic.label == entry.topic), None),
+        entry.own_tags,
+        {name: cell for name, cell in cells.items() if name in groupable},
+        {name: cell for name, cell in cells.items() if name not in groupable},
+        collection.themes_of(id),
+        whole.holds_opinions,
+        collection.passages(id, **only),
+        collection.why(id),
+        collection.similar(id, 5),
+    )
 
 
 @route(router, "GET", "/rules")
@@ -122,14 +152,21 @@ def rename_topic(
     collection.rename_topic(topic, label)
 
 
+def _existing(collection: Collection, tag: str) -> str:
+    """A command may set a rule for documents yet to come. On a page, that is a slip of the finger."""
+    if not collection.count(about=tag):
+        raise OptionError("web.no_such_tag", tag=tag)
+    return tag
+
+
 @router.post("/tags/ban", status_code=204)
 def ban_tag(collection: Editable, tag: Name) -> None:
-    collection.ban(tag)
+    collection.ban(_existing(collection, tag))
 
 
 @router.post("/tags/merge", status_code=204)
 def merge_tag(collection: Editable, tag: Name, into: Name) -> None:
-    collection.merge(into, tag)
+    collection.merge(into, _existing(collection, tag))
 
 
 @router.post("/tags/restore", status_code=204)

@@ -1,12 +1,15 @@
+import { get } from "./api.js";
 import { button, fill, h, notice } from "./dom.js";
 import { language, t } from "./language.js";
 import add from "./pages/add.js";
 import answers from "./pages/answers.js";
 import browse from "./pages/browse.js";
+import codebook from "./pages/codebook.js";
 import compare from "./pages/compare.js";
 import data from "./pages/data.js";
 import documentPage from "./pages/document.js";
 import explain from "./pages/explain.js";
+import findings from "./pages/findings.js";
 import glossary from "./pages/glossary.js";
 import overview from "./pages/overview.js";
 import profile from "./pages/profile.js";
@@ -14,12 +17,16 @@ import quiz from "./pages/quiz.js";
 import setup from "./pages/setup.js";
 import tags from "./pages/tags.js";
 import team from "./pages/team.js";
+import { notePlace, restorePlace } from "./places.js";
 import { current, link, refresh } from "./routes.js";
 import { addressOf, hasOwnersToken } from "./tokens.js";
 import { identify, isSomeoneElse, visitor } from "./visitor.js";
 
 const PAGES = new Map([
-  ["", { draw: overview, label: t("web.overview") }],
+  ["", { draw: home }],
+  ["themes", { draw: findings, label: t("web.findings") }],
+  ["codebook", { draw: codebook, under: "themes", isOwners: true }],
+  ["overview", { draw: overview, label: t("web.overview") }],
   ["compare", { draw: compare, label: t("web.compare") }],
   ["browse", { draw: browse, label: t("web.search") }],
   ["document", { draw: documentPage, under: "browse" }],
@@ -27,7 +34,7 @@ const PAGES = new Map([
   ["profile", { draw: profile, under: "quiz" }],
   ["answers", { draw: answers, under: "quiz" }],
   ["explain", { draw: explain, label: t("web.explain") }],
-  ["tags", { draw: tags, under: "", isOwners: true }],
+  ["tags", { draw: tags, under: "overview", isOwners: true }],
   ["glossary", { draw: glossary, under: "team", isOwners: true }],
   ["team", { draw: team, label: t("web.team"), isOwners: true }],
   ["data", { draw: data, label: t("web.data"), isOwners: true }],
@@ -36,12 +43,17 @@ const PAGES = new Map([
 ]);
 
 const main = document.getElementById("main");
-const scrolled = new Map();
 let shown = null;
 let wanted = null;
 
 const isReady = () => visitor.status?.state === "ready";
 const isAllowed = (page) => page && (visitor.isOwner || !page.isOwners);
+
+/** Reviews and answers open on their themes, and long documents on their topics. */
+async function home(params, view) {
+  view.tab = (await get("overview")).holds_opinions ? "themes" : "overview";
+  return PAGES.get(view.tab).draw(params, view);
+}
 
 function drawMasthead(active) {
   const tab = ([name, { label }]) =>
@@ -89,16 +101,13 @@ async function show(isRefresh) {
   }
   if (view.signal.aborted) return;
 
-  const staysPut = shown?.name === name && (name !== "document" || shown.hash === view.hash);
-  drawMasthead(page?.under ?? name);
+  view.tab ??= name;
+  const staysPut = shown?.tab === view.tab && (name !== "document" || shown.hash === view.hash);
+  drawMasthead(page?.under ?? view.tab);
   fill(main, content);
   main.removeAttribute("aria-busy");
   document.title = [main.querySelector("h1")?.textContent, "yomifuda"].filter(Boolean).join(" · ");
-  if (shown && !staysPut) {
-    main.focus({ preventScroll: true });
-    // Only an entry that was visited before has a state.
-    scrollTo(0, (history.state && scrolled.get(location.hash)) || 0);
-  }
+  if (shown && !staysPut) restorePlace(location.hash, main);
   history.replaceState(history.state ?? {}, "");
   shown = view;
   view.mounted?.();
@@ -107,7 +116,7 @@ async function show(isRefresh) {
 document.documentElement.lang = language;
 history.scrollRestoration = "manual";
 addEventListener("hashchange", (event) => {
-  scrolled.set(new URL(event.oldURL).hash, scrollY);
+  notePlace(new URL(event.oldURL).hash, main);
   show(false);
 });
 addEventListener("popstate", () => isSomeoneElse() && show(true));

@@ -17,23 +17,28 @@ export function h(selector, ...children) {
   return node;
 }
 
-/** Replaces the children. Focus passes to the new element with the same `data-key`. */
+const withKey = (node, key, more = "") => node.querySelector(`[data-key="${CSS.escape(key)}"]${more}`);
+
+/** Replaces the children. Focus passes to the new element with the same `data-key`, and so does being open. */
 export function fill(node, ...children) {
   const focused = node.contains(document.activeElement) ? document.activeElement : null;
+  const opened = [...node.querySelectorAll("details[data-key][open]")];
   node.replaceChildren(...present(children));
+  for (const { dataset } of opened) withKey(node, dataset.key)?.setAttribute("open", "");
   if (!focused || focused === document.activeElement) return;
-  const heir = focused.dataset.key && node.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]:not(:disabled)`);
+  const heir = focused.dataset.key && withKey(node, focused.dataset.key, ":not(:disabled)");
   if (!heir) node.tabIndex = -1;
   (heir || node).focus({ preventScroll: true });
 }
 
 let toastTimer;
 
-export function toast(message) {
+/** With a control, it stays longer. */
+export function toast(message, control = null) {
   const node = document.getElementById("toast");
-  node.textContent = message;
+  fill(node, h("span", message), control);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => node.replaceChildren(), 5000);
+  toastTimer = setTimeout(() => node.replaceChildren(), control ? 12_000 : 5000);
 }
 
 const problemSlot = () => h("p.problem", { role: "alert" });
@@ -100,6 +105,11 @@ export const section = (title, note, ...children) =>
   h("section", h("header", h("h2", title), note && h("p.note", note)), children);
 export const notice = (title, text, ...children) => h("div.notice", h("h1", title), h("p.lead", text), children);
 export const bar = (share, kind = "own") => h(`span.bar.${kind}`, { vars: { share }, "aria-hidden": "true" });
+
+/** Links of which one is chosen. Each of `choices` is `[label, href, isChosen]`. */
+export const segments = (name, choices) =>
+  h("nav.segments", { "aria-label": name }, choices.map(([label, href, isChosen]) =>
+    h("a", { href, "data-key": `${name} ${label}`, "aria-current": isChosen && "true" }, label)));
 
 export const table = (names, rows) =>
   h("div.scroll", { tabindex: 0 }, h("table",

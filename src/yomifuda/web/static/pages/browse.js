@@ -1,63 +1,39 @@
 import { get } from "../api.js";
-import { button, fill, form, h } from "../dom.js";
+import { button, fill, form, h, segments } from "../dom.js";
 import { downloadButton } from "../downloads.js";
 import { editTag, renameTopic } from "../editing.js";
+import { conditions, facets } from "../facets.js";
 import { hitItem } from "../hits.js";
 import { documents, number, t } from "../language.js";
-import { current, link, wherePairs } from "../routes.js";
+import { current, link } from "../routes.js";
 import { asReader, visitor } from "../visitor.js";
 
-const PAGE = 20, MOST_SKIPPED = 10_000, SHOWN_CHOICES = 8, PAUSE_MILLISECONDS = 200;
+const PAGE = 20, MOST_SKIPPED = 10_000, PAUSE_MILLISECONDS = 200;
 
 const selection = (params) => ({
-  q: params.get("q"), about: params.get("about"), topic: params.get("topic"), tag: params.getAll("tag"), where: params.getAll("where"),
+  ...Object.fromEntries(["q", "match", "about", "topic", "theme", "tone", "said"].map((name) => [name, params.get(name)])),
+  tag: params.getAll("tag"), where: params.getAll("where"),
 });
 
-function facets(page, state, expanded) {
-  const choice = (key, label, count, isOn, change) =>
-    h("li", h("a", { href: link("browse", { ...state, ...change }), "data-key": key, "aria-current": isOn && "true" },
-      h("span", label), h("span.count", number(count))));
-  const facet = (title, items) => {
-    const ontoggle = ({ target }) => (target.open ? expanded.add(title) : expanded.delete(title));
-    return items.length > 0 && h("div.facet", h("h2", title), h("ul", items.slice(0, SHOWN_CHOICES)),
-      items.length > SHOWN_CHOICES && h("details", { open: expanded.has(title), ontoggle },
-        h("summary", t("web.more_choices", { count: items.length - SHOWN_CHOICES })), h("ul", items.slice(SHOWN_CHOICES))));
-  };
-  const toggled = (all, some, isOn) => (isOn ? all.filter((each) => !some.includes(each)) : [...new Set([...all, ...some])]);
-  return [
-    facet(t("web.tags"), page.tags.map(({ label, documents: count }) => {
-      const isOn = state.tag.includes(label);
-      return choice(`tag ${label}`, label, count, isOn, { tag: toggled(state.tag, [label], isOn) });
-    })),
-    facet(t("web.topics"), page.topics.map((topic) =>
-      choice(`topic ${topic.number}`, topic.label, topic.documents, state.topic !== null, { topic: state.topic === null ? topic.number : null }))),
-    page.columns.map(({ name, groups }) => facet(name, groups.flatMap((group) => {
-      const pairs = wherePairs({ [name]: group.values });
-      const isOn = pairs.every((pair) => state.where.includes(pair));
-      return group.documents || isOn ? choice(pairs[0], group.label, group.documents, isOn, { where: toggled(state.where, pairs, isOn) }) : [];
-    }))),
-  ];
+function searchOptions(state) {
+  const choice = (match) => [t(`web.match_${match ?? "any"}`), link("browse", { ...state, match }), (state.match === "all") === (match === "all")];
+  return [segments(t("web.match"), [choice(null), choice("all")]), h("span.note", t("web.search_syntax"))];
 }
 
-function conditions(page, state) {
-  const chip = (kind, label, change) =>
-    h("a.chip.on", { href: link("browse", { ...state, ...change }), title: t("web.remove") }, h("small", kind), label, h("span", { "aria-hidden": "true" }, "×"));
-  const chips = state.tag.map((tag) => chip(t("web.tag_condition"), tag, { tag: state.tag.filter((other) => other !== tag) }));
-  if (state.about) chips.push(chip(t("web.mention_condition"), state.about, { about: null }));
-  if (state.topic) chips.push(chip(t("web.topic_condition"), page.topics[0]?.label ?? state.topic, { topic: null }));
-  const loose = new Set(state.where);
-  const without = (pairs) => ({ where: state.where.filter((pair) => !pairs.includes(pair)) });
-  for (const { name, groups } of page.columns) {
-    for (const group of groups) {
-      const pairs = wherePairs({ [name]: group.values });
-      if (!pairs.every((pair) => loose.has(pair))) continue;
-      for (const pair of pairs) loose.delete(pair);
-      chips.push(chip(name, group.label, without(pairs)));
-    }
-  }
-  for (const pair of loose) chips.push(chip(...JSON.parse(pair), without([pair])));
-  return chips;
+const relatedWords = ({ related }, state) =>
+  related.length > 0 && h("p.chips.related", h("span.note", t("web.related_words")), related.map(({ label, documents: count }) =>
+    h("a.chip", { href: link("browse", { ...state, q: label, match: "all" }) }, label, h("span.count", number(count)))));
+
+function hitList({ hits, previews }, { theme, tone, said }) {
+  if (!hits.length) return h("p.empty", t("web.no_matches"));
+  return h("ol.hits", hits.map((hit, place) => hitItem({ ...hit, ...previews[place], filter: { theme, tone, said } })));
 }
+
+/** Either way on keeps the query. */
+const failure = (error, state, retry) => [
+  h("p.problem", { role: "alert" }, error.message),
+  h("div.row", button("plain", t("web.try_again"), retry), h("a.button", { href: link("browse", { q: state.q }) }, t("web.start_again"))),
+];
 
 function ownersTools(page, state) {
   const save = (format, label) => downloadButton("small", label, "export", () => ({ ...state, ...asReader(), format }), `.${format}`,
@@ -82,8 +58,8 @@ export default async function browse(params, view) {
     type: "search", maxlength: 1000, value: params.get("q"), enterkeyhint: "search", "data-key": "query",
     "aria-label": t("web.search"), placeholder: t("web.search_hint"),
   });
-  const [side, total, tools, results] = [h("div"), h("p.total", { role: "status" }), h("div"), h("div.results")];
-  const expanded = new Set();
+  const [side, total, tools, results] = [h("div", { "data-key": "facets" }), h("p.total", { role: "status" }), h("div"), h("div.results")];
+  const options = h("div.row.options");
   let latest = 0, lastSkip, timer;
 
   async function load(given) {
@@ -92,17 +68,15 @@ export default async function browse(params, view) {
     const page = await get("search", { ...state, skip, limit: PAGE, ...asReader() }).catch((error) => error);
     if (turn !== latest) return;
     results.removeAttribute("aria-busy");
+    fill(options, searchOptions(state));
     if (page instanceof Error) {
       for (const part of [side, total, tools]) fill(part);
-      return fill(results, h("p.problem", { role: "alert" }, page.message), h("a.button", { href: link("browse") }, t("web.start_again")));
+      return fill(results, failure(page, state, () => load(given)));
     }
-    fill(side, facets(page, state, expanded));
+    fill(side, facets(page, state));
     fill(total, h("b", documents(page.total)), visitor.exists && h("span.note", t("web.fitted_to", { name: visitor.name })));
     fill(tools, visitor.isOwner && page.total > 0 && ownersTools(page, state));
-    fill(results, h("div.chips", conditions(page, state)),
-      page.total ? h("ol.hits", page.hits.map(hitItem))
-        : h("p.empty", t("web.no_matches")),
-      pager(page.total, state, skip));
+    fill(results, h("div.chips", conditions(page, state)), relatedWords(page, state), hitList(page, state), pager(page.total, state, skip));
     if (skip !== (lastSkip ?? skip)) scrollTo(0, 0);
     lastSkip = skip;
   }
@@ -133,11 +107,14 @@ export default async function browse(params, view) {
 
   await load(params);
   const wide = matchMedia("(min-width: 761px)");
-  const filters = h("details.filters", { open: wide.matches }, h("summary", t("web.narrow_down")), side);
+  const filters = h("details.filters", { open: wide.matches, "data-key": "filters" }, h("summary", t("web.narrow_down")), side);
   wide.addEventListener("change", () => (filters.open = wide.matches), { signal: view.signal });
+  const skip = button("skip", t("web.skip_to_results"), () => results.querySelector(".open")?.focus());
   return [
     h("h1.hidden", t("web.search")),
     form("form.search", () => search(true), input, h("button.primary", t("web.search"))),
-    h("div.browse", filters, h("div", h("div.row.ends", total, tools), results)),
+    options,
+    // The downloads come before the many filters, which the keyboard can also skip.
+    h("div.browse", h("div.row.ends.toolbar", total, tools, skip), filters, results),
   ];
 }

@@ -1,10 +1,12 @@
 import { get } from "../api.js";
-import { bar, h, heading, notice, section, table } from "../dom.js";
-import { documents, listed, number, percent, t } from "../language.js";
-import { link, wherePairs } from "../routes.js";
+import { MOST_SERIES, seriesChips, sharesByGroup } from "../charts.js";
+import { isScale, unusedColumns } from "../columns.js";
+import { bar, field, form, h, heading, notice, section, segments } from "../dom.js";
+import { countOf, nameInput } from "../editing.js";
+import { documents, listed, percent, t } from "../language.js";
+import { go, link, wherePairs } from "../routes.js";
 
-const MOST_SERIES = 5, FIRST_SERIES = 3, OFFERED = 14, CHANCE_SCORE = 2;
-const POINTS = ["circle", "rect", "triangle", "rectRot", "rectRounded"];
+const FIRST_SERIES = 3, OFFERED = 14, CHANCE_SCORE = 2;
 
 const behind = (about, where) => link("browse", { about, where: wherePairs(where) });
 
@@ -20,99 +22,49 @@ function groupCard(group, by, widest) {
     h("ul", group.tags.map(contrast)));
 }
 
-/** Shares from 0 to 1, as lines or grouped bars. `pick` is given the series and the label that were clicked. */
-async function shareChart(view, { type, labels, series, description, pick }) {
-  await import("../vendor/chart.js-4.6.4/chart.umd.min.js");
-  const canvas = h("canvas", { role: "img", "aria-label": description });
-  let chart;
-
-  function draw() {
-    const style = getComputedStyle(document.body);
-    const colour = (name) => style.getPropertyValue(`--${name}`).trim();
-    const datasets = series.map(({ label, data }, place) => ({
-      label, data, borderColor: colour(`hue-${place}`), backgroundColor: colour(`hue-${place}`),
-      borderWidth: type === "line" ? 2 : 0, borderRadius: 2, maxBarThickness: 30,
-      pointStyle: POINTS[place], pointRadius: 4, pointHitRadius: 10, clip: false,
-    }));
-    Chart.defaults.font.family = style.fontFamily;
-    Chart.defaults.color = colour("soft");
-    chart?.destroy();
-    chart = new Chart(canvas, {
-      type,
-      data: { labels, datasets },
-      options: {
-        animation: false,
-        maintainAspectRatio: false,
-        onClick: (_, [hit]) => hit && pick(hit.datasetIndex, hit.index),
-        onHover: (_, hits) => canvas.classList.toggle("pointing", hits.length > 0),
-        scales: {
-          x: { grid: { display: false }, border: { color: colour("soft") } },
-          y: { beginAtZero: true, grid: { color: colour("line") }, border: { display: false },
-            ticks: { maxTicksLimit: 6, callback: (share) => `${Number((share * 100).toFixed(2))}%` } },
-        },
-        plugins: {
-          legend: { position: "bottom", labels: { usePointStyle: true, boxHeight: 7, padding: 16 } },
-          tooltip: { callbacks: { label: (item) => `${item.dataset.label}: ${percent(item.raw)}` } },
-        },
-      },
-    });
+/** A tag or noun is counted as in the cards below. Any other word, such as a verb, is searched for. */
+async function seriesOf(label, column, groups) {
+  for (const filter of [{ about: label }, { q: label, match: "all" }]) {
+    const page = await get("search", { ...filter, limit: 1 });
+    if (!page.total && filter.about) continue;
+    const found = new Map(page.columns.find(({ name }) => name === column).groups.map((group) => [group.label, group.documents]));
+    return { label, filter, counts: groups.map((group) => found.get(group.label) ?? 0) };
   }
-
-  view.mounted = draw;
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw, { signal: view.signal });
-  view.signal.addEventListener("abort", () => {
-    // A click on the chart may be what left the page, and the library is still handling it.
-    setTimeout(() => chart?.destroy());
-  });
-  return h("div.chart", canvas);
 }
 
-async function chartSection(view, column, chosen, offered) {
-  const isDate = column.kind === "date";
-  const groups = column.groups.filter((group) => !isDate || /^\d{4}/.test(group.label));
-  const series = await Promise.all(chosen.map(async (about) => {
-    const counts = (await get("search", { about, limit: 1 })).columns.find(({ name }) => name === column.name).groups;
-    const found = new Map(counts.map((group) => [group.label, group.documents]));
-    return { label: about, data: groups.map((group) => (found.get(group.label) ?? 0) / (group.documents || 1)) };
-  }));
-  const href = (line, place) => behind(chosen[line], { [column.name]: groups[place].values });
-  const toggle = (tag) => {
-    const isOn = chosen.includes(tag);
-    const tags = isOn ? chosen.filter((other) => other !== tag) : [...chosen, tag].slice(-MOST_SERIES);
-    return h("a.chip", { href: link("compare", { by: column.name, tag: tags }), "data-key": tag, "aria-current": isOn && "true" }, tag);
+async function chartSection(view, column, summary, chosen, offered) {
+  const isTime = column.kind === "date", description = t("web.chart_description");
+  const groups = summary.groups.map(({ label, size, where }) => ({ label, documents: size, values: where[column.name] }));
+  const series = await Promise.all(chosen.map((label) => seriesOf(label, column.name, groups)));
+  const input = nameInput({ "data-key": "word" });
+  const add = async () => {
+    const word = input.value.trim();
+    if (!word || !((await countOf({ about: word })) || (await countOf({ q: word, match: "all" })))) throw new Error(t("web.word_not_found", { word }));
+    go("compare", { by: column.name, tag: [...new Set([...chosen, word])].slice(-MOST_SERIES) });
   };
-  const description = t("web.chart_description");
-  const labels = groups.map((group) => group.label);
-  const pick = (line, place) => (location.hash = href(line, place));
-  return section(isDate ? t("web.over_time") : t("web.side_by_side"), description,
-    h("div.panel.stack", h("div.chips", offered.map(toggle)),
-      await shareChart(view, { type: isDate ? "line" : "bar", labels, series, description, pick }),
-      h("details", h("summary", t("web.show_as_a_table")),
-        table([column.name, t("web.document_column"), ...chosen], groups.map((group, place) =>
-          [labels[place], number(group.documents), ...series.map(({ data }, line) => h("a", { href: href(line, place) }, percent(data[place])))])))));
+  return section(isTime ? t("web.over_time") : t("web.side_by_side"), description,
+    h("div.panel.stack", seriesChips(offered, chosen, (tag) => link("compare", { by: column.name, tag })),
+      form("form.row.narrow", add, field(t("web.word_to_compare"), input), h("button.plain", t("web.add"))),
+      await sharesByGroup(view, { column: column.name, isTime, groups, series, description })));
 }
 
 export default async function compare(params, view) {
-  const { columns, tags } = await get("overview");
-  const by = params.get("by") ?? (columns.find(({ kind }) => kind !== "date") ?? columns[0])?.name;
-  if (by === undefined) {
-    return notice(t("web.nothing_to_compare"),
-      t("web.nothing_to_compare_lead"));
-  }
+  const { columns, tags, unused_columns: unused } = await get("overview");
+  const by = params.get("by") ?? (columns.find(isScale) ?? columns.find(({ kind }) => kind === "text") ?? columns[0])?.name;
+  if (by === undefined) return notice(t("web.nothing_to_compare"), t("web.nothing_to_compare_lead"), unusedColumns(unused));
   const summary = await get("summary", { by, limit: 6 });
   const column = columns.find(({ name }) => name === summary.by);
   const contrasts = summary.groups.flatMap((group) => group.tags);
   const leaders = summary.groups.flatMap((group) => group.tags.slice(0, 1)).sort((a, b) => b.score - a.score).map(({ tag }) => tag);
-  const common = tags.map(({ label }) => label);
-  const suggested = [...new Set(column?.kind === "date" ? [...leaders.slice(0, 2), ...common] : [...leaders.slice(0, 8), ...common])].slice(0, OFFERED);
+  const suggested = [...new Set([...leaders.slice(0, column?.kind === "date" ? 2 : 8), ...tags.map(({ label }) => label)])].slice(0, OFFERED);
   const chosen = params.has("tag") ? params.getAll("tag").slice(0, MOST_SERIES) : suggested.slice(0, FIRST_SERIES);
   const ordinary = summary.groups.filter((group) => !group.tags.length);
   const widest = Math.max(...contrasts.map(({ share }) => share));
   return [
     heading(t("web.compare_by_column", { column: summary.by }), null,
-      h("nav.segments", { "aria-label": t("web.column") }, columns.map(({ name }) =>
-        h("a", { href: link("compare", { by: name }), "data-key": `by ${name}`, "aria-current": name === summary.by && "true" }, name)))),
-    column && chosen.length > 0 && (await chartSection(view, column, chosen, [...new Set([...suggested, ...chosen])])),
+      segments(t("web.column"), columns.map(({ name }) => [name, link("compare", { by: name }), name === summary.by]))),
+    unusedColumns(unused),
+    column && (await chartSection(view, column, summary, chosen, suggested)),
     section(t("web.what_sets_each_apart"),
       [h("span.key.own", t("web.in_this_group")), h("span.key.other", t("web.elsewhere")), t("web.may_be_chance")],
       h("ul.groups", summary.groups.filter((group) => group.tags.length).map((group) => groupCard(group, summary.by, widest))),

@@ -1,18 +1,18 @@
 import { get } from "../api.js";
 import { button, field, form, h, heading, section } from "../dom.js";
-import { edit, editTag } from "../editing.js";
+import { correct, editTag, undoButton } from "../editing.js";
 import { number, t } from "../language.js";
 
 export default async function tags() {
-  const [{ tags: common }, { banned, merged }] = await Promise.all([get("overview"), get("rules")]);
+  const [{ tags: common }, { banned, merged }, undo] = await Promise.all([get("overview"), get("rules"), undoButton()]);
   const names = common.map(({ label }) => label);
   const rule = (tag, text) =>
     h("li.row.ends", h("span", text),
-      button("small", t("web.restore"), () => edit("tags/restore", { tag }, t("web.tag_restored", { tag }))));
+      button("small", t("web.restore"), () => correct("tags/restore", { tag }, () => t("web.tag_restored", { tag }))));
   const list = (items) => (items.length ? h("ul.lines", items) : h("p.note", t("web.none_yet")));
   const other = h("input", { required: true, maxlength: 200 });
   return [
-    heading(t("web.edit_tags"), t("web.edit_tags_lead")),
+    heading(t("web.edit_tags"), t("web.edit_tags_lead"), undo),
     h("div.split",
       section(t("web.commonest_tags"), null, h("div.stack",
         h("div.chips", common.map((tag) =>
