@@ -249,3 +249,26 @@ def test_a_sample_gives_way_to_a_folder_with_a_glossary_and_comes_back(serve, op
     expect(page.locator(".outcome")).to_contain_text("（240件）に戻しました")
     choose(page, "用語集を選ぶ", glossary)
     expect(page.locator(".outcome")).to_contain_text("1語の定義を登録しました")
+
+
+def test_a_build_that_fails_late_leaves_the_form_as_it_was(serve, open_page, tmp_path):
+    page = open_page(serve())
+    drop(page, write_csv(tmp_path / "a.csv", [HEADER, *ROWS * 5, [*ROWS[0], "余分"]]))
+    page.get_by_label("タイトルの列").select_option("")
+    button(page, "この内容で作成").click()
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("a.csv の302行目.*余分なカンマ"), **BUILD)
+    expect(page.get_by_label("タイトルの列")).to_have_value("")
+
+
+def test_rows_that_may_be_new_answers_are_asked_about(serve, open_page, tmp_path):
+    page = open_page(serve())
+    drop(page, write_csv(tmp_path / "a.csv", [["本文"], *([text] for text in TEXTS[:20]), ["特になし"]]))
+    build(page)
+    to_data(page)
+    page.get_by_role("link", name="ファイルを追加").click()
+    drop(page, write_csv(tmp_path / "b.csv", [["本文"], ["特になし"]]))
+    page.get_by_label("保存済みの行なので追加しない").check()
+    expect(button(page, "追加する行はありません")).to_be_disabled()
+    page.get_by_label("新しい回答として追加する").check()
+    button(page, "1件を取り込む").click()
+    expect(page.locator(".outcome")).to_contain_text("1件を追加しました", **BUILD)

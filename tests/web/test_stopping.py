@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 import yomifuda
@@ -44,6 +45,10 @@ def test_a_stopped_server_leaves_nothing_behind(tmp_path, launcher, reviews, nam
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
         try:
             address = urlsplit(re.search(r"http://[\d.:]+", server.stderr.readline())[0])
+            for waiting in ("upload=1&name=a.tsv", "upload=2&folder=notes&name=b/c.md"):
+                assert httpx.post(
+                    f"{address.geturl()}/api/upload?{waiting}", content="text", trust_env=False
+                ).is_success
             request = "GET /api/export" if is_built else "POST /api/upload?name=a.csv"
             headers = (
                 f"Host: {address.netloc}\r\nContent-Type: application/octet-stream\r\nContent-Length: 99"

@@ -124,6 +124,12 @@ def test_only_columns_of_sentences_count_as_prose(client):
     assert client.get("/api/preview").json()["prose_columns"] == ["感想"]
 
 
+def test_answers_are_prose_though_most_say_nothing(client):
+    answers = ["特になし"] * 80 + [f"{n}日目に届きました。" for n in range(20)]
+    send(client, "a.csv", "\n".join(["本文", *answers]))
+    assert client.get("/api/preview").json()["prose_columns"] == ["本文"]
+
+
 def test_a_collection_that_a_command_built_meanwhile_is_served(client, tmp_path):
     send(client, "a.csv", TABLE)
     with yomifuda.build(["battery life", "screen size", "battery size"], iterations=5) as built:

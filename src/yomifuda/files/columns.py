@@ -20,7 +20,7 @@ MOST_LISTED = 30
 _CODE = re.compile(r"[!-~]*")  # ids, URLs and addresses: ASCII with no space
 _LETTER = re.compile(r"[^\W\d_]")
 CHARACTERS_JUDGED = 1000
-_NAME_LETTERS = 5
+_NAME_LETTERS, _MOST_CHOICES = 5, 10
 _FREE_TEXT = re.compile(r"[。！？]|[がはをにもてで].*[いたすんる]\b|[a-z] \S+ \S+ [a-z]|[a-z] [a-z]+[.!?]")
 _CHOICE_SEPARATOR = re.compile(r"[;；,、|\n]")
 _TICKS = re.compile(r"^[^。.&]+[;；]\S")
@@ -105,8 +105,12 @@ def is_free_text(text: str) -> bool:
 def is_prose(cells: Sequence[str]) -> bool:
     """Whether a column has something to tag, unlike one of numbers, codes, short names or choices."""
     texts = [cell for cell in cells if not _CODE.fullmatch(cell)]
-    is_wordy = any(map(is_free_text, texts)) or sum(map(letters, texts)) > _NAME_LETTERS * len(texts)
-    return is_wordy and not _are_choices(texts)
+    sentences = set(filter(is_free_text, texts))
+    if len(sentences) > _MOST_CHOICES:  # however many others wrote "none"
+        return True
+    return bool(sentences or sum(map(letters, texts)) > _NAME_LETTERS * len(texts)) and not _are_choices(
+        texts
+    )
 
 
 def _are_choices(texts: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from typing import IO, Any, NamedTuple
 from yomifuda.core.errors import InputError
 from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.files.columns import TEXT_NAMES, ColumnChoice, is_prose
-from yomifuda.files.formats import FORMATS, format_of
+from yomifuda.files.formats import format_of
 from yomifuda.files.source import Source
 from yomifuda.files.tables import SAMPLE_ROWS, Table, files_table, read_file
 from yomifuda.files.wordlists import load_glossary
@@ -167,7 +167,7 @@ class Uploads:
         """A file to write a table to. Only its extension is taken from the name."""
         extension = "".join(Path(name).suffixes[-2:] if name.lower().endswith(".gz") else [Path(name).suffix])
         if format_of(path := self._new_path(extension)) is None:
-            raise InputError("web.unreadable_upload", name=name, endings=list(FORMATS))
+            raise InputError("web.unreadable_upload", name=name)
         try:
             with path.open("xb") as file:
                 yield file

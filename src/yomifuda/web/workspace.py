@@ -59,7 +59,7 @@ class Kept(NamedTuple):
     """A collection that another took the place of."""
 
     file: str
-    time: datetime
+    time: str  # ISO 8601, by the server's clock
     documents: int
 
 
@@ -213,7 +213,7 @@ class Workspace:
                     suppress(StoreError, ValueError),
                     Collection.load(path) as old,
                 ):  # it may be another's file
-                    found.append(Kept(path.name, datetime.strptime(name[1], _STAMP), len(old)))
+                    found.append(Kept(path.name, datetime.strptime(name[1], _STAMP).isoformat(), len(old)))
         return found
 
     def start_return(self, file: str) -> None:
@@ -224,6 +224,8 @@ class Workspace:
         def go_back() -> list[str]:
             with Collection.load(path := self.path.with_name(file)) as old:
                 remarks = [Message("web.returned", count=len(old)), *self._install(old, may_replace=True)]
+                if old.readers():
+                    remarks.append(Message("web.earlier_links"))
             path.unlink()
             return remarks
 

@@ -6,20 +6,22 @@ import { number, t } from "./language.js";
 import { current, go, refresh } from "./routes.js";
 
 const POLL_MILLISECONDS = 400;
-let outcome = [];
+let outcome = []; // null if the page was left before the job ended
 
-/** Shows the running job's progress in `root`. Gives its remarks, throws its error, or gives null once the page is left. */
-export async function watchJob(root, title, signal) {
+/**
+ * Shows the running job's progress in `root`. Gives its remarks, less those `seen` in a preview, or throws its error.
+ * Gives null once the page is left.
+ */
+export async function watchJob(root, title, signal, seen = []) {
   const stage = h("p.lead", { role: "status" });
   const count = h("p.note");
   const meter = h("div.meter", { role: "progressbar", "aria-label": t("web.progress") });
   const earlier = [...root.children];
   fill(root, h("div.notice", h("h1", title), stage, meter, count));
   try {
-    while (!signal.aborted) {
-      const job = await get("job");
+    for (let job = await get("job"); !signal.aborted; job = await get("job")) {
       if (job.state === "failed") throw new Error(job.error);
-      if (job.state !== "running") return signal.aborted ? null : job.remarks;
+      if (job.state !== "running") return job.remarks.filter((remark) => !seen.includes(remark));
       const text = job.stage || t("web.starting");
       if (stage.textContent !== text) stage.textContent = text;
       count.textContent = job.total ? `${number(job.done)} / ${number(job.total)}` : job.done ? number(job.done) : "";
@@ -28,6 +30,7 @@ export async function watchJob(root, title, signal) {
       meter.ariaValueNow = job.total ? Math.round((100 * job.done) / job.total) : null;
       await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
     }
+    outcome = null;
     return null;
   } catch (error) {
     fill(root, earlier); // the form that started it, as it was filled in
@@ -38,9 +41,14 @@ export async function watchJob(root, title, signal) {
 /** Opens a page, or draws it again. The data page then shows the remarks, once. */
 export function finish(remarks, page = "data") {
   if (remarks === null) return;
-  outcome = remarks;
+  outcome = page === "data" ? remarks : [];
   if (current().page === page) refresh();
   else go(page);
 }
 
-export const takeOutcome = () => outcome.splice(0);
+/** What has not been told yet. `job` is the server's latest. */
+export function takeOutcome(job) {
+  const untold = outcome === null ? job : { remarks: outcome, error: "" };
+  outcome = [];
+  return untold;
+}

@@ -139,7 +139,7 @@ export const choiceOf = (name, pairs, chosen = "") =>
  */
 export async function readingPanel(sent, draw, ...moreFields) {
   const automatic = ["", t("web.automatic")];
-  const controls = h("form.row.reading", { onsubmit: (event) => event.preventDefault(), onchange: () => read() },
+  const controls = h("form.row.read-as", { onsubmit: (event) => event.preventDefault(), onchange: () => read() },
     h("div.field", h("span", t(sent.is_folder ? "web.folder" : "web.file")), h("strong", sent.name)),
     sent.sheets.length > 1 && field(t("web.sheet"), choiceOf("sheet", [automatic, ...sent.sheets.map((name) => [name, name])])),
     sent.has_header_row && field(t("web.header_row"), h("input", { name: "header_row", type: "number", min: 0, placeholder: t("web.header_row_hint") })),
@@ -160,7 +160,11 @@ export async function readingPanel(sent, draw, ...moreFields) {
   return [controls, sent.leftOut > 0 && h("p.note", t("web.files_left_out", { count: sent.leftOut })), result];
 }
 
-export const firstRows = (preview, headings = preview.columns) => [
-  table(headings, preview.rows.map((row) => row.map((cell) => h("span.clamp", cell)))),
-  preview.remarks.map((remark) => h("p.note", remark)),
+const NOTE_COLUMNS = { id: t("web.file"), title: t("web.note_title"), text: t("web.note_text"), tags: t("web.tags") };
+
+/** `heading(name, place)` draws a table's headings. A folder's are always the same. */
+export const firstRows = (sent, preview, heading = (name) => name) => [
+  table(preview.columns.map(sent.is_folder ? (name) => NOTE_COLUMNS[name] : heading),
+    preview.rows.map((row) => row.map((cell) => h("span.clamp", cell)))),
+  h("div.remarks", preview.remarks.map((remark) => h("p.note", remark))),
 ];

@@ -71,9 +71,9 @@ export default function add(params, view) {
       const request = { upload: sent.key, ...reading, text_column: chosen };
       const start = async (choices) => {
         await post("add", null, { ...request, ...choices });
-        finish(await watchJob(root, t("web.adding_rows"), view.signal));
+        finish(await watchJob(root, t("web.adding_rows"), view.signal, preview.remarks));
       };
-      return h("div.stack", firstRows(preview),
+      return h("div.stack", firstRows(sent, preview),
         chosen && !preview.prose_columns.includes(chosen) && h("p.warning", t("web.not_prose", { columns: [chosen] })),
         await outcomeForm(request, start).catch((error) => h("p.problem", { role: "alert" }, error.message)));
     }

@@ -72,8 +72,11 @@ function againCard(kept, run) {
 }
 
 export default async function data(params, view) {
-  const [upkeep, { columns }, job] = await Promise.all([get("upkeep"), get("overview"), get("job")]);
-  const [root, remarks, problem] = [h("div"), takeOutcome(), h("p.problem", { role: "alert" })];
+  // A collection that cannot be shown may still be refitted or replaced.
+  const overview = get("overview").catch(() => ({ columns: [] }));
+  const [upkeep, { columns }, job] = await Promise.all([get("upkeep"), overview, get("job")]);
+  const { remarks, error: failure } = takeOutcome(job);
+  const [root, problem] = [h("div"), h("p.problem", { role: "alert" }, failure)];
   const watch = async (title) => finish(await watchJob(root, title, view.signal));
   const run = (path, body, title) => post(path, body).then(() => watch(title));
   const dates = (isSettled) => upkeep.dates.filter(({ chosen }) => (chosen !== "auto") === isSettled).map(datesCard);

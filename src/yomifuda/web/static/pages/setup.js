@@ -27,13 +27,13 @@ function glossaryPicker(signal) {
 }
 
 /** `build` is given the columns that were chosen. */
-function columnsForm(preview, isFolder, extras, build) {
+function columnsForm(sent, preview, extras, build) {
   const boxes = preview.columns.map((value) => h("input", { type: "checkbox", value, checked: preview.text_columns.includes(value), onchange: warn }));
   const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
   const title = choiceOf("title", [["", t("web.no_title_column")], ...preview.columns.map((name) => [name, name])], preview.title_column);
   const [warning, submit] = [h("p.warning", { role: "status" }), h("button.primary")];
   function warn() {
-    const columns = isFolder ? [] : ticked().filter((name) => !preview.prose_columns.includes(name));
+    const columns = sent.is_folder ? [] : ticked().filter((name) => !preview.prose_columns.includes(name));
     fill(warning, columns.length > 0 && t("web.not_prose", { columns }));
     fill(submit, t(columns.length ? "web.build_anyway" : "web.build"));
   }
@@ -43,8 +43,8 @@ function columnsForm(preview, isFolder, extras, build) {
     return build({ text_columns: ticked(), title_column: title.value });
   };
   return form("form.stack", send,
-    firstRows(preview, isFolder ? preview.columns : boxes.map((box) => h("label.tick", box, box.value))), warning, extras,
-    h("div.row.ends", isFolder ? h("span") : field(t("web.title_column"), title), submit));
+    firstRows(sent, preview, (name, place) => h("label.tick", boxes[place], name)), warning, extras,
+    h("div.row.ends", sent.is_folder ? h("span") : field(t("web.title_column"), title), submit));
 }
 
 export default function setup(params, view) {
@@ -63,21 +63,24 @@ export default function setup(params, view) {
       h("div.row", h("span.note", t("web.try_sample")), Object.entries(SAMPLES).map(sample)));
   }
 
-  async function watch() {
-    const remarks = await watchJob(root, t("web.building_the_collection"), view.signal);
+  async function watch(seen) {
+    const remarks = await watchJob(root, t("web.building_the_collection"), view.signal, seen);
     if (remarks === null) return;
     const { dates } = await get("upkeep");
-    finish(remarks, isAgain || dates.some(({ chosen }) => chosen === "auto") ? "data" : "");
+    // The first remark only says that it was built.
+    finish(remarks, remarks.length > 1 || dates.some(({ chosen }) => chosen === "auto") ? "data" : "");
   }
 
   async function confirm(sent) {
     const glossary = glossaryPicker(view.signal);
     const note = isAgain ? t("web.again_note") : sent.isSample && t("web.sample_note");
-    const draw = async (reading) =>
-      columnsForm(await get("preview", { upload: sent.key, ...reading }), sent.is_folder, [glossary.node, note && h("p.warning", note)], async (columns) => {
+    async function draw(reading) {
+      const preview = await get("preview", { upload: sent.key, ...reading });
+      return columnsForm(sent, preview, [glossary.node, note && h("p.warning", note)], async (columns) => {
         await post("build", { ...columns, ...reading, glossary: glossary.sent?.key, start_again: isAgain }, { upload: sent.key });
-        await watch();
+        await watch(preview.remarks);
       });
+    }
     const back = () => {
       sent.drop();
       glossary.sent?.drop();
