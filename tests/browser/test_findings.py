@@ -48,7 +48,8 @@ def address(serve, visit_once, tmp_path_factory):
     page = visit_once(f"{address}#token={TOKEN}", locale="ja-JP")
     page.locator("[type=file]").first.set_input_files(write_reviews(tmp_path_factory.mktemp("in") / "声.csv"))
     button(page, "この内容で作成").click()
-    page.locator(".balance").first.wait_for(timeout=300_000)  # a first build compiles the kernels
+    page.get_by_role("link", name="結果を見る").click(timeout=300_000)  # a first build compiles the kernels
+    page.locator(".balance").first.wait_for()
     page.close()
     return address
 
