@@ -1,5 +1,5 @@
 import { get, post } from "./api.js";
-import { button, dialog, h, section, spanned, toast } from "./dom.js";
+import { button, dialog, h, spanned, toast } from "./dom.js";
 import { languageOf, t, withNodes } from "./language.js";
 import { lookup } from "./lookup.js";
 import { link } from "./routes.js";
@@ -71,8 +71,8 @@ export function glossList(glosses, changed) {
 export async function readingOrder(id) {
   const steps = visitor.exists ? await get("prepare", { id, ...asReader() }) : [];
   const step = ({ id: source, title, terms }) =>
-    h("li", sourceLink({ source, source_title: title }), h("p.note", t("web.teaches", { terms })));
-  return steps.length > 0 && section(t("web.read_first"), null, h("ol.steps", steps.map(step)));
+    h("li", sourceLink({ source, source_title: title }), " ", h("span.note", t("web.teaches", { terms })));
+  return steps.length > 0 && h("div.steps", h("h2", t("web.read_first")), h("ol", steps.map(step)));
 }
 
 /** Text whose unknown terms open their glosses at their first use, and whose `marks` are highlighted. */

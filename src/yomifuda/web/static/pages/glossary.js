@@ -19,7 +19,7 @@ function need(each) {
   const share = t("web.share_lacking", { share: percent(each.share_lacking) });
   const usage = each.said_unknown
     ? t("web.said_unknown", { documents: each.documents, readers: each.said_unknown }) : documents(each.documents);
-  return h("p.note", h("a", { href: link("browse", { q: each.term }) }, usage), " ", share);
+  return h("p.note", h("a", { href: link("browse", { q: each.term }) }, usage), " · ", share);
 }
 
 const quote = (sentence) =>
