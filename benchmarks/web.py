@@ -24,8 +24,8 @@ from common import cpu_name, grown_corpus, markdown_header, markdown_row
 import yomifuda
 from yomifuda.core.executor import worker_count
 
-GOAL_MS, READERS, ANSWERS_EACH = 200, 50, 10
-SECONDS_PER_CALL, SECONDS_TOGETHER, SECONDS_TO_WARM_UP = 10, 60, 5
+GOAL_MS, GOAL_TOGETHER_MS, READERS, ANSWERS_EACH = 200, 1000, 50, 10
+SECONDS_PER_CALL, SECONDS_TOGETHER, SECONDS_TO_WARM_UP = 10, 60, 15
 Rows = list[dict[str, Any]]
 
 
@@ -37,6 +37,7 @@ class Client:
         self.rows, self.reader, self.chance = rows, reader, random.Random(reader)
         self.answers: dict[str, bool] = {}
         self.tags = [tag["label"] for tag in self.call("/api/overview")["tags"]]
+        self.themes = [theme["name"] for theme in self.call("/api/codebook")]
         self.call("/api/readers/add", {"name": reader})
         self.question = self.call("/api/quiz", reader=reader)["question"]
 
@@ -74,6 +75,10 @@ class Client:
             "summary": lambda: call("/api/summary", where=where()),
             "compare by rating": lambda: call("/api/summary", by="rating"),
             "compare by date, within a tag": lambda: call("/api/summary", by="date", about=pick(self.tags)),
+            "themes": lambda: call("/api/themes", by=pick(["rating", "date"])),
+            "themes, within a tag": lambda: call("/api/themes", by="rating", about=pick(self.tags)),
+            "suggested words": lambda: call("/api/themes/suggestions"),
+            "browse a theme": lambda: call("/api/search", theme=pick(self.themes), tone="negative"),
             "browse": lambda: call("/api/search", tag=pick(self.tags), where=where()),
             "search": lambda: call("/api/search", q=query()),
             "answer": self.answer,
@@ -86,6 +91,23 @@ class Client:
             "team": lambda: call("/api/team"),
             "glossary": lambda: call("/api/glossary"),
             "rules": lambda: call("/api/rules"),
+            "codebook": lambda: call("/api/codebook"),
+        }
+
+    def edits(self) -> dict[str, Callable[[], object]]:
+        """The owner's, which are timed alone."""
+        call, pick = self.call, self.chance.choice
+
+        return {
+            "write a definition": lambda: call(
+                "/api/glossary/define", {"term": pick(self.tags), "definition": pick(self.rows)["text"]}
+            ),
+            "correct a document": lambda: call(
+                "/api/document/edit", {"id": pick(self.rows)["id"], "add": [pick(self.tags)]}
+            ),
+            "edit a theme": lambda: call(
+                "/api/themes/edit", {"name": pick(self.themes), "add": [pick(self.tags)]}
+            ),
         }
 
 
@@ -129,10 +151,10 @@ def milliseconds(call: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def time_each(client: Client, count: int) -> list[str]:
+def time_each(calls: dict[str, Callable[[], object]], count: int) -> list[str]:
     print(markdown_header(["Call", "Calls", "First (ms)", "Median (ms)", "95th percentile (ms)"]))
     faults = []
-    for name, call in client.calls().items():
+    for name, call in calls.items():
         deadline, times = time.monotonic() + SECONDS_PER_CALL, []
         try:
             while len(times) < count and time.monotonic() < deadline:
@@ -177,7 +199,12 @@ def run_together(port: int, rows: Rows, store: Path, clients: int, count: int) -
         f"95th percentile {np.percentile(times, 95):.0f} ms, {len(errors)} errors, "
         f"{lost} of {sum(len(client.answers) for client in visitors)} answers lost"
     )
-    return errors[:5] + ([f"{lost} answers were lost"] if lost else [])
+    is_slow = np.percentile(times, 95) > GOAL_TOGETHER_MS
+    return [
+        *errors[:5],
+        *([f"{lost} answers were lost"] if lost else []),
+        *([f"{clients} clients are over the goal of {GOAL_TOGETHER_MS} ms"] if is_slow else []),
+    ]
 
 
 def main() -> None:
@@ -197,8 +224,10 @@ def main() -> None:
         if kept != store:
             shutil.copyfile(kept, store)
         with serving(store) as port:
-            faults = time_each(Client(port, rows, "alone"), arguments.calls)
+            faults = time_each(Client(port, rows, "alone").calls(), arguments.calls)
             faults += run_together(port, rows, store, arguments.clients, arguments.calls)
+            print()
+            faults += time_each(Client(port, rows, "owner").edits(), arguments.calls)
     sys.exit("\n".join(faults) or 0)
 
 

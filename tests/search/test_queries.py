@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import yomifuda
-from yomifuda.search.snippets import Marks, snippet_of
-from yomifuda.text.listed import ListedTerms
+from yomifuda.search.snippets import Marks, Snippets
+from yomifuda.text.listed import ListedTerms, term_keys
 
 TERMS = {"Kubernetes": ["k8s"], "スマートフォン": ["携帯端末"]}
 TEXTS = [
@@ -94,4 +94,13 @@ def test_more_like_this(collection):
     ],
 )
 def test_a_snippet_opens_with_its_sentence_or_line(text, opening):
-    assert snippet_of(text, Marks({}, {0: "標的"}, ListedTerms({}))).text.startswith(opening)
+    assert Snippets([text], Marks({}, {0: "標的"}, ListedTerms({}))).at(0).text.startswith(opening)
+
+
+def test_a_snippet_is_the_same_whatever_texts_are_analysed_with_it():
+    texts = ["", "😀ｶﾞｲﾄﾞの標的", "```\n標的 <b", "東京都 b> 標的", "京都\0と京都。" * 200, "標", "的"] * 4
+    key = int(term_keys(["京都"])[0])
+    marks = Marks({key: 1.0}, {key: "京都", 0: "標的"}, ListedTerms({}))
+    together = [Snippets(texts, marks).at(place) for place in range(len(texts))]
+    assert together == [Snippets([text], marks).at(0) for text in texts]
+    assert sum(bool(snippet.highlights) for snippet in together) == 16

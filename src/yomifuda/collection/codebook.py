@@ -31,7 +31,9 @@ def _themes(snapshot: Snapshot) -> tuple[Theme, ...]:
 
 def suggest(snapshot: Snapshot) -> ThemeSuggestions:
     def gather() -> ThemeSuggestions:
-        sample = clause_sample(snapshot.connection, snapshot.settings.seed)
+        sample = snapshot.remember_beyond_edits(
+            "clause sample", None, lambda: clause_sample(snapshot.connection, snapshot.settings.seed)
+        )
         found = suggestions(sample, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
         return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
 
@@ -52,12 +54,14 @@ def coding_of(snapshot: Snapshot) -> Coding:
         words = snapshot.remember_latest("clause words", None, lambda: all_clause_words(snapshot.connection))
         return theme_clauses(words, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
 
+    def read_tones(learned: Mapping[str, int]) -> tuple[Ints, Ints]:
+        tones = snapshot.lists("clauses", "tones")
+        return tones.offsets, with_learned_tone(tones.values, snapshot.array("clauses/phrases"), learned)
+
     def code() -> Coding:
         clauses = snapshot.remember_latest("theme clauses", tuple(snapshot.codebook.values()), find_clauses)
-        tones = snapshot.lists("clauses", "tones")
-        signs = with_learned_tone(
-            tones.values, snapshot.array("clauses/phrases"), snapshot.fact("learned_tones")
-        )
-        return Coding(list(snapshot.codebook), clauses, tones.offsets, signs, snapshot.corrections)
+        learned = snapshot.fact("learned_tones")
+        tones = snapshot.remember_latest("clause tones", tuple(learned.items()), lambda: read_tones(learned))
+        return Coding(list(snapshot.codebook), clauses, *tones, snapshot.corrections)
 
-    return snapshot.remember(("coding", _themes(snapshot)), code)
+    return snapshot.remember(("coding", *snapshot.codebook.items()), code)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,6 +11,7 @@ from yomifuda.collection.definitions import Term, definitions_of
 from yomifuda.collection.readers import model_for, technical_terms
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.errors import InputError, OptionError
+from yomifuda.core.memo import Memo
 from yomifuda.core.names import UNSTORABLE, checked_name
 from yomifuda.core.results import Gap, SourcedSentence, UndefinedTerm
 from yomifuda.messages import Message
@@ -21,6 +23,7 @@ from yomifuda.text.compounds import term_uses
 
 LONGEST_DEFINITION = 10_000
 _MOST_SAMPLED_READERS = 50
+_MOST_KEPT = 1000  # terms whose sentences are kept
 _SENTENCES, _PAGES_READ, _CHARACTERS_READ = 2, 4, 20_000  # for each term of a draft
 
 
@@ -81,7 +84,11 @@ def undefined_terms(snapshot: Snapshot, limit: int) -> list[UndefinedTerm]:
     agreed, rest = (filter(is_undefined, gaps) for gaps in _gaps(snapshot))
     found = [*agreed, *islice(rest, limit)]
     found.sort(key=lambda each: -(each[1].share_lacking ** 2) * np.log1p(each[1].documents))
-    return [UndefinedTerm(*gap, _best_sentences(snapshot, term)) for term, gap in found[:limit]]
+    kept = snapshot.remember_beyond_edits("draft sentences", None, lambda: Memo(_MOST_KEPT))
+    return [
+        UndefinedTerm(*gap, list(kept.get(term, partial(_best_sentences, snapshot, term))))
+        for term, gap in found[:limit]
+    ]
 
 
 def _pages_with(snapshot: Snapshot, key: int) -> Ints:

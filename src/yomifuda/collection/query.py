@@ -241,9 +241,11 @@ def column_name(snapshot: Snapshot, name: str, among: Collection[str]) -> str:
 
 def column_of(snapshot: Snapshot, name: str) -> Column:
     name = column_name(snapshot, name, snapshot.column_names)
-    return snapshot.remember(
-        ("column", name),
-        lambda: typed_column(name, *snapshot.cells(name), len(snapshot.alive), reading_of(snapshot, name)),
+    reading = reading_of(snapshot, name)
+    return snapshot.remember_beyond_edits(
+        f"column {name}",
+        reading,
+        lambda: typed_column(name, *snapshot.cells(name), len(snapshot.alive), reading),
     )
 
 
@@ -300,7 +302,8 @@ def tag_index(snapshot: Snapshot) -> TagIndex:
             lambda key: get_phrase(database.connection, key),
         )
 
-    return snapshot.remember("tag index", index)
+    corrected = tuple((slot, *each.tags.items()) for slot, each in snapshot.corrections.items() if each.tags)
+    return snapshot.remember_beyond_edits("tag index", corrected, index)
 
 
 def require_limit(limit: object) -> None:

@@ -29,7 +29,9 @@ _MOST_MODELS = 32
 
 
 def technical_terms(snapshot: Snapshot) -> TechnicalTerms:
-    return snapshot.remember("technical terms", lambda: _gather_terms(snapshot))
+    return snapshot.remember_beyond_edits(
+        "technical terms", tuple(snapshot.topic_labels), lambda: _gather_terms(snapshot)
+    )
 
 
 def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
@@ -180,7 +182,7 @@ def model_for(snapshot: Snapshot, reader: str) -> KnowledgeModel:
         )
 
     models, marks = (
-        snapshot.remember("knowledge models", _Models),
+        snapshot.remember_beyond_edits("knowledge models", tuple(snapshot.topic_labels), _Models),
         stored.answer_marks(snapshot.connection, reader),
     )
     if marks[0] < _CROWD:

@@ -26,7 +26,7 @@ from yomifuda.search.query import (
     phrase_pattern,
     wording_of,
 )
-from yomifuda.search.snippets import Marks, snippet_of
+from yomifuda.search.snippets import Marks, Snippets
 from yomifuda.search.words import STEM_WEIGHT, TITLE_WEIGHT, search_words, units_of
 from yomifuda.store.documents import StoredDocument, positions_containing, texts_at
 from yomifuda.store.snapshot import Snapshot
@@ -36,6 +36,7 @@ LONGEST_QUERY = 10_000
 _MATCHES = get_args(Match)
 _LEAST_SCORE = 1e-4
 _FEWEST_SCANNED, _TEXTS_AT_ONCE = 50, 1000
+_MOST_CONFIRMED = 128
 _LIKENESS_KEYS, _TRIED_KEYS = 30, 300
 
 
@@ -125,7 +126,8 @@ def _with_word(snapshot: Snapshot, word: QueryWord) -> Bools:
         doubtful = ~kept
         for pair in word.pairs:
             doubtful &= snapshot.bm25.having([pair])
-        kept |= snapshot.remember(word, lambda: _read(snapshot, doubtful, partial(have_word, word=word)))
+        confirm = partial(_read, snapshot, doubtful, partial(have_word, word=word))
+        kept |= snapshot.remember_among("confirmed words", _MOST_CONFIRMED, word, confirm)
     return kept
 
 
@@ -200,11 +202,15 @@ def hits(
     if chances is not None:
         scores = fitted_scores(snapshot, found.query, scores, chances, skip + limit)
 
-    def hit(slot: int) -> Hit:
-        _, id_, (text, title, _), _ = snapshot.document(slot)
+    slots = best_matches(scores, skip + limit)[skip:].tolist()
+    found_documents = [snapshot.document(slot) for slot in slots]
+    snippets = Snippets([stored.document.text for stored in found_documents], found.marks)
+
+    def hit(place: int) -> Hit:
+        slot, (_, id_, (_, title, _), _) = slots[place], found_documents[place]
         score, topic = round(float(scores[slot]), 4), snapshot.topic_labels[snapshot.topics[slot]]
         unknown = [] if chances is None else unknown_terms(snapshot, slot, chances)
-        make_snippet = partial(snippet_of, text, found.marks, counted_clauses(snapshot, slot, only).in_text)
+        make_snippet = partial(snippets.at, place, counted_clauses(snapshot, slot, only).in_text)
         return Hit(id_, title, score, snapshot.tags_at(slot), topic, make_snippet, unknown)
 
-    return [hit(slot) for slot in best_matches(scores, skip + limit)[skip:].tolist()]
+    return [hit(place) for place in range(len(slots))]

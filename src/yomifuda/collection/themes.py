@@ -9,7 +9,7 @@ from yomifuda.analytics.cross_table import CrossTable, measured
 from yomifuda.collection.codebook import coding_of
 from yomifuda.collection.query import column_of, matching
 from yomifuda.collection.summaries import grouping_of
-from yomifuda.core.arrays import Ints
+from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import OTHER, TONES, Clause, Quote, Saying, Themes, ThemeSummary
 from yomifuda.core.names import folded, shortened
@@ -24,18 +24,31 @@ from yomifuda.themes.quotes import Voices
 
 _SAYINGS, _QUOTES, _OTHER_QUOTES = 4, 3, 6  # of each tone
 _LONGEST_QUOTE, _MOST_TRIED = 160, 40
+_MOST_KEPT = 64  # summaries, each of one selection of documents
 _LOOSE_ENDS = " 、，,;；"
 
 
 def summarise_themes(snapshot: Snapshot, only: Filter, by: str | None, period: Period | None) -> Themes:
     if period and by is None:
         raise OptionError("columns.period_without_by")
-    kept, coding, voices = matching(snapshot, only), coding_of(snapshot), _voices(snapshot)
-    names, table = [*coding.names, OTHER], None
-    if by is not None:
-        grouping, is_time = grouping_of(snapshot, kept, by, period), column_of(snapshot, by).kind == "date"
-        table = CrossTable(names, coding.states, grouping, is_time)
-    summaries = []
+    kept, coding = matching(snapshot, only), coding_of(snapshot)
+    column = None if by is None else column_of(snapshot, by).name
+    selection = coding, np.packbits(kept).tobytes()
+
+    def summarise() -> Themes:
+        # Sayings and quotes take longest, and are the same whatever the column.
+        found = snapshot.remember_among("themes", _MOST_KEPT, selection, lambda: _summarised(snapshot, kept))
+        return found if column is None else _crossed(snapshot, found, kept, column, period)
+
+    result = snapshot.remember_among("crossed themes", _MOST_KEPT, (selection, column, period), summarise)
+    return result._replace(
+        themes=list(result.themes), filters={name: each for name, each in only.items() if each}
+    )
+
+
+def _summarised(snapshot: Snapshot, kept: Bools) -> Themes:
+    coding, voices = coding_of(snapshot), _voices(snapshot)
+    names, summaries = [*coding.names, OTHER], []
     for theme, (documents, praise, complaints) in enumerate(
         measured(coding.states, kept, 2)[:, :, 1].tolist()
     ):
@@ -51,17 +64,21 @@ def summarise_themes(snapshot: Snapshot, only: Filter, by: str | None, period: P
             quotes += islice(
                 _quotes(snapshot, clauses[agrees & (coding.clause_tones[clauses] == tone)], tone), most
             )
-        words, cells = list(snapshot.codebook.get(name, ())), table.cells(theme) if table else []
-        summaries.append(ThemeSummary(name, words, documents, praise, complaints, said, quotes, cells))
+        words = list(snapshot.codebook.get(name, ()))
+        summaries.append(ThemeSummary(name, words, documents, praise, complaints, said, quotes, []))
     *themes, other = summaries
     tones = dict(zip(TONES, np.bincount(coding.tones[kept], minlength=len(TONES)).tolist(), strict=True))
     themes.sort(key=lambda theme: -theme.documents)
-    result = Themes(
-        int(kept.sum()), tones, themes, other, {name: each for name, each in only.items() if each}
-    )
-    if table is None:
-        return result
-    return result._replace(
+    return Themes(int(kept.sum()), tones, themes, other, {})
+
+
+def _crossed(snapshot: Snapshot, found: Themes, kept: Bools, by: str, period: Period | None) -> Themes:
+    grouping, is_time = grouping_of(snapshot, kept, by, period), column_of(snapshot, by).kind == "date"
+    coding = coding_of(snapshot)
+    table = CrossTable([*coding.names, OTHER], coding.states, grouping, is_time)
+    return found._replace(
+        themes=[theme._replace(cells=table.cells(coding.names.index(theme.name))) for theme in found.themes],
+        other=found.other._replace(cells=table.cells(len(coding.names))),
         by=grouping.column,
         is_over_time=is_time,
         groups=table.groups,

@@ -1,11 +1,13 @@
 """The default: an item response model whose prior comes from the corpus and from other readers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, locate
 from yomifuda.core.keys import Keys
+from yomifuda.core.memo import Memo
 from yomifuda.readers.calibration import Responses, calibrate
 from yomifuda.readers.model import (
     Answers,
@@ -21,7 +23,7 @@ from yomifuda.readers.probit import cdf, information, log_density, surprise
 
 _MOST_ROUNDS = 50
 _DRAWS = 400
-_DRAWS_AT_ONCE = 50
+_MOST_READERS = 128  # whose chances are kept
 _REPEATED_TOPIC = 0.9  # of a question's worth, for each earlier one on its topic
 
 
@@ -38,22 +40,23 @@ class BayesianModel(KnowledgeModel):
         responses = _responses(others, dict(zip(names, self._rows(keys).tolist(), strict=True)))
         self._items = calibrate(corpus_prior(terms, len(lacking) + 1), responses)
         self._topics = np.append(_main_topics(terms), np.full(len(lacking) + 1, -1))
+        self._predicted = Memo(_MOST_READERS)
 
     def profile(self, answers: Answers) -> list[TopicKnowledge]:
         keyed, topics = self._keyed(answers), self._topics[: len(self.terms)]
         present, sizes = np.unique(topics[topics >= 0], return_counts=True)
-        weights = (topics == present[:, None]) / sizes[:, None]
-        shares = weights @ self.chances(answers)
+        members = (topics == present[:, None]).astype(np.float32)
+        shares = members @ self.chances(answers) / sizes
 
         mean, covariance = self._traits(keyed)
         ease, loadings, noise = (part[self._term_rows] for part in self._items)
         centre, doubt = (ease + loadings @ mean)[:, None], loadings @ np.linalg.cholesky(covariance)
-        rng, draws = np.random.default_rng(0), []
-        for _ in range(_DRAWS // _DRAWS_AT_ONCE):
-            values = centre + doubt @ rng.standard_normal((len(mean), _DRAWS_AT_ONCE))
-            values += np.sqrt(noise)[:, None] * rng.standard_normal(values.shape)
-            draws.append(weights @ self._overridden((values > 0).astype(np.float64), keyed))
-        low, high = np.quantile(np.hstack(draws), [0.05, 0.95], axis=1)
+        traits, own = _normal_draws(len(mean), len(self.terms))
+        # A term is known where its own noise, in units of its spread, is below the rest of its value.
+        scale = np.sqrt(noise)[:, None]
+        values = (np.hstack([centre, doubt]) / scale).astype(np.float32) @ traits
+        known = self._overridden(np.greater(values, own, out=values), keyed)
+        low, high = np.quantile(members @ known / sizes[:, None], [0.05, 0.95], axis=1)
         table = np.clip([shares, np.minimum(low, shares), np.maximum(high, shares)], 0, 1).T.tolist()
         rows = [
             TopicKnowledge(self.terms.topic_labels[topic], known, least, most, size)
@@ -62,8 +65,10 @@ class BayesianModel(KnowledgeModel):
         return sorted(rows, key=lambda row: -row.known)
 
     def _predict(self, answers: KeyedAnswers) -> Floats:
-        z, _, _ = self._margins(self._term_rows, *self._traits(answers))
-        return cdf(z)
+        def predict() -> Floats:
+            return cdf(self._margins(self._term_rows, *self._traits(answers))[0])
+
+        return self._predicted.get(tuple(answers.items()), predict).copy()
 
     def _choose(self, answers: KeyedAnswers, candidates: Keys) -> int:
         """The answer that is expected to move the chances most, in squared error over all pages' terms."""
@@ -112,6 +117,14 @@ class BayesianModel(KnowledgeModel):
             covariance = np.linalg.inv(identity + (loadings.T * factors[0]) @ loadings)
             mean = covariance @ (factors[1] @ loadings)
         return mean, covariance
+
+
+@lru_cache(1)
+def _normal_draws(traits: int, terms: int) -> tuple[Floats, Floats]:
+    """A row of ones and one for each trait; and a row for each term. Drawing takes longer than using them."""
+    draws = np.random.default_rng(0).standard_normal((1 + traits + terms, _DRAWS), np.float32)
+    draws[0] = 1
+    return draws[: 1 + traits], draws[1 + traits :]
 
 
 def _responses(others: Sequence[Answers], rows: dict[str, int]) -> Responses:

@@ -90,7 +90,7 @@ def answered_keys(answers: KeyedAnswers) -> Keys:
 
 
 class KnowledgeModel(ABC):
-    """Keeps nothing about the reader that it is asked about, so threads may share it."""
+    """Each result follows from the answers that it is given alone, so readers and threads may share it."""
 
     def __init__(self, terms: TechnicalTerms) -> None:
         self.terms = terms

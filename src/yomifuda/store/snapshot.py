@@ -1,19 +1,18 @@
 """One state of a store, read piece by piece as it is needed. Use it only within a transaction."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
 from yomifuda.core.findings import Correction
+from yomifuda.core.memo import Memo
 from yomifuda.core.names import folded
 from yomifuda.core.settings import Rule, Settings
 from yomifuda.search.bm25 import Bm25
@@ -47,9 +46,7 @@ class Snapshot:
     def __init__(self, database: Database, state: str, earlier: "Snapshot | None" = None) -> None:
         self.database, self.state = database, state
         self.is_for_readers = False
-        self._arrays: dict[str, NDArray[Any]] = {}
-        self._remembered: OrderedDict[Any, Any] = OrderedDict()
-        self._lock = threading.Lock()
+        self._arrays, self._remembered = Memo(len(ARRAYS)), Memo(_MOST_REMEMBERED)
         self.model_state: str = self.fact("model_state")
         # The model is the slowest part to load, and most changes leave it alone.
         self._of_model: dict[Any, Any] = (
@@ -64,29 +61,24 @@ class Snapshot:
         return get_fact(self.connection, name)
 
     def array(self, name: str) -> NDArray[Any]:
-        if name not in self._arrays:
-            self._arrays[name] = get_array(self.connection, name)
-        return self._arrays[name]
+        return self._arrays.get(name, lambda: get_array(self.connection, name))
 
     def remember(self, key: Any, make: Callable[[], Value]) -> Value:
         """Work something out once for this state."""
-        with self._lock:
-            if key in self._remembered:
-                self._remembered.move_to_end(key)
-                return cast(Value, self._remembered[key])
-        value = make()
-        with self._lock:
-            self._remembered[key] = value
-            if len(self._remembered) > _MOST_REMEMBERED:
-                self._remembered.popitem(last=False)
-        return value
+        return self._remembered.get(key, make)
+
+    def remember_among(self, name: str, most: int, key: Any, make: Callable[[], Value]) -> Value:
+        """For what varies with each request, and would otherwise push the costlier things out."""
+        return self.remember(name, lambda: Memo(most)).get(key, make)
 
     def remember_latest(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         """For what follows from the slots and `key` alone, and so outlasts an edit. One value is kept."""
-        key, latest = (len(self.positions), key), self._of_model.get(name)
-        if latest is None or latest[0] != key:
-            self._of_model[name] = latest = key, make()
-        return cast(Value, latest[1])
+        latest: Memo = self._of_model.setdefault(name, Memo(1))
+        return latest.get((len(self.positions), key), make)
+
+    def remember_beyond_edits(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+        """Like `remember_latest`, for what a removal changes too."""
+        return self.remember_latest(name, (len(self.array("slots/dead")), key), make)
 
     def lists(self, group: str, name: str) -> Lists:
         """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
@@ -132,7 +124,10 @@ class Snapshot:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.array("model/keys"), get_strings(self.connection, "model/spellings"))
+        def read() -> Vocabulary:
+            return Vocabulary(self.array("model/keys"), get_strings(self.connection, "model/spellings"))
+
+        return self.remember_latest("vocabulary", None, read)
 
     @property
     def tagger(self) -> "Tagger":

@@ -24,7 +24,7 @@ class TagNames:
     def __init__(self, vocabulary: Vocabulary, rules: Sequence[Rule], further: Sequence[str] = ()) -> None:
         self._vocabulary, self.rules = vocabulary, tuple(rules)
         self.names = list(vocabulary.spellings)
-        self._by_spelling = dict(zip(self.names[::-1], range(len(self.names) - 1, -1, -1), strict=True))
+        self._by_spelling = dict(vocabulary.by_spelling)
         is_first = np.zeros(len(vocabulary), np.bool_)
         is_first[np.fromiter(self._by_spelling.values(), np.intp)] = True
         twins = np.flatnonzero(~is_first)  # context can give one spelling two keys

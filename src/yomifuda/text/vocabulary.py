@@ -29,6 +29,11 @@ class Vocabulary:
         return numbers[locate(ordered, keys)]
 
     @cached_property
+    def by_spelling(self) -> Mapping[str, int]:
+        """The first term of each."""
+        return dict(zip(self.spellings[::-1], range(len(self) - 1, -1, -1), strict=True))
+
+    @cached_property
     def _by_key(self) -> tuple[Keys, Ints]:
         order = np.argsort(self.keys, kind="stable")
         return self.keys[order], np.append(order, -1)

@@ -34,6 +34,7 @@ class Voices:
     ) -> None:
         self._documents, self._tones, self._phrases = documents, tones, phrases
         self._sentence_offsets = np.append(np.flatnonzero(opens_sentence), len(documents))
+        self._sentences = np.cumsum(opens_sentence, dtype=np.int32)  # from 1
         self._words_before = offsets_of(word_counts)
 
     def commonest(self, clauses: Ints, most: int) -> list[Said]:
@@ -54,7 +55,7 @@ class Voices:
         """Best first: short, sure in tone, and saying what many say. Each phrase has one turn at a time."""
         every = len(clauses) // _MOST_CANDIDATES + 1
         clauses, is_sure = clauses[::every], is_sure[::every]
-        sentences = np.searchsorted(self._sentence_offsets, clauses, "right")
+        sentences = self._sentences[clauses]
         firsts, ends = self._sentence_offsets[sentences - 1], self._sentence_offsets[sentences]
         # A whole sentence reads better than a clause, unless it is long or also says the opposite.
         is_whole = self._words_before[ends] - self._words_before[firsts] <= _MOST_WORDS

@@ -25,6 +25,7 @@ from yomifuda.store.database import close_all
 from yomifuda.web import documents_api, downloads_api, readers_api, setup_api, themes_api, upkeep_api
 from yomifuda.web.guard import LOOPBACK_NAMES, Guard
 from yomifuda.web.replies import Reply, error_reply
+from yomifuda.web.turns import Turns
 from yomifuda.web.workspace import Workspace
 
 SHORTEST_TOKEN = 16
@@ -36,6 +37,7 @@ def create_app(workspace: Workspace, token: str | None = None, host_names: Seque
     # The interactive documentation pages would load scripts from outside.
     app = FastAPI(title="yomifuda", version=version("yomifuda"), docs_url=None, redoc_url=None)
     app.state.workspace, app.state.token = workspace, token
+    app.add_middleware(Turns)
     app.add_middleware(Guard, host_names=[*LOOPBACK_NAMES, *host_names], any_address=token is not None)
     for kind in (YomifudaError, HTTPException, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(kind, lambda _, error: error_reply(error))

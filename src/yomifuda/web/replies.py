@@ -22,6 +22,7 @@ from yomifuda.messages import LANGUAGES, Message, translated
 
 # Browsers list languages in order of preference.
 _LANGUAGE = re.compile(rf"(?:^|,)\s*({'|'.join(LANGUAGES)})\b")
+_SCALARS = frozenset({str, int, bool, type(None)})  # most of a reply, so they are tried first
 
 
 def accepted_language(headers: Headers) -> str:
@@ -42,6 +43,8 @@ class Reply(Response):
 
 
 def _worded(value: Any, language: str) -> Any:
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, Message):
         return translated(value, language, on_page=True)
     if isinstance(value, dict):
@@ -78,6 +81,8 @@ def _fault(error: Mapping[str, Any]) -> Message:
 
 
 def plain(value: Any) -> Any:
+    if type(value) in _SCALARS or type(value) is float:
+        return value
     if isinstance(value, Hit):
         return value.as_dict()
     if is_dataclass(value) and not isinstance(value, type):

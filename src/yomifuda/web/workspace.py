@@ -109,6 +109,9 @@ class Workspace:
                 if (term := model.next_question({})) is not None:
                     for reader in islice(collection.readers(), 1):
                         collection.explain(term, reader)
+                collection.themes()
+                collection.undefined_terms()
+                collection.suggest_themes()
 
     # Jobs
 

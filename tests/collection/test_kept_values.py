@@ -1,0 +1,42 @@
+"""What is kept from one state to the next must equal what a fresh handle works out."""
+
+import yomifuda
+from yomifuda.samples import sample_path
+
+
+def figures(collection):
+    model, answers = collection.knowledge("aki")
+    return (
+        [
+            collection.themes(by, **only)
+            for by in (None, "rating")
+            for only in ({}, {"where": {"rating": "1"}})
+        ],
+        collection.overview(),
+        collection.suggest_themes(),
+        collection.undefined_terms(5),
+        model.profile(answers),
+    )
+
+
+def test_no_change_leaves_a_stale_figure(tmp_path):
+    with yomifuda.build(sample_path("reviews"), iterations=20) as collection:
+        collection.save(tmp_path / "c.yomi")
+        collection.answer("aki", {"タンク": False})
+        quoted = collection.undefined_terms(1)[0].sentences[0].source
+        for change in [
+            lambda: collection.rename_topic(1, "新しい名前"),
+            lambda: collection.remove(quoted),
+            lambda: collection.add([{"id": "new", "text": "タンクが重い。", "rating": "6"}]),
+            lambda: collection.read_column_as("rating", "text"),
+            lambda: collection.edit_document("new", tone="positive"),
+            lambda: collection.edit_document("new", add=[collection.overview().tags[0].label]),
+            lambda: collection.ban(collection.overview().tags[0].label),
+            collection.undo,
+            lambda: collection.edit_theme("重さ", add=["重い"]),
+            lambda: collection.define({"タンク": "水を入れる所。"}),
+        ]:
+            before = figures(collection)
+            change()
+            with yomifuda.load(collection.path) as fresh:
+                assert figures(collection) == figures(fresh) != before
