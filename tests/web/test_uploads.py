@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import re
 import time
 
@@ -200,3 +202,17 @@ def test_one_change_runs_at_a_time(owner):
     send(owner, "a.csv", TABLE)
     assert owner.post("/api/add").json()["code"] == "web.job_running"
     assert owner.get("/api/preview/add").json()["new"]["rows"] == 2
+
+
+def test_a_build_from_ratings_says_that_it_found_nothing(client):
+    client.post("/api/sample", json={"name": "shop"})
+    assert "Start again" in finished(client, "build", {"text_columns": ["rating"]})["remarks"][1]
+
+
+@pytest.mark.parametrize("query", ["", "通信 サーバー"])
+def test_a_download_is_in_the_order_that_is_fitted_to_the_reader(owner, query):
+    owner.post("/api/answer?reader=aki", json={"term": "DNS", "known": False})
+    asked = {"q": query, "reader": "aki"}
+    hits = owner.get("/api/search", params={**asked, "limit": 100}).json()["hits"]
+    _, *rows = csv.reader(io.StringIO(owner.get("/api/export", params={**asked, "format": "csv"}).text))
+    assert [row[0] for row in rows] == [hit["id"] for hit in hits] != sorted(row[0] for row in rows)

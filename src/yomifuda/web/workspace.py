@@ -152,7 +152,10 @@ class Workspace:
 
         def build() -> list[str]:
             with upload.named(), Collection.build(table, settings, self._progress) as built:
-                remarks = [Message("web.built", count=len(built)), *self._install(built, start_again)]
+                remarks: list[str] = [Message("web.built", count=len(built))]
+                if not built.topics():
+                    remarks.append(Message("web.nothing_found"))
+                remarks += self._install(built, start_again)
             if glossary is not None:
                 self.uploads.drop(glossary)
             return [*remarks, *table.notices]
