@@ -124,11 +124,18 @@ def test_the_words_of_removed_documents_are_not_shown(reviews):
     with yomifuda.build(reviews[:40] + secret, topics=2) as built:
 
         def shown():
-            return str([built.topics(), built.overview(), built.knowledge_model().terms.names])
+            views = built.topics(), built.overview(), built.themes(), built.knowledge_model().terms.names
+            return str(views)
 
-        assert "高血圧" in shown()
+        built.edit_theme("薬", add=["降圧剤", "頭痛薬"])
+        assert "高血圧" in shown() and "高血圧" in str(built.themes())
         built.remove(range(12))
         assert "高血圧" not in shown()
+        assert {theme.name: theme.words for theme in built.themes().themes}["薬"] == [
+            "薬",
+            "降圧剤",
+            "頭痛薬",
+        ]
 
 
 def test_a_tag_that_only_removed_documents_had_is_given_no_more(reviews):

@@ -1,22 +1,24 @@
 """People's corrections of a theme and of one document. Each returns how many documents it changed."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
 from yomifuda.collection.codebook import coding_of, make_codebook
 from yomifuda.collection.query import is_other, stored_document, theme_name
-from yomifuda.core.arrays import Ints
+from yomifuda.core.arrays import Ints, locate
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import MOST_THEMES, TONES, Correction
 from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
+from yomifuda.store.clauses import all_clause_words
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.rules import TagNames
 from yomifuda.text.listed import ListedTerms
-from yomifuda.themes.words import phrase_keys
+from yomifuda.themes.words import phrase_keys, word_keys
 
 Names = str | Iterable[str]
 
@@ -30,7 +32,7 @@ def _checked(names: Names, what: str) -> list[str]:
 
 def edit_theme(snapshot: Snapshot, name: str, add: Names, drop: Names, rename: str | None) -> int:
     codebook, added = dict(snapshot.codebook), _checked(add, "themes.a_word")
-    dropped = _checked(drop, "themes.a_word")
+    dropped, typed = _checked(drop, "themes.a_word"), added.copy()
     if dropped or rename is not None or find_name(_usable(name), codebook):
         name = theme_name(snapshot, name)
     elif len(codebook) >= MOST_THEMES:
@@ -58,6 +60,9 @@ def edit_theme(snapshot: Snapshot, name: str, add: Names, drop: Names, rename: s
         }
     if dropped:
         reject_words(snapshot, name, dropped)
+    if new_name not in snapshot.codebook:
+        typed.append(new_name)
+    set_fact(snapshot.connection, "typed_words", sorted({*snapshot.fact("typed_words"), *typed}))
     return _put_theme(snapshot, codebook, name, new_name)
 
 
@@ -65,6 +70,27 @@ def reject_words(snapshot: Snapshot, name: str, words: Names) -> None:
     name, rejected = theme_name(snapshot, name), snapshot.fact("rejected_words")
     rejected[name] = list(dict.fromkeys([*rejected.get(name, ()), *_checked(words, "themes.a_word")]))
     set_fact(snapshot.connection, "rejected_words", rejected)
+
+
+def drop_lost_words(snapshot: Snapshot) -> None:
+    """Take from the themes the found words that only removed documents had. A name goes the same way."""
+    table, typed = all_clause_words(snapshot.connection), set(snapshot.fact("typed_words"))
+    is_used = np.zeros(len(table.keys), np.bool_)
+    is_used[table.words[np.repeat(snapshot.alive[table.documents], np.diff(table.offsets))]] = True
+    found = list({word for name, words in snapshot.codebook.items() for word in (name, *words)} - typed)
+    keys = word_keys(found, ListedTerms(snapshot.settings.whole_terms))
+    lost = set(compress(found, locate(table.keys[is_used], keys) < 0))
+    for name, words in snapshot.codebook.items():
+        if lost.isdisjoint((name, *words)):
+            continue
+        current, kept = snapshot.afresh(), tuple(word for word in words if word not in lost)
+        free = (word for word in kept if not find_name(word, current.codebook))
+        new_name = next(free, None) if name in lost else name
+        codebook = dict(current.codebook)
+        del codebook[name]
+        if new_name is not None:
+            codebook[new_name] = kept
+        _put_theme(current, codebook, name, new_name)
 
 
 def delete_theme(snapshot: Snapshot, name: str) -> int:

@@ -186,6 +186,7 @@ class Collection:
     def _hide_lost_words(self) -> None:
         with self._reading() as changed:
             edit.hide_lost_words(changed)
+            corrections.drop_lost_words(changed)
 
     def refit(
         self,

@@ -122,6 +122,8 @@ def refit(snapshot: Snapshot, settings: Settings, new_themes: bool, progress: Pr
 def _put_themes(connection: Connection, settings: Settings, progress: Progress) -> None:
     progress(Message("themes.finding"), 0, None)
     set_fact(connection, "themes", list(make_codebook(connection, settings, settings.codebook).items()))
+    given = settings.codebook or {}
+    set_fact(connection, "typed_words", [*given, *(word for words in given.values() for word in words)])
 
 
 def _fit(

@@ -57,6 +57,7 @@ def _from_format_1(connection: Connection) -> None:
         "model": {name: model[name] for name in ("document_count", "alpha", "beta")},
         "shared_columns": [],
         "themes": [],
+        "typed_words": [],
         "corrections": {},
         "rejected_words": {},
         "learned_tones": {},

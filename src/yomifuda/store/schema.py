@@ -58,6 +58,7 @@ FACTS = {
     "shared_columns": "those that readers' links show",
     "themes": "[name, words] of each: found at the build or given, then edited",
     "rejected_words": "a theme -> the words that are no longer suggested for it",
+    "typed_words": "the themes' names and words that a person gave, and not the documents",
     "corrections": "a document's id -> [tag -> added, theme -> added or its tone, its own tone or null]",
     "history": "for each of the latest edits, oldest first: [kind, name, the changed facts as they were]",
     "definitions": "term -> the definition that a person set",
