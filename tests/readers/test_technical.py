@@ -3,6 +3,7 @@ import pytest
 from yomifuda import pipeline
 from yomifuda.core.documents import Document
 from yomifuda.core.settings import Settings
+from yomifuda.readers.familiarity import familiarity
 from yomifuda.readers.technical import find_jargon
 from yomifuda.text.listed import term_keys
 
@@ -46,6 +47,15 @@ def test_general_words_and_fragments_score_nothing():
 
 def test_a_term_of_one_document_is_explained_but_not_asked_about():
     assert 0 < scores_of([JAPANESE] * 3 + ["etcdを止めます。etcdが戻ります。"])["etcd"] < 1
+
+
+def test_a_rare_word_of_many_compounds_is_a_term():
+    words = ["肝膿瘍", "皮下膿瘍", "腹腔内膿瘍", "骨盤内膿瘍", "脳内膿瘍", "膿瘍"]
+    assert scores_of([f"{word}を認めた。" for word in words])["膿瘍"] > 0
+
+
+def test_a_word_shortened_by_a_number_is_not_as_familiar_as_its_letters():
+    assert familiarity(["i18n", "k8s"], "ja").max() < 3
 
 
 def test_a_collection_may_have_no_technical_term():

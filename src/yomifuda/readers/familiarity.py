@@ -10,7 +10,7 @@ from yomifuda.core.arrays import Floats
 
 UNSEEN = 1.0  # where the lists end
 _JOIN, _LONE_CHARACTER, _COMMON_CHARACTER = 0.7, 0.7, 4.6
-_LATIN_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-zß-ɏ]+")
+_LATIN_WORD = re.compile(r"[A-Za-z][0-9]+[a-z]|[A-Z]+(?![a-z])|[A-Z]?[a-zß-ɏ]+")  # i18n is one word
 _RUN = re.compile(r"[!-ɏ]+|[^ -ɏ・]+")
 
 

@@ -15,8 +15,8 @@ from yomifuda.readers.model import TechnicalTerms
 EVEN_ODDS = 3.2  # the familiarity of a term that half of a collection's readers know
 EASE_SD = 0.7  # of a term, around what its features predict
 # How much readers differ: in all terms, in the collection's jargon, by topic and by meaning.
-ABILITY_SD, INSIDER_SD, TOPIC_SD, MEANING_SD = 1.0, 0.5, 2.5, 2.0
-FIELD_ABILITY_SD, FIELD_TOPIC_SD = 0.7, 0.55  # people within one field differ less
+ABILITY_SD, INSIDER_SD, TOPIC_SD, MEANING_SD = 0.7, 0.5, 2.5, 2.0
+FIELD_TOPIC_SD = 0.55  # people within one field differ less
 _MOST_TRAITS = 20
 
 
@@ -68,7 +68,7 @@ def corpus_prior(terms: TechnicalTerms, lacking: int) -> Prior:
         np.column_stack([INSIDER_SD * rarity, by_topic, terms.meanings * MEANING_SD * depends[:, None]])
     )
     axes = np.linalg.eigh(traits.T @ traits)[1][:, ::-1][:, :_MOST_TRAITS]
-    ability = ABILITY_SD + padded(of_field * (FIELD_ABILITY_SD - ABILITY_SD))
+    ability = np.full(len(features), ABILITY_SD)
     return Prior(
         features, np.array([0, *weights]), np.array([0.35, *sds]), np.column_stack([ability, traits @ axes])
     )

@@ -24,7 +24,7 @@ from yomifuda.text.words import Kind, Trait
 
 EVERYDAY = 4.3  # in Zipf units: a word that is met this often needs no explaining
 _MOST_EXAMINED, _MOST_TERMS, _MOST_ASKED = 20_000, 10_000, 3_000
-_UNASKED = 0.99
+_UNASKED, _MANY_COMPOUNDS = 0.99, 4
 _SHAPE = re.compile(r"(?![ーァィゥェォッャュョン々])[^\W\d_][\w +#./・-]{0,38}[\w+#]")
 # Grammar makes these of any word: 本例 and 両社 point at something; 持ち直し and 厳しさ are no nouns.
 _DERIVED = re.compile(r"^[本当同両全他自各来今][一-鿿]$|[一-鿿][ぁ-ゖ]+$|[さ々]$")
@@ -56,7 +56,9 @@ def find_jargon(vocabulary: Vocabulary, shards: Iterable[Mentions], listed: Keys
     """`listed` holds the keys of the user's own terms, whose familiarity is wanted whatever they score."""
     usage, spellings = _usage(shards, len(vocabulary)), vocabulary.spellings
     jargon = Jargon(np.zeros(len(vocabulary), np.float32), np.full(len(vocabulary), np.nan, np.float32))
-    examined = np.flatnonzero((usage.uses > 1) & ~np.isin(vocabulary.keys, general_keys()))
+    # A word of many compounds, as 膿瘍 is of 肝膿瘍, may seldom stand alone.
+    is_used = (usage.uses > 1) | ((usage.uses > 0) & (usage.documents >= _MANY_COMPOUNDS))
+    examined = np.flatnonzero(is_used & ~np.isin(vocabulary.keys, general_keys()))
     examined = examined[np.argsort(-(usage.alone * usage.uses)[examined], kind="stable")[:_MOST_EXAMINED]]
     examined = examined[[_SHAPE.fullmatch(spellings[term]) is not None for term in examined.tolist()]]
     names = [spellings[term] for term in examined.tolist()]
