@@ -46,8 +46,8 @@ _PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 6
 _PAGE_RELATED = 5
 _MOST_COLUMNS = 12  # that are offered for browsing
 # Of a typical document, in clauses: an answer that short need not judge, and no review is that long.
-_LONGEST_ANSWER, _LONGEST_REVIEW = 3, 60
-_FEWEST_JUDGING = 0.2  # of a review's clauses
+_LONGEST_ANSWER, _LONGEST_REVIEW = 4, 60
+_FEWEST_JUDGING = 0.25  # of a review's clauses
 _LONGEST_TEXT, _LONGEST_CELL = 280, 100  # in examples and previews
 
 

@@ -1,13 +1,11 @@
 // The filters of a search: those that can be chosen, and those in force.
 
 import { h } from "./dom.js";
-import { number, t } from "./language.js";
+import { folded, number, t } from "./language.js";
 import { link, wherePairs } from "./routes.js";
 import { toneFilterName } from "./themes.js";
 
 const SHOWN_CHOICES = 8, SEARCHED_CHOICES = 20;
-
-const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 /** Hides the choices that lack what is typed. */
 function finder(title, items) {

@@ -37,5 +37,8 @@ export const withNodes = (code, parameters) => filled(catalogue[code.slice("web.
 export const t = (code, parameters) => withNodes(code, parameters).join("");
 export const documents = (count) => t("web.document_count", { count });
 
+/** For matching names whatever their case and width. */
+export const folded = (text) => text.normalize("NFKC").toLowerCase();
+
 /** Users' text need not be in the browser's language, and kanji take their shapes from `lang`. */
 export const languageOf = (text) => (/[\u3040-\u30ff\u4e00-\u9fff]/.test(text) ? "ja" : "en");

@@ -1,7 +1,7 @@
 import { get } from "../api.js";
 import { button, dialog, field, fill, form, h, heading, section } from "../dom.js";
 import { correct, nameInput, undoButton } from "../editing.js";
-import { languageOf, listed, number, t } from "../language.js";
+import { folded, languageOf, listed, number, t } from "../language.js";
 import { link } from "../routes.js";
 import { bothSides, themeFigure } from "../themes.js";
 
@@ -18,7 +18,7 @@ const makeTheme = (name, add) => change("themes/edit", { name, add }, t("web.the
 
 /** The server would take a name that is in use for a wish to change that theme, or to merge. */
 function freeName(input, others) {
-  const [name, folded] = [input.value.trim(), (text) => text.normalize("NFKC").toLowerCase()];
+  const name = input.value.trim();
   if (others.some((other) => folded(other) === folded(name))) throw new Error(t("web.theme_exists", { name }));
   return name;
 }
@@ -87,7 +87,7 @@ function editor(theme, others, suggested) {
     h("h3", t("web.in_their_words")), bothSides(theme));
 }
 
-export default async function codebook(params) {
+export default async function codebook(params, view) {
   const [{ themes: { themes } }, undo] = await Promise.all([get("themes"), undoButton()]);
   const names = themes.map(({ name }) => name);
   const theme = themes.find(({ name }) => name === params.get("theme")) ?? themes[0];
@@ -106,11 +106,13 @@ export default async function codebook(params) {
   const entry = ({ name, documents }) =>
     h("li", h("a", { href: link("codebook", { theme: name }), "data-key": `theme ${name}`, "aria-current": name === theme.name && "true" },
       h("span", name), h("span.count", number(documents))));
+  const list = h("nav.facet", { "aria-label": t("web.themes") }, h("ul", themes.map(entry)));
+  // On a phone, the list scrolls within its box.
+  view.mounted = () => (list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2);
   return [
     heading(t("web.edit_themes"), t("web.codebook_lead"),
       h("div.row", undo, button("primary", t("web.new_theme"), () => makeDialog(names), { "data-key": "make" }))),
-    h("div.codebook",
-      h("nav.facet", { "aria-label": t("web.themes") }, h("ul", themes.map(entry))),
+    h("div.codebook", list,
       h("div", theme && editor(theme, names.filter((name) => name !== theme.name), suggested),
         section(t("web.missed_subjects"), null, missed))),
   ];

@@ -6,7 +6,7 @@ import { countOf, nameInput } from "../editing.js";
 import { documents, listed, percent, t } from "../language.js";
 import { go, link, wherePairs } from "../routes.js";
 
-const FIRST_SERIES = 3, OFFERED = 14, CHANCE_SCORE = 2;
+const FIRST_SERIES = 3, OFFERED = 14, CHANCE_SCORE = 2, CLEAR_SCORE = 3;
 
 const behind = (about, where) => link("browse", { about, where: wherePairs(where) });
 
@@ -55,7 +55,8 @@ export default async function compare(params, view) {
   const summary = await get("summary", { by, limit: 6 });
   const column = columns.find(({ name }) => name === summary.by);
   const contrasts = summary.groups.flatMap((group) => group.tags);
-  const leaders = summary.groups.flatMap((group) => group.tags.slice(0, 1)).sort((a, b) => b.score - a.score).map(({ tag }) => tag);
+  const leaders = summary.groups.flatMap((group) => group.tags.slice(0, 1)).filter(({ score }) => score >= CLEAR_SCORE)
+    .sort((a, b) => b.score - a.score).map(({ tag }) => tag);
   const suggested = [...new Set([...leaders.slice(0, column?.kind === "date" ? 2 : 8), ...tags.map(({ label }) => label)])].slice(0, OFFERED);
   const chosen = params.has("tag") ? params.getAll("tag").slice(0, MOST_SERIES) : suggested.slice(0, FIRST_SERIES);
   const ordinary = summary.groups.filter((group) => !group.tags.length);

@@ -12,7 +12,7 @@ const LEADERS = 3;
 const PERIODS = ["day", "week", "month", "quarter", "year"];
 
 /** The first few items, and the rest behind a line that opens them. */
-const folded = (selector, items, first) => [
+const firstFew = (selector, items, first) => [
   h(selector, items.slice(0, first)),
   items.length > first && h("details", { "data-key": selector },
     h("summary", t("web.more_choices", { count: items.length - first })), h(selector, items.slice(first))),
@@ -36,7 +36,7 @@ function balance({ themes, other }) {
       h("a.name", { href: counted(theme, "documents") }, h("span", theme.name), h("span.count", number(theme.documents))), wing(theme, "praise"));
   return h("div.panel",
     h("div.wings", h("b.negative", measureName("complaints")), h("span.note", t("web.theme_and_mentions")), h("b.positive", measureName("praise"))),
-    folded("ol.balance", themes.map(row), FIRST_THEMES),
+    firstFew("ol.balance", themes.map(row), FIRST_THEMES),
     other.documents > 0 && h("p.note", h("a", { href: counted(other, "complaints") }, t("web.other_complaints", { count: other.documents }))));
 }
 
@@ -53,7 +53,7 @@ function findingList(tables) {
     h(`li.${tone ?? "neutral"}`, h("a", { href: link("browse", { theme, tone, where: wherePairs(where) }) }, text, " ", h("span.count", documents(count))));
   if (!tables.length) return h("p.empty", t("web.nothing_to_compare_lead"));
   return [
-    ranked.length ? folded("ul.findings", ranked.map(item), FIRST_FINDINGS) : h("p.empty", t("web.no_findings")),
+    ranked.length ? firstFew("ul.findings", ranked.map(item), FIRST_FINDINGS) : h("p.empty", t("web.no_findings")),
     h("p.note", t("web.findings_scope", { columns: listed(tables.map(({ by }) => by)) })),
   ];
 }
@@ -90,7 +90,7 @@ function quoted({ themes, other }, measure) {
   const cards = themes.filter((theme) => theme.documents > 0).toSorted((a, b) => b[measure] - a[measure])
     .map((theme) => card(theme, h("span.note.words", listed(theme.words.slice(0, 8))), bothSides(theme)));
   if (other.documents) cards.push(card(other, h("span.note", t("web.other_note")), voices(other, "negative")));
-  return folded("ol.voices", cards, FIRST_QUOTED);
+  return firstFew("ol.voices", cards, FIRST_QUOTED);
 }
 
 /** A period that does not suit the dates is reported beside its control, over the automatic one. */
