@@ -264,10 +264,12 @@ def test_a_few_words_among_much_english_are_read_right(table_of, word, encoding)
     assert texts(table_of("a.txt", "\n".join(lines).encode(encoding))) == lines
 
 
-@pytest.mark.parametrize("word", ["ｻﾄｳ ﾊﾅｺ", "ｽｽﾞｷ"])
-def test_an_unclear_encoding_is_refused(table_of, word):
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("ｻﾄｳ ﾊﾅｺ", "cp932"), ("ｽｽﾞｷ", "cp932"), ("Müller", "euc-jp"), ("ｲﾔﾎﾝ", "euc-jp")]
+)
+def test_an_unclear_encoding_is_refused(table_of, word, encoding):
     with pytest.raises(InputError, match="--encoding"):
-        table_of("a.csv", f"name,text\n{word},The room was clean\n".encode("cp932"))
+        table_of("a.csv", f"name,text\n{word},The room was clean\n".encode(encoding))
 
 
 def test_old_parquet_timestamps_keep_far_dates(table_of):

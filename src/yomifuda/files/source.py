@@ -40,7 +40,8 @@ PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone woul
 SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
 _ESCAPE = b"\x1b"  # ISO-2022-JP is ASCII with these
 ENCODING_LEAD = 2  # an encoding is taken if it is this many times as likely as any other that fits
-_LEAST_CONFIDENCE = {"cp1252": 0.0005, "euc_jis_2004": 0.011}  # half-width kana in cp932 score less as these
+_EUC = "euc_jis_2004"
+_LEAST_CONFIDENCE = {"cp1252": 0.0005, _EUC: 0.011}  # half-width kana in cp932 score less as these
 
 
 def choose_encoding(
@@ -64,6 +65,8 @@ def choose_encoding(
         )
         found, confidence = best["encoding"] or "utf-8", best["confidence"]
         rivals = [other["encoding"] for other in others if ENCODING_LEAD * other["confidence"] > confidence]
+        if confidence < _LEAST_CONFIDENCE[_EUC]:  # it scores its accents and half-width kana next to nothing
+            rivals += [other["encoding"] for other in others if other["encoding"] == _EUC]
         if rivals or confidence < _LEAST_CONFIDENCE.get(found, 0):
             cause = Message("files.unclear_encoding", one=found, other=next(iter(rivals), "cp932"))
             raise InputError("files.at", place=name, cause=cause)
