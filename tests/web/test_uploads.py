@@ -186,6 +186,18 @@ def test_starting_again_keeps_the_old_collection_and_the_readers_answers(owner, 
     assert len(list(tmp_path.glob("*.yomifuda"))) == 2
 
 
+def test_going_back_does_not_bring_back_a_deleted_reader(owner):
+    served = owner.app.state.workspace.collection
+    for reader in ("stays", "goes"):
+        served.add_reader(reader)
+    links = served.reader_tokens()
+    send(owner, "a.csv", TABLE)
+    build(owner, "本文", start_again=True)
+    served.delete_reader("goes")
+    finished(owner, "return", {"file": owner.get("/api/upkeep").json()["kept"][0]["file"]})
+    assert served.reader_tokens() == {"stays": links["stays"]}
+
+
 def test_a_refit_names_the_labels_that_it_lost(owner):
     topics = owner.get("/api/overview").json()["topics"]
     for topic in topics:

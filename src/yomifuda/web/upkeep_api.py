@@ -80,6 +80,6 @@ def refit(
 
 
 @router.post("/return", status_code=202)
-def go_back(workspace: OwnersWorkspace, file: Annotated[str, Body(embed=True)]) -> None:
+def go_back(workspace: OwnersWorkspace, collection: Editable, file: Annotated[str, Body(embed=True)]) -> None:
     """Start going back to a kept collection. The present one is kept in its turn."""
-    workspace.start_return(file)
+    workspace.start_return(collection, file)

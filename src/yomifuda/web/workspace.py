@@ -222,13 +222,15 @@ class Workspace:
                     found.append(Kept(path.name, datetime.strptime(name[1], _STAMP).isoformat(), len(old)))
         return found
 
-    def start_return(self, file: str) -> None:
+    def start_return(self, served: Collection, file: str) -> None:
         """A kept collection and the served one change places."""
         if file not in [each.file for each in self.kept()]:
             raise InputError("web.not_kept", file=file)
 
         def go_back() -> list[str]:
             with Collection.load(path := self.path.with_name(file)) as old:
+                for reader in old.readers().keys() - served.readers().keys():
+                    old.delete_reader(reader)  # or a link that was taken away would work again
                 remarks = [Message("web.returned", count=len(old)), *self._install(old, may_replace=True)]
                 if old.readers():
                     remarks.append(Message("web.earlier_links"))
