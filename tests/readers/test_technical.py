@@ -4,7 +4,7 @@ from yomifuda import pipeline
 from yomifuda.core.documents import Document
 from yomifuda.core.settings import Settings
 from yomifuda.readers.familiarity import familiarity
-from yomifuda.readers.technical import find_jargon
+from yomifuda.readers.technical import EVERYDAY, find_jargon
 from yomifuda.text.listed import term_keys
 
 JAPANESE = """kubeletは会社の設定を読みます。kubeletが止まる可能性があります。
@@ -56,6 +56,10 @@ def test_a_rare_word_of_many_compounds_is_a_term():
 
 def test_a_word_shortened_by_a_number_is_not_as_familiar_as_its_letters():
     assert familiarity(["i18n", "k8s"], "ja").max() < 3
+
+
+def test_a_polite_prefix_makes_no_word_rare():
+    assert familiarity(["お店", "お部屋", "ご注文"], "ja").min() > EVERYDAY
 
 
 def test_a_collection_may_have_no_technical_term():

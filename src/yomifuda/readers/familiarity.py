@@ -11,13 +11,14 @@ from yomifuda.core.arrays import Floats
 UNSEEN = 1.0  # where the lists end
 _JOIN, _LONE_CHARACTER, _COMMON_CHARACTER = 0.7, 0.7, 4.6
 _LATIN_WORD = re.compile(r"[A-Za-z][0-9]+[a-z]|[A-Z]+(?![a-z])|[A-Z]?[a-zß-ɏ]+")  # i18n is one word
+_POLITE = re.compile("^[おご](?=[一-鿿])")  # the lists have お店 as 店
 _RUN = re.compile(r"[!-ɏ]+|[^ -ɏ・]+")
 
 
 def familiarity(terms: Sequence[str], language: str) -> Floats:
     """In Zipf units: 3 is once in a million words. An English word may be rare in Japanese."""
     table = _table(language)
-    return np.array([_of_term(term, table) for term in terms], np.float32)
+    return np.array([_of_term(_POLITE.sub("", term), table) for term in terms], np.float32)
 
 
 @cache
