@@ -10,16 +10,20 @@ from playwright.sync_api import expect, sync_playwright
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE = 30_000  # milliseconds
+PROGRAM = os.environ.get("TEST_BROWSER", "chromium")  # or firefox-esr
 
 
 # Playwright runs an event loop in this thread, so it must stop before other tests start theirs.
 @pytest.fixture(scope="module")
 def browser():
-    if (program := shutil.which("chromium")) is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need chromium on PATH")
+    if (program := shutil.which(PROGRAM)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the browser tests need {PROGRAM} on PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        if PROGRAM.startswith("firefox"):  # this channel drives a stock build, through WebDriver BiDi
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @contextmanager
