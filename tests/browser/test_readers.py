@@ -188,17 +188,21 @@ def test_a_readers_hit_opens_in_a_new_tab_as_that_reader_and_in_no_other_browser
 
 def test_the_owner_tries_a_link_or_a_wrong_one_and_is_still_the_owner(owner):
     address, team = add_reader(owner, "試す人"), owner.url
-    for leave in (owner.go_back, link(owner, "管理者の画面へ").click):
-        owner.goto(address)
+
+    def follow(target):  # Firefox's driver waits in vain when only the fragment changes
+        owner.evaluate("target => { location.href = target }", target)
+
+    for leave in (lambda: owner.evaluate("history.back()"), link(owner, "管理者の画面へ").click):
+        follow(address)
         expect(owner.locator(".who")).to_have_text("試す人")
         expect(link(owner, "チーム")).to_have_count(0)
         leave()
         expect(owner.get_by_label("追加する読者の名前")).to_be_visible()
-    owner.goto(f"{address}x")
+    follow(f"{address}x")
     expect(owner.get_by_role("heading", name="このリンクは使えません")).to_be_visible()
     expect(new_tab(owner, team).get_by_label("追加する読者の名前")).to_be_visible()
 
-    owner.goto(team)
+    follow(team)
     button(owner, "このブラウザーからリンクを消す").click()
     expect(owner.get_by_role("heading", name="このリンクは使えません")).to_be_visible()
 
