@@ -68,7 +68,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_output(expected, reviews
         os.close(terminal)
         shown = b""
         try:
-            while b"/1,000,000" not in shown:
+            while b"0/8" not in shown:
                 shown += os.read(screen, 4096)
         finally:
             process.send_signal(signal.SIGINT)

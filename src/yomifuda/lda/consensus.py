@@ -42,6 +42,7 @@ def fit_consensus(
     sweeps = iterations or int(np.clip(_DRAWS / max(len(sample.term_ids), 1), _LEAST_SWEEPS, _MOST_SWEEPS))
     options = {"topics": topics, "alpha": alpha, "beta": beta, "iterations": sweeps}
     seeds, chains = [key_for(seed, chain) for chain in range(_CHAINS)], []
+    progress(Message("lda.finding_topics"), 0, _CHAINS)
     for counts in executor.map(_run_chain, (sample, options), seeds):
         chains.append(_scaled(np.sqrt(counts, dtype=np.float64)))
         progress(Message("lda.finding_topics"), len(chains), _CHAINS)
