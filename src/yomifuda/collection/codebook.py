@@ -37,9 +37,7 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
         found = suggestions(sample, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
         return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
 
-    words, missed = snapshot.remember_latest(
-        "suggestions", (_themes(snapshot), int(snapshot.alive.sum())), gather
-    )
+    words, missed = snapshot.remember_beyond_edits("suggestions", _themes(snapshot), gather)
     rejected = snapshot.fact("rejected_words")
     return ThemeSuggestions(
         {name: [word for word in own if word not in rejected.get(name, ())] for name, own in words.items()},
