@@ -5,6 +5,9 @@ glossary, a listed term and 4 topics. Then n1 was added, r002 replaced, r004 rem
 banned and another merged, and the reader aki gave two answers. format-1-scores holds what that release
 made of the other sample reviews with it. format-1-published holds 30 reviews under term-score, two of them
 with the own tag 要確認, and two tags merged into a new name.
+
+format-2 holds the first 60 shop reviews, with own tags, a glossary and a listed term. Then n1 was added, s002
+replaced and s004 removed, and it was given the edits, the definition and the answers that its tests name.
 """
 
 import gzip
@@ -120,3 +123,45 @@ def test_it_gets_themes(released):
     theme = released.themes().themes[0]
     assert theme.documents == released.count(theme=theme.name) > 1
     assert released.delete_theme(theme.name) == theme.documents
+
+
+@pytest.fixture(params=["as it is", "indexed again"])
+def second(old, request, monkeypatch):
+    old.write_bytes(unpacked("format-2.yomi"))
+    if request.param == "indexed again":
+        monkeypatch.setitem(schema.key_versions(), "dictionary", "a later one")
+    with yomifuda.load(old) as collection:
+        yield collection
+
+
+def test_format_2_gives_back_every_row(second, tmp_path):
+    """A changed analyser may move the themes of a few, but no tag."""
+    expected = unpacked("format-2.jsonl")
+    assert rows_of(second, tmp_path) == re.sub(rb', "auto_themes": .*', b"}", expected)
+    assert len(set(expected.splitlines()) - set((tmp_path / "out.jsonl").read_bytes().splitlines())) <= 6
+
+
+def test_format_2_keeps_what_people_made(second):
+    assert second.rules() == (["サイト"], {"値段": ["価格"]})
+    assert second.codebook()["お金"] == ["お金", "値段", "価格"]
+    assert "濃厚" not in second.suggest_themes().words["味"]
+    assert (second.get("s005").tags, second.get("s005").topic) == (["味", "要確認"], "名前を変えた")
+    assert second.themes_of("s005").complaints == ["量", "箱"]
+    assert second.shared_columns() == ["product"]
+    assert second.readers() == {"aki": {"焙煎": False, "酸味": False, "送料": True}}
+    assert [gloss.definition for gloss in second.explain("焙煎と酸味", "aki")] == [
+        "豆を煎ること。",
+        "すっぱさ。",
+    ]
+    assert [second.undo().kind for _ in second.edits()] == "document theme theme theme tag tag topic".split()
+    assert second.rules() == ([], {}) and "お金" not in second.codebook()
+
+
+def test_format_2_answers_grows_and_refits(second):
+    assert second.search("焙煎 苦い", reader="aki")[0].id == "n1"
+    assert sum(group.documents for group in second.themes("date").groups) == 60
+    assert second.summary().tags[0].tag == "味"
+    assert second.add([second.get("s003").fields, {"id": "n2", "text": "価格が高い。"}])[:3] == (1, 0, 1)
+    assert "値段" in second.get("n2").tags
+    second.refit()
+    assert second.themes_of("n2").complaints == ["お金"]
