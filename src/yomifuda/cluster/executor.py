@@ -143,7 +143,7 @@ class DaskExecutor:
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         # Tasks, unlike scattered data, are run again by Dask when their worker is lost.
-        name, ahead = secrets.token_hex(8), 2 * sum(self.workers().values())
+        name, ahead = secrets.token_hex(8), 2 * self.thread_count()
         common = self.submit(bytes, tasks.pack(shared))
         pending: deque[Any] = deque()
         try:
@@ -156,6 +156,13 @@ class DaskExecutor:
         finally:
             pending.clear()  # which cancels them
             self.forget(name)
+
+    def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
+        with self._talking():
+            return list(self._client.run(work, shared, on_error="ignore").values())  # one may have just died
+
+    def thread_count(self) -> int:
+        return sum(self.workers().values())
 
     def group(self, most: int) -> WorkerGroup:
         if self.losses >= _MOST_LOSSES:

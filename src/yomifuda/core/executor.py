@@ -78,6 +78,11 @@ class Executor(Protocol):
     ) -> Iterator[Result]:
         """In order, reading only a little ahead. `work` is a pure function at the top level of a module."""
 
+    def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
+        """What a quick `work` gives on each worker's machine."""
+
+    def thread_count(self) -> int: ...
+
     def group(self, most: int) -> WorkerGroup: ...
 
 
@@ -89,6 +94,12 @@ class Threads:
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         return thread_map(partial(work, shared), items, self._workers)
+
+    def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
+        return [work(shared)]
+
+    def thread_count(self) -> int:
+        return self._workers
 
     def group(self, most: int) -> WorkerGroup:
         return _Alone(self._workers)
