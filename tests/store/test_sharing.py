@@ -1,6 +1,7 @@
 """Several readers and writers of one file."""
 
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,6 +22,46 @@ def test_during_a_write_readers_see_the_old_state_and_writers_are_told(path, ori
             for write in (lambda: second.remove("r001"), lambda: third.save(path, overwrite=True)):
                 with pytest.raises(StoreError, match="another program"):
                     write()
+
+
+def test_an_answer_outwaits_any_writer(path, monkeypatch, caplog):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    with yomifuda.load(path) as collection, ThreadPoolExecutor(1) as pool:
+        with collection._store.transaction():
+            answering = pool.submit(collection.answer, "aki", {"花粉": True})
+            while "will be saved" not in caplog.text and not answering.done():
+                time.sleep(0.01)
+        answering.result()
+        assert collection.readers() == {"aki": {"花粉": True}}
+
+
+@pytest.mark.parametrize(
+    ("change", "fits"),
+    [
+        (lambda other: other.answer("aki", {"花粉": True}), 1),
+        (lambda other: other.edit_theme("重さ", add="重い"), 1),
+        (lambda other: other.edit_document("r001", add="要確認"), 1),
+        (lambda other: other.add([{"id": "new", "text": "充電の音"}]), 2),
+        (lambda other: other.remove("r001"), 2),
+        (lambda other: other.ban("音"), 2),
+        (lambda other: other.rename_topic(1, "名前"), 2),
+    ],
+)
+def test_a_change_during_a_refit_counts_as_made_before_it(path, tmp_path, state, monkeypatch, change, fits):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    endings = []
+
+    def interrupt(stage, *_):
+        if stage.code == "collection.saving":
+            endings.append(endings or change(other))
+
+    with yomifuda.load(shutil.copyfile(path, tmp_path / "in turn")) as in_turn:
+        change(in_turn)
+        in_turn.refit()
+        with yomifuda.load(path) as collection, yomifuda.load(path) as other:
+            collection.refit(progress=interrupt)
+            assert (other.readers(), other.themes()) == (in_turn.readers(), in_turn.themes())
+        assert (len(endings), state(path)) == (fits, state(in_turn.path))
 
 
 def test_threads_share_a_collection(path):

@@ -83,8 +83,7 @@ class Collection:
 
     def upgrade(self) -> None:
         """Bring the file up to this release now, as its first change would."""
-        with self._store.transaction(changes_state=False):
-            pass
+        self._store.upgrade()
 
     @property
     def path(self) -> Path | None:
@@ -204,10 +203,13 @@ class Collection:
         from yomifuda.collection import ingest
 
         require_known(options, FitOptions)
-        with self._store.writing() as snapshot:
+
+        def learn(snapshot: Snapshot) -> results.Refitted:
             earlier = replace(snapshot.settings, method=method or snapshot.settings.method)
             settings = settings_of({**options, "codebook": codebook}, earlier, snapshot.vocabulary)
             return ingest.refit(snapshot, settings, new_themes, progress)
+
+        return self._store.refit(learn)
 
     # Corrections
 
@@ -577,7 +579,7 @@ class Collection:
         """Record whether a reader, who may be new, knows these terms. None takes an answer back."""
         with self._reading() as snapshot:  # one within a write starts with nothing cached
             listed = snapshot.listed_terms
-        with self._store.transaction(changes_state=False) as connection:
+        with self._store.transaction(changes_state=False, lock="patiently") as connection:
             readers.record_answers(connection, listed, reader, answers)
 
     def explain(self, text: str, reader: str, *, page: str | int | None = None) -> list[results.Gloss]:

@@ -1,5 +1,6 @@
 """Connections, transactions and copies. A write happens whole or not at all, and never holds up a reader."""
 
+import logging
 import os
 import secrets
 import sqlite3
@@ -9,6 +10,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
+from typing import Literal
 from urllib.parse import quote
 
 from yomifuda.core.errors import StoreError
@@ -19,6 +21,8 @@ from yomifuda.store.errors import UnreadableError, busy_error, damaged_error, st
 
 WAIT_SECONDS = 30  # for another writer
 _LAST_SECONDS = 2  # for other threads to give back their connections, when the process ends
+# When a write takes the lock: within `WAIT_SECONDS`, however long that takes, or when its caller does.
+Lock = Literal["now", "patiently", "later"]
 _databases: "weakref.WeakSet[Database]" = weakref.WeakSet()
 _is_ending = threading.Event()
 
@@ -47,7 +51,7 @@ class Database:
         return connection
 
     @contextmanager
-    def transaction(self, writes: bool = False) -> Iterator[sqlite3.Connection]:
+    def transaction(self, writes: bool = False, lock: Lock = "now") -> Iterator[sqlite3.Connection]:
         """A read within another transaction of this thread is part of that one."""
         if getattr(self._local, "connection", None) is not None:
             if writes:
@@ -55,7 +59,10 @@ class Database:
             yield self.connection
             return
         with self.borrowed() as connection:
-            connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if writes and lock != "later":
+                self._lock(connection, is_patient=lock == "patiently")
+            else:
+                connection.execute("BEGIN")
             self._local.connection, self._local.writes = connection, writes
             try:
                 yield connection
@@ -65,6 +72,16 @@ class Database:
                 connection.rollback()
             if writes:
                 fold_log(connection)
+
+    def _lock(self, connection: sqlite3.Connection, is_patient: bool) -> None:
+        while True:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if not is_patient or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise
+                logging.getLogger("yomifuda").warning(Message("store.waiting", name=self.name))
 
     @property
     def is_writing(self) -> bool:

@@ -13,9 +13,10 @@ from yomifuda.core.errors import StoreError
 from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.messages import Message
 from yomifuda.store import answers, schema
-from yomifuda.store.database import Database, require_room, save_copy
+from yomifuda.store.database import Database, Lock, require_room, save_copy
 from yomifuda.store.errors import UnreadableError
-from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.snapshot import Snapshot, Value
+from yomifuda.store.staging import Stage
 from yomifuda.store.values import get_fact, renew, set_fact
 
 
@@ -89,9 +90,9 @@ class Store:
             yield snapshot
 
     @contextmanager
-    def transaction(self, changes_state: bool = True) -> Iterator[Connection]:
+    def transaction(self, changes_state: bool = True, lock: Lock = "now") -> Iterator[Connection]:
         """It upgrades the store first, if need be. Answers leave the state, and its caches, alone."""
-        with self.database.transaction(writes=True) as connection:
+        with self.database.transaction(writes=True, lock=lock) as connection:
             if not self._is_current(connection):
                 self._upgrade(connection)
             yield connection
@@ -104,6 +105,22 @@ class Store:
         with self.transaction(), self.reading() as snapshot:
             snapshot.slots  # noqa: B018 - read before any slot is added
             yield snapshot
+
+    def upgrade(self) -> None:
+        with self.transaction(changes_state=False):
+            pass
+
+    def refit(self, learn: Callable[[Snapshot], Value]) -> Value:
+        """Others may write while it learns. It starts again if they change what it learns from."""
+        while True:
+            self.upgrade()  # and a file that cannot be written is refused before the work
+            with self.database.transaction(writes=True, lock="later") as connection:
+                stage = Stage(connection)
+                with self.reading() as snapshot:
+                    result = learn(snapshot)
+                if stage.publish():
+                    renew(connection, "state")
+                    return result
 
     def _is_current(self, connection: Connection) -> bool:
         if schema.format_version(connection, self.database.name) < schema.FORMAT_VERSION:
@@ -123,8 +140,8 @@ class Store:
         """Reading never changes a file's format, so an old or read-only store is read through a copy."""
         with self._upgrading:
             if self.database.is_writable and not is_old_format:
-                with self.transaction(changes_state=False):
-                    return self
+                self.upgrade()
+                return self
             if (stand_in := self._stand_in) is None or stand_in[0] != marks:
                 code = "store.old_format" if is_old_format else "store.old_index"
                 logging.getLogger("yomifuda").warning(Message(code, name=self.database.name))

@@ -19,12 +19,17 @@ FORMAT_VERSION = 2
 # Raise this whenever a text gives other keys, postings or clauses than before. Stores then index again.
 ANALYSER_VERSION = 1
 
-_TABLES = """
+LEARNED_TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE arrays (
     name TEXT NOT NULL, part INTEGER NOT NULL, type TEXT NOT NULL, shape TEXT NOT NULL,
     checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (name, part)
 );
+CREATE TABLE postings (key INTEGER NOT NULL, first_slot INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE UNIQUE INDEX postings_by_key ON postings (key, first_slot);
+CREATE TABLE phrases (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
+"""
+_GIVEN_TABLES = """
 CREATE TABLE documents (
     position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT NOT NULL, own_tags TEXT NOT NULL,
     text TEXT NOT NULL, row BLOB NOT NULL, checksum INTEGER NOT NULL
@@ -32,14 +37,11 @@ CREATE TABLE documents (
 CREATE TABLE cells (
     name TEXT NOT NULL, position INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (name, position)
 ) WITHOUT ROWID;
-CREATE TABLE postings (key INTEGER NOT NULL, first_slot INTEGER NOT NULL, data BLOB NOT NULL);
-CREATE UNIQUE INDEX postings_by_key ON postings (key, first_slot);
 CREATE TABLE readers (name TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE) WITHOUT ROWID;
 CREATE TABLE answers (
     number INTEGER PRIMARY KEY AUTOINCREMENT, reader TEXT NOT NULL, term TEXT NOT NULL,
     known INTEGER NOT NULL, UNIQUE (reader, term)
 );
-CREATE TABLE phrases (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 """
 
 
@@ -168,7 +170,7 @@ def key_versions() -> dict[str, str]:
 def create(connection: sqlite3.Connection) -> None:
     connection.executescript(
         f"""PRAGMA page_size = 16384; PRAGMA application_id = {APPLICATION_ID};
-        PRAGMA user_version = {FORMAT_VERSION}; {_TABLES}"""
+        PRAGMA user_version = {FORMAT_VERSION}; {LEARNED_TABLES} {_GIVEN_TABLES}"""
     )
 
 
