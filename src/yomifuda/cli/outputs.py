@@ -12,11 +12,10 @@ import click
 from yomifuda.cli.console import progress_bar, reporting, say
 from yomifuda.cli.inputs import open_store
 from yomifuda.cli.options import FILE, json_option, together
-from yomifuda.core.documents import DocumentTags
 from yomifuda.core.errors import OptionError
 from yomifuda.files import json_format
 from yomifuda.files.output import OutputFile
-from yomifuda.files.rows import Layout, Row, TaggedRows, one_row_per_tag
+from yomifuda.files.rows import Layout, TaggedRows, counting, one_row_per_tag
 from yomifuda.files.source import Source
 from yomifuda.messages import Message
 
@@ -63,11 +62,9 @@ def write_tagged(
     """Write the `count` rows, then the summary. `read_rows` is called once for each destination."""
     outcomes: Counter[str] = Counter()
 
-    def counted() -> Iterator[tuple[Row, DocumentTags]]:
+    def counted() -> TaggedRows:
         outcomes.clear()
-        for row, result in read_rows():
-            outcomes[result.why_untagged] += 1
-            yield row, result
+        return counting(read_rows(), outcomes)
 
     def shaped(rows: TaggedRows) -> TaggedRows:
         return one_row_per_tag(rows) if outputs.row_per_tag else rows

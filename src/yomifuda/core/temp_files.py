@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+_TRIES = 3  # a worker may add a file to a folder while it is being emptied
 _paths: set[Path] = set()
 
 
@@ -15,8 +16,9 @@ def track(path: Path) -> Path:
 
 
 def discard(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
+    for _ in range(_TRIES):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
         path.unlink()
     _paths.discard(path)

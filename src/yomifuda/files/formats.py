@@ -1,6 +1,6 @@
 """Which format a file name stands for. A new format is one module and one entry here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from yomifuda.files import csv_format, json_format, parquet_format
 from yomifuda.files.header import NumberedCells
 from yomifuda.files.rows import Layout, Row, TaggedRows
-from yomifuda.files.source import Source, is_gzipped
+from yomifuda.files.source import Source, Span, is_gzipped
 from yomifuda.messages import Message
 
 
@@ -21,6 +21,9 @@ class Format(NamedTuple):
     )
     is_text: bool = True
     has_sheets: bool = False
+    # For a format whose spans can be read, and whose parts written, on several machines.
+    cut: Callable[[Source, int], list[Span]] | None = None
+    join: Callable[[IO[bytes], Sequence[Path]], None] | None = None
 
 
 def _workbook_grid(source: Source) -> Iterator[NumberedCells]:
@@ -47,7 +50,9 @@ def _write_workbook(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:
 
 TEXT = Format(csv_format.read_text, grid=csv_format.read_grid)
 XLSX = Format(_read_workbook, _write_workbook, _workbook_grid, is_text=False, has_sheets=True)
-_JSON_LINES = Format(json_format.read_lines, json_format.write_lines)
+_JSON_LINES = Format(
+    json_format.read_lines, json_format.write_lines, cut=json_format.cut_lines, join=json_format.join_lines
+)
 FORMATS = {
     ".csv": Format(csv_format.read, csv_format.write, csv_format.read_grid),
     ".tsv": Format(
@@ -61,7 +66,13 @@ FORMATS = {
     ".jsonl": _JSON_LINES,
     ".ndjson": _JSON_LINES,
     ".json": Format(json_format.read),
-    ".parquet": Format(parquet_format.read, parquet_format.write, is_text=False),
+    ".parquet": Format(
+        parquet_format.read,
+        parquet_format.write,
+        is_text=False,
+        cut=parquet_format.cut,
+        join=parquet_format.join,
+    ),
     ".txt": TEXT,
 }
 UNKNOWN_FORMAT = Message("files.endings", endings=list(FORMATS))

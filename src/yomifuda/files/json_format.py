@@ -1,14 +1,17 @@
 """JSON and JSON Lines, read a piece at a time."""
 
+import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.rows import DECODER, JsonRow, Layout, Row, TaggedRows, to_json
-from yomifuda.files.source import LONGEST_ROW, Source, open_text, text_lines, too_deep
+from yomifuda.files.source import LONGEST_ROW, Source, Span, open_text, text_lines, too_deep
 from yomifuda.messages import Message
 
 CHUNK_CHARACTERS = 1 << 16
@@ -81,12 +84,37 @@ def read(source: Source) -> Iterator[Row]:
 
 
 def read_lines(source: Source) -> Iterator[Row]:
-    if _ARRAY.match(next(text_lines(source), "")):  # JSON, saved under this name
+    if not source.span and _is_array(source):
         yield from read(source)
         return
     for number, line in enumerate(text_lines(source), 1):
-        if content := line.strip().removeprefix("\ufeff"):  # concatenated files have a BOM each
+        if content := line.strip().lstrip("\ufeff").lstrip():  # concatenated files have a BOM each
             yield JsonRow(partial(source.place, number), content.encode())
+
+
+def _is_array(source: Source) -> bool:
+    """Whether it is JSON, saved under the name of JSON Lines."""
+    return bool(_ARRAY.match(next(text_lines(source), "")))
+
+
+def cut_lines(source: Source, size: int) -> list[Span]:
+    """Of about `size` bytes each. There are none if a line feed's byte does not safely end a row."""
+    if _is_array(source) or not codecs.lookup(source.found.encoding or "").name.startswith("utf-8"):
+        return []
+    spans, start, end = [], 0, source.current_version().size
+    with source.open() as file:
+        while start < end:
+            file.seek(start + size)
+            if len(file.readline(LONGEST_ROW)) == LONGEST_ROW:
+                return []
+            spans.append(Span(start, start := min(file.tell(), end)))
+    return spans
+
+
+def join_lines(file: IO[bytes], parts: Iterable[Path]) -> None:
+    for path in parts:
+        with path.open("rb") as part:
+            shutil.copyfileobj(part, file)
 
 
 def write_lines(file: IO[bytes], layout: Layout, rows: TaggedRows) -> None:

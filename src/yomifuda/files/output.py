@@ -73,8 +73,8 @@ class _Destination:
             raise self._error(Message("files.read_only"))
 
     @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
-        with self._naming_os_errors(), replacing(self._target) as file:
+    def _open(self, part: Path | None = None) -> Iterator[IO[bytes]]:
+        with self._naming_os_errors(), replacing(part or self._target) as file:
             yield file
 
     @contextmanager
@@ -127,18 +127,48 @@ class OutputFile(_Destination):
         why: bool = False,
         origin: Source | None = None,
         themes: bool = False,
+        part: Path | None = None,
     ) -> list[str]:
-        """Returns what could not be kept. `origin` is the file that the rows are all of, in its order."""
+        """Returns what could not be kept. `origin` is the file that the rows are all of, in its order.
+
+        With `part`, the rows go there, to be joined with others.
+        """
         layout = Layout(headings, why, origin, themes)
         if origin:
             layout.found = origin.found
-            layout.origin = origin if format_of(origin.path) is self._format else None
-        with self._open() as file, ExitStack() as stack:
+            layout.origin = origin if format_of(origin.path) is format_of(self.path) else None
+        with self._open(part) as file, ExitStack() as stack:
             if is_gzipped(self.path):
                 compressed = gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)
                 file = cast(IO[bytes], stack.enter_context(compressed))
             self._write(file, layout, rows)
         return layout.losses
+
+    @property
+    def can_be_joined(self) -> bool:
+        return self._format.join is not None and not is_gzipped(self.path)
+
+    @contextmanager
+    def folder_for_parts(self) -> Iterator[Path]:
+        """Beside the output, and private, as the output itself may be."""
+        with temporary(_partial_beside(self._target)) as folder:
+            with self._naming_os_errors():
+                folder.mkdir(0o700)
+            yield folder
+
+    @contextmanager
+    def replacement(self) -> Iterator[Path]:
+        """An empty file, for any machine to `join` parts in. It becomes the output when the block ends."""
+        with self._open() as file:
+            yield Path(file.name)
+
+    def join(self, parts: Sequence[Path], replacement: Path) -> None:
+        """It makes no file and empties none, so a worker that was given up on can do no harm."""
+        assert self._format.join
+        with self._naming_os_errors(), replacement.open("r+b", BUFFER_BYTES) as file:
+            self._format.join(file, parts)
+            file.flush()
+            os.fsync(file.fileno())
 
     def write_cells(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """A plain table, with no results added."""

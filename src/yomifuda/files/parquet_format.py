@@ -1,17 +1,21 @@
 """Parquet. From Parquet to Parquet the columns keep their types; from other formats they are text."""
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice, pairwise
+from pathlib import Path
 from typing import IO, Any
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.columns import distinct_names
 from yomifuda.files.rows import RESULT_COLUMNS, Layout, Row, TaggedRows
-from yomifuda.files.source import LARGEST_ROW_GROUP, Source, unreadable
+from yomifuda.files.source import LARGEST_ROW_GROUP, Source, Span, unreadable
 
 READ_ROWS = 256
 WRITTEN_ROWS = 8192
+MOST_SPANS_IN_GROUP = 32  # to reach a span, all that precedes it in its row group is unpacked
 
 
 def read(source: Source) -> Iterator[Row]:
@@ -25,9 +29,12 @@ def read(source: Source) -> Iterator[Row]:
         for values in zip(*columns, strict=True):
             number += 1
             yield Row(partial(source.place, number), dict(zip(names, values, strict=True)))
+    source.found.length = number
 
 
-def _batches(source: Source, size: int) -> Iterator[Any]:
+@contextmanager
+def _opened(source: Source) -> Iterator[tuple[Any, list[Any]]]:
+    """A reader, and what is recorded of each row group."""
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -35,12 +42,49 @@ def _batches(source: Source, size: int) -> Iterator[Any]:
         try:
             # Spark's and Hive's old timestamps would wrap round outside 1677 to 2262 as nanoseconds.
             reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="us")
-            for group in map(reader.metadata.row_group, range(reader.num_row_groups)):
-                if group.total_byte_size > LARGEST_ROW_GROUP:
-                    raise InputError("files.large_row_group", name=source.name, most=LARGEST_ROW_GROUP >> 30)
-            yield from reader.iter_batches(size, use_threads=False)
+            groups = list(map(reader.metadata.row_group, range(reader.num_row_groups)))
+            if any(group.total_byte_size > LARGEST_ROW_GROUP for group in groups):
+                raise InputError("files.large_row_group", name=source.name, most=LARGEST_ROW_GROUP >> 30)
+            yield reader, groups
         except pa.ArrowException as error:
             raise unreadable(source.name, error) from None
+
+
+def _batches(source: Source, size: int) -> Iterator[Any]:
+    with _opened(source) as (reader, groups):
+        starts = [0, *accumulate(group.num_rows for group in groups)]
+        start, stop, _ = source.span or Span(0, starts[-1])
+        first = bisect_right(starts, start) - 1
+        at = starts[first]
+        for batch in reader.iter_batches(size, range(first, bisect_left(starts, stop)), use_threads=False):
+            if at + len(batch) > start:
+                yield batch[max(0, start - at) : stop - at]
+            if (at := at + len(batch)) >= stop:
+                return
+
+
+def cut(source: Source, size: int) -> list[Span]:
+    """Of about `size` bytes each, unpacked. Small row groups share a span, and large ones are divided."""
+    ends, at, held = [0], 0, 0
+    with _opened(source) as (_, groups):
+        for group in groups:
+            held += group.total_byte_size
+            if held >= size:
+                count = min(held // size, MOST_SPANS_IN_GROUP)
+                ends += [at + group.num_rows * (done + 1) // count for done in range(count)]
+                held = 0
+            at += group.num_rows
+    return [Span(start, stop) for start, stop in pairwise([*ends, at]) if start < stop]
+
+
+def join(file: IO[bytes], parts: Sequence[Path]) -> None:
+    from pyarrow import parquet
+
+    with parquet.ParquetWriter(file, parquet.read_schema(parts[0])) as writer:
+        for path in parts:
+            with parquet.ParquetFile(path) as part:
+                for group in range(part.num_row_groups):
+                    writer.write_table(part.read_row_group(group))
 
 
 def _python_values(column: Any) -> Any:

@@ -4,6 +4,7 @@ import base64
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
@@ -292,3 +293,10 @@ def one_row_per_tag(rows: TaggedRows) -> Iterator[tuple[Row, DocumentTags]]:
         for place in range(max(1, len(result.tags))):
             one = slice(place, place + 1)
             yield row, result._replace(tags=result.tags[one], details=result.details[one])
+
+
+def counting(rows: TaggedRows, outcomes: Counter[str]) -> Iterator[tuple[Row, DocumentTags]]:
+    """Counts the documents by why they have no tags. The empty reason counts the tagged ones."""
+    for pair in rows:
+        outcomes[pair[1].why_untagged] += 1
+        yield pair

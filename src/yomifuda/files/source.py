@@ -4,12 +4,13 @@ import errno
 import gzip
 import io
 import logging
+import stat
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import folded
@@ -114,12 +115,29 @@ class Found:
     """How a file turned out to be laid out. It fills in as the file is read."""
 
     encoding: str | None = None
+    length: int = 0  # in lines, or Parquet's rows, once they have all been read
     sheet_names: list[str] = field(default_factory=list)  # all of a workbook's, in the order of their tabs
     sheets: list[str] = field(default_factory=list)  # those that were read
     header_row: int | None = None  # 0 for a table with no header; None for a format that has no such row
     top_headings: dict[str, str] = field(default_factory=dict)  # by column, of a header of several rows
     # Questions, units and totals, by how many documents precede each and then by its number.
     other_rows: dict[tuple[int, int], dict[str, object]] = field(default_factory=dict)
+
+
+class Span(NamedTuple):
+    """A stretch of a file: bytes of text, cut at line ends, or rows of Parquet."""
+
+    start: int
+    stop: int
+    preceding: int = 0  # lines or rows, for messages
+
+
+class Version(NamedTuple):
+    """It differs once a file has been edited or replaced."""
+
+    size: int
+    time: int
+    inode: int
 
 
 @dataclass
@@ -135,6 +153,8 @@ class Source:
     is_logged: bool = False  # for a file that no summary covers
     notices: dict[str, None] = field(default_factory=dict)  # each once, however many passes there are
     found: Found = field(default_factory=Found)
+    version: Version | None = None  # when it was first opened
+    span: Span | None = None  # if only this is to be read
 
     def add_notice(self, message: str) -> None:
         if self.is_logged and message not in self.notices:
@@ -143,10 +163,25 @@ class Source:
 
     def place(self, number: int) -> Message:
         has_rows = self.path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet")
+        number += self.span.preceding if self.span else 0
         return Message("files.row" if has_rows else "files.line", name=self.name, number=number)
 
     def is_named_in(self, cells: Iterable[object]) -> bool:
         return any(folded(cell) in self.names for cell in cells)
+
+    def current_version(self) -> Version:
+        try:
+            status = self.path.stat()
+        except OSError as error:
+            raise unreadable(self.name, error) from None
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("files.cannot_read", name=self.name, cause=Message("files.folder_or_pipe"))
+        # A span may be read on another machine, and not every shared disk gives each the same inode.
+        return Version(status.st_size, status.st_mtime_ns, 0 if self.span else status.st_ino)
+
+    def require_unchanged(self) -> None:
+        if self.current_version() != self.version:
+            raise InputError("files.changed", name=self.name)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -189,7 +224,9 @@ def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
         encoding = source.found.encoding = choose_encoding(file, source.name, known, source.likely_encodings)
         if source.encoding is None and not encoding.startswith("utf"):
             source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
-        file.seek(0)
+        file.seek(source.span.start if source.span else 0)
+        if source.span:
+            file = io.BytesIO(file.read(source.span.stop - source.span.start))
         with io.TextIOWrapper(file, encoding, newline="") as text:
             try:
                 if text.read(1) != "\ufeff":
@@ -201,8 +238,10 @@ def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
 
 def text_lines(source: Source) -> Iterator[str]:
     """Each line with its ending, which may be LF, CRLF or CR."""
+    number = 0
     with open_text(source) as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_ROW + 1), ""), 1):
             if len(line) > LONGEST_ROW:
                 raise too_long(source.place(number))
             yield line
+    source.found.length = number

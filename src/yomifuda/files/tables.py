@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice, tee
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -35,7 +35,6 @@ from yomifuda.files.source import (
     open_text,
     too_long,
     too_wide,
-    unreadable,
 )
 from yomifuda.messages import Message
 
@@ -46,7 +45,10 @@ SAMPLE_ROWS = 200
 
 
 class TablePart:
-    """One input, with columns of its own. `read_rows` starts a new pass at each call."""
+    """One input, with columns of its own. `read_rows` starts a new pass at each call.
+
+    The columns are judged by the first rows, unless the `headings` of earlier rows are given.
+    """
 
     def __init__(
         self,
@@ -55,6 +57,7 @@ class TablePart:
         choice: ColumnChoice,
         source: Source | None = None,
         is_slow_to_start: bool = False,
+        headings: Mapping[str, str] | None = None,
     ):
         self.name = name
         self.source = source
@@ -64,11 +67,14 @@ class TablePart:
         self.has_own_tags = False  # among the documents read so far
         self._read_rows = read_rows
         self._begun: Iterator[Row] | None = None
-        self._choice = choice
-        self.roles = assign_roles(choice, ())
+        self.choice = choice
         self._seen_columns = set(RESULT_COLUMNS)
+        self.add_columns(headings or {})
+        if headings is None:
+            self._judge_columns(is_slow_to_start)
 
-        rows = read_rows()
+    def _judge_columns(self, is_slow_to_start: bool) -> None:
+        name, source, choice, rows = self.name, self.source, self.choice, self._read_rows()
         if is_slow_to_start:  # the first pass reuses this one, so a sheet is not loaded twice
             rows, self._begun = tee(rows)
         sample = [_start_of(self._fields(row)) for row in islice(rows, SAMPLE_ROWS)]
@@ -80,7 +86,7 @@ class TablePart:
             raise InputError("files.empty", name=name)
         if source and source.found.top_headings:
             self._choose(_by_top_headings(choice, source.found.top_headings, self.headings))
-        for chosen in self._choice.names():
+        for chosen in self.choice.names():
             self._require_column(chosen)
         if choice.title is None and source and source.found.header_row:
             self._check_title(source, sample)
@@ -103,12 +109,15 @@ class TablePart:
         fields = row.fields()
         if not self._seen_columns.issuperset(fields):
             new = [column for column in fields if column not in self._seen_columns]
-            self._seen_columns.update(new)
             if len(self.headings) + len(new) > MOST_COLUMNS:
                 raise too_wide(row.place)
-            self.headings.update({column: row.headings.get(column, column) for column in new})
-            self.roles = assign_roles(self._choice, self.headings)
+            self.add_columns({column: row.headings.get(column, column) for column in new})
         return fields
+
+    def add_columns(self, headings: Mapping[str, str]) -> None:
+        self._seen_columns.update(headings)
+        self.headings.update(headings)
+        self.roles = assign_roles(self.choice, self.headings)
 
     def _require_column(self, name: str) -> None:
         rows = self._read_rows()
@@ -122,15 +131,15 @@ class TablePart:
         if column is None:
             raise column_error(Message("files.name_text_column", name=self.name), self.headings)
         self.guessed_text_column = column
-        self._choose(self._choice._replace(text=(column,)))
+        self._choose(self.choice._replace(text=(column,)))
 
     def _check_title(self, source: Source, sample: Sequence[Mapping[str, str]]) -> None:
         if self.roles.title and are_job_titles(sample, self.roles.title[0]):
             source.add_notice(Message("files.job_titles", name=self.name, column=self.roles.title[0]))
-            self._choose(self._choice._replace(title=NO_TITLE))
+            self._choose(self.choice._replace(title=NO_TITLE))
 
     def _choose(self, choice: ColumnChoice) -> None:
-        self._choice = choice
+        self.choice = choice
         self.roles = assign_roles(choice, self.headings)
 
     def _document(self, row: Row, fields: Mapping[str, Any]) -> Document:
@@ -218,17 +227,13 @@ class Table:
         rows = (row for _, row in self._rows())
         for result in results:
             if (row := next(rows, None)) is None:
-                raise _changed_error(self.name)
+                raise InputError("files.changed", name=self.name)
             yield row, result
         if next(rows, None):
-            raise _changed_error(self.name)
+            raise InputError("files.changed", name=self.name)
 
     def _rows(self) -> Iterator[tuple[TablePart, Row]]:
         return ((part, row) for part in self.parts for row in part.read_rows())
-
-
-def _changed_error(name: str) -> InputError:
-    return InputError("files.changed", name=name)
 
 
 def file_table(
@@ -267,8 +272,7 @@ def open_source(
     likely: tuple[str, ...] = WORD_ENCODINGS,
 ) -> Source:
     """A word list, glossary or other file that goes with the documents. Its notices are logged."""
-    _version(path)
-    return Source(
+    source = Source(
         path,
         str(path),
         encoding,
@@ -277,12 +281,20 @@ def open_source(
         likely_encodings=likely,
         is_logged=True,
     )
+    source.version = source.current_version()
+    return source
 
 
 def read_file(source: Source) -> Iterator[Row]:
     if (file_format := format_of(source.path)) is None:
         raise InputError("files.cannot_read", name=source.name, cause=UNKNOWN_FORMAT)
     return file_format.read(source)
+
+
+def read_unchanged(source: Source) -> Iterator[Row]:
+    source.require_unchanged()
+    yield from read_file(source)
+    source.require_unchanged()
 
 
 def _folded_all(names: Iterable[str]) -> tuple[str, ...]:
@@ -297,34 +309,13 @@ def _part(source: Source, choice: ColumnChoice, is_alone: bool) -> TablePart:
         part = TablePart(source.name, folder.rows, choice, source)
         part.folder = folder
         return part
-    version = _version(source.path)
-
-    def require_unchanged() -> None:
-        if _version(source.path) != version:
-            raise _changed_error(source.name)
-
-    def read_rows() -> Iterator[Row]:
-        require_unchanged()
-        yield from read_file(source)
-        require_unchanged()
-
+    source.version, read_rows = source.current_version(), partial(read_unchanged, source)
     # A sheet is loaded whole, so several are not kept waiting in memory.
     return TablePart(source.name, read_rows, choice, source, is_alone and _is_workbook(source.path))
 
 
 def _is_workbook(path: Path) -> bool:
     return bool((kind := format_of(path)) and kind.has_sheets)
-
-
-def _version(path: Path) -> tuple[int, int, int]:
-    """A value that differs once the file has been edited or replaced."""
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise unreadable(path, error) from None
-    if not stat.S_ISREG(status.st_mode):
-        raise InputError("files.cannot_read", name=path, cause=Message("files.folder_or_pipe"))
-    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 Texts = Iterable[str | Mapping[str, Any] | os.PathLike[str] | float | None] | str | os.PathLike[str]
