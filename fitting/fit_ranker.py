@@ -101,10 +101,9 @@ class TaggedSet:
     def __init__(self, name: str, documents: Sequence[Document]) -> None:
         self.name, settings = name, Settings()
         self.references = [set(map(exact_form, document.tags)) for document in documents]
-        analyser, method = pipeline.Analyser(settings), DefaultMethod()
-        batches = analyser.batches((document._replace(tags=()) for document in documents), THREADS)
-        corpus = pipeline.gather(batches, method, analyser.listed, settings, silent)
-        self.training = pipeline.fit_topics(corpus, method, settings, silent, THREADS)
+        sections = pipeline.sections_of(document._replace(tags=()) for document in documents)
+        corpus = pipeline.gather(sections, pipeline.Analyser(settings), settings, silent, THREADS)
+        self.training = pipeline.fit_topics(corpus, DefaultMethod(), settings, silent)
         self.folded = [exact_form(spelling) for spelling in corpus.vocabulary.spellings]
         self.examples = self._examples()
 
@@ -115,7 +114,7 @@ class TaggedSet:
     def _examples(self) -> tuple[Any, ...]:
         """Features, answers, group sizes and weights, of documents whose shortlist holds a right tag."""
         corpus, topic_counts, parts = self.training.corpus, self.training.topic_counts, []
-        profile = profile_terms(corpus, topic_counts, self.training.workers)
+        profile = profile_terms(corpus, topic_counts)
         for shard, counts in zip(corpus.shards, topic_counts, strict=True):
             listed = shortlist(shard, mixes_of(counts), profile, 0)
             parts.append((listed.features.T, shard.terms[listed.entries], np.diff(listed.offsets)))
@@ -130,7 +129,7 @@ class TaggedSet:
     def precision(self, trees: Sequence[Tree]) -> float:
         """The share of three tag slots filled with a reference tag, through the product's own steps."""
         ranker, rankings = DefaultMethod(trees).learn(self.training)
-        chosen = self.training.selector.choose(joined(rankings), ranker.may_overlap)
+        chosen = self.training.selector.choose(joined(list(rankings)), ranker.may_overlap)
         is_right = self._is_right(np.diff(chosen.offsets), chosen.terms)
         return is_right.sum() / sum(map(bool, self.references)) / 3
 

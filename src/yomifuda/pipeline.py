@@ -3,61 +3,78 @@
 `tag`, `build` and `refit` analyse and fit. `add` and `tag --collection` analyse and apply.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.util import find_spec
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from yomifuda import lda
-from yomifuda.core.arrays import Floats, offsets_of
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.core.errors import ClusterError, InputError
-from yomifuda.core.executor import Executor, Progress, Threads, silent, worker_count
+from yomifuda.core.executor import Executor, Progress, Result, Shared, Threads, silent
 from yomifuda.core.jit import load_kernels
 from yomifuda.core.settings import Settings
-from yomifuda.core.spool import Spool
+from yomifuda.core.sharded import Sharded
 from yomifuda.messages import Message
 from yomifuda.readers.definition_index import Definitions
 from yomifuda.readers.definitions import find_definitions
 from yomifuda.search.words import Postings, postings_of
-from yomifuda.tagging.method import (
-    CorpusTerms,
-    GivenTerms,
-    Method,
-    Ranker,
-    Sampling,
-    TermModel,
-    Training,
-    keyed_own_tags,
-    topic_tokens,
-)
-from yomifuda.tagging.ranked import Ranked, joined
+from yomifuda.tagging.corpus import Found, corpus_terms
+from yomifuda.tagging.method import CorpusTerms, Method, Sampling, TermModel, Training, topic_tokens
 from yomifuda.tagging.selection import Selector
-from yomifuda.tagging.tagger import METHODS, TaggedShard, Tagger
-from yomifuda.tagging.topics import describe_topics
+from yomifuda.tagging.tagger import METHODS, TaggedShard, Tagger, tagged
+from yomifuda.tagging.topics import Members, describe_topics
 from yomifuda.text import tokens
-from yomifuda.text.listed import ListedTerms, term_keys
-from yomifuda.text.mentions import Mentions, Shard, in_batches
-from yomifuda.text.vocabulary import VocabularyBuilder
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.mentions import Shard, in_batches
 from yomifuda.themes.clauses import find_clauses
 from yomifuda.themes.index import ClauseBatch, clause_batch
 from yomifuda.themes.phrases import subject_terms
 from yomifuda.themes.words import find_words
 
 
+class Section(Protocol):
+    """Consecutive documents, which a worker can read for itself."""
+
+    def documents(self) -> Iterable[Document]: ...
+
+
+SomeSection = TypeVar("SomeSection", bound=Section)
+
+
+class _Given(NamedTuple):
+    batch: list[Document]
+
+    def documents(self) -> Iterable[Document]:
+        return self.batch
+
+
+def sections_of(documents: Iterable[Document]) -> Iterator[Section]:
+    return map(_Given, in_batches(documents))
+
+
+class Index(NamedTuple):
+    """What a collection keeps of a batch, besides its terms."""
+
+    postings: Postings
+    own_tags: list[tuple[str, ...]]  # by document
+    clauses: ClauseBatch
+    phrases: dict[int, str]  # the texts of the clauses' phrases
+    definitions: Definitions
+    whole_terms: int  # summed over the documents
+
+
 class Batch(NamedTuple):
-    """All that one analysis of some documents gives. From `postings` on, it is made only for a collection."""
+    """All that one analysis of some documents gives."""
 
     terms: Shard
-    own_tags: list[tuple[str, ...]]  # by document
-    postings: Postings | None = None
-    clauses: ClauseBatch | None = None
-    phrases: dict[int, str] | None = None  # the texts of the clauses' phrases
-    definitions: Definitions | None = None
+    indexed: Index | None
 
 
 class Analyser:
@@ -67,15 +84,20 @@ class Analyser:
 
     def analyse(self, documents: list[Document]) -> Batch:
         words, listed = tokens.analyse(documents), self.listed
-        terms, own_tags = self._method.find_terms(words, listed), [document.tags for document in documents]
+        terms = self._method.find_terms(words, listed)
         if not self._is_indexed:
-            return Batch(terms, own_tags)
+            return Batch(terms, None)
         clauses = find_clauses(words)
         subjects = subject_terms(words, clauses.subjects, listed)
-        index = clause_batch(find_words(words, listed), clauses, subjects)
-        return Batch(
-            terms, own_tags, postings_of(words, listed), index, clauses.texts, find_definitions(words)
+        index = Index(
+            postings_of(words, listed),
+            [document.tags for document in documents],
+            clause_batch(find_words(words, listed), clauses, subjects),
+            clauses.texts,
+            find_definitions(words),
+            int(np.count_nonzero(terms.mentions.counts)),
         )
+        return Batch(terms, index)
 
     def batches(self, documents: Iterable[Document], executor: Executor) -> Iterator[Batch]:
         return executor.map(Analyser.analyse, self, in_batches(documents))
@@ -86,8 +108,7 @@ class Tagging:
     """A model with the documents that it was fitted on. It yields each document's result, in order."""
 
     tagger: Tagger
-    corpus: CorpusTerms
-    shards: list[TaggedShard]
+    shards: Sharded[TaggedShard]
     all_topics: list[Topic]  # in order
 
     @property
@@ -96,18 +117,45 @@ class Tagging:
         return sorted((topic for topic in self.all_topics if topic.size), key=lambda topic: -topic.size)
 
     def __len__(self) -> int:
-        return self.corpus.document_count
+        return self.shards.document_count
 
     def __iter__(self) -> Iterator[DocumentTags]:
+        return chain.from_iterable(map(self._results, self.shards))
+
+    def map_sections(
+        self,
+        work: Callable[[Shared, SomeSection, Iterator[DocumentTags]], Result],
+        shared: Shared,
+        sections: Sequence[SomeSection],
+    ) -> Iterator[Result]:
+        """Gives each section that was read its documents' results, where those are kept."""
+        return self.shards.map(self._results).by_partition(partial(_with_results, work, shared), sections)
+
+    @property
+    def _results(self) -> Callable[[TaggedShard], Iterator[DocumentTags]]:
         labels = [topic.label for topic in self.all_topics]
-        for shard in self.shards:
-            yield from self.tagger.results(shard, labels, self.tagger.settings.why)
+        return partial(self.tagger.results, labels=labels, why=self.tagger.settings.why)
+
+
+def _with_results(
+    work: Callable[..., Result], shared: object, section: Section, shards: Iterator[Iterator[DocumentTags]]
+) -> Result:
+    return work(shared, section, chain.from_iterable(shards))
 
 
 def tag_documents(documents: Iterable[Document], settings: Settings, progress: Progress = silent) -> Tagging:
     with executor_for(settings) as executor:
-        analyser = Analyser(settings)
-        return fit(analyser.batches(documents, executor), analyser.listed, settings, progress, executor)
+        tagging = tag_sections(sections_of(documents), settings, progress, executor)
+        if settings.cluster is None:
+            return tagging
+        return replace(tagging, shards=tagging.shards.moved_to(Threads(settings.workers)))
+
+
+def tag_sections(
+    sections: Iterable[Section], settings: Settings, progress: Progress, executor: Executor
+) -> Tagging:
+    """The result can be read while the executor is open."""
+    return fit(gather(sections, Analyser(settings), settings, progress, executor), settings, progress)
 
 
 def executor_for(settings: Settings) -> AbstractContextManager[Executor]:
@@ -123,46 +171,57 @@ def executor_for(settings: Settings) -> AbstractContextManager[Executor]:
     return connected(settings.cluster)
 
 
-def fit(
-    batches: Iterable[Batch], listed: ListedTerms, settings: Settings, progress: Progress, executor: Executor
-) -> Tagging:
-    method = METHODS[settings.method]
+def gather(
+    sections: Iterable[Section],
+    analyser: Analyser,
+    settings: Settings,
+    progress: Progress,
+    executor: Executor,
+    take: Callable[[Index], None] = lambda index: None,
+) -> CorpusTerms:
+    """The terms of each section stay where they were found. `take` gets each batch's index, in order."""
+    partitions, sizes, done, method = [], [], 0, METHODS[settings.method]
     with ThreadPoolExecutor(1) as aside:  # loading takes one core, so it overlaps the analysis
         aside.submit(load_kernels)  # a fault here recurs, and is raised, where they are needed
         aside.submit(method.load)
-        corpus = gather(batches, method, listed, settings, progress)
-    training = fit_topics(corpus, method, settings, progress, executor)
-    return tag_corpus(training, *method.learn(training), settings)
+        for partition, batches in executor.keep(_read_section, analyser, sections):
+            partitions.append(partition)
+            sizes.append([size for size, _ in batches])
+            for index in filter(None, (index for _, index in batches)):
+                take(index)
+            progress(Message("tagging.reading"), done := done + sum(sizes[-1]), None)
+        if not done:
+            raise InputError("tagging.no_documents")
+        found = Sharded.of(executor, sizes, partitions)
+        return corpus_terms(found, method, analyser.listed, settings.stopwords)
 
 
-def gather(
-    batches: Iterable[Batch], method: Method, listed: ListedTerms, settings: Settings, progress: Progress
-) -> CorpusTerms:
-    builder, spool, stage = VocabularyBuilder(), Spool(), Message("tagging.reading")
-    shards: list[Mentions] = []
-    own_tags: list[tuple[str, ...]] = []
-    for batch in batches:
-        shards.append(builder.add(batch.terms).kept_in(spool))
-        own_tags.extend(batch.own_tags)
-        progress(stage, len(own_tags), None)
-    if not shards:
-        raise InputError("tagging.no_documents")
-    own_spellings, tag_offsets, tag_keys = keyed_own_tags(own_tags)
-    given = GivenTerms(listed.spellings(), own_spellings, term_keys(settings.stopwords))
-    vocabulary = method.vocabulary(builder, shards, given)
-    numbers, spool = vocabulary.find(builder.keys), Spool()
-    for place, provisional in enumerate(shards):  # in place, so that two copies are never held
-        shards[place] = provisional.renumbered(numbers).kept_in(spool)
-    tag_terms = vocabulary.find(tag_keys)
-    return CorpusTerms(vocabulary, shards, offsets_of(tag_terms >= 0)[tag_offsets], tag_terms[tag_terms >= 0])
+def _read_section(analyser: Analyser, section: Section) -> tuple[list[Found], list[tuple[int, Index | None]]]:
+    found, batches = [], []
+    for documents in in_batches(section.documents()):
+        terms, index = analyser.analyse(documents)
+        found.append(Found(terms, [document.tags for document in documents]))
+        batches.append((len(documents), index))
+    return found, batches
 
 
-def fit_topics(
-    corpus: CorpusTerms, method: Method, settings: Settings, progress: Progress, executor: Executor
-) -> Training:
-    is_topical, workers = method.topical_terms(corpus), worker_count(settings.workers)
-    term_ids = topic_tokens(method, corpus.shards, is_topical)
-    fitted = method.fit_topics(term_ids, _given_sampling(settings), executor, progress)
+def fit(corpus: CorpusTerms, settings: Settings, progress: Progress) -> Tagging:
+    method = METHODS[settings.method]
+    training = fit_topics(corpus, method, settings, progress)
+    ranker, rankings = method.learn(training)
+    tagger = Tagger(replace(settings, cluster=None), training.model, ranker, training.selector)
+    choose = partial(
+        training.selector.choose, may_overlap=ranker.may_overlap
+    )  # far less to send than `tagger`
+    shards = corpus.shards.map(partial(tagged, choose), training.topic_counts, rankings)
+    is_shown = np.ones(len(corpus.vocabulary), np.bool_)
+    return Tagging(tagger, shards, describe_topics(tagger, shards.map(_members), is_shown))
+
+
+def fit_topics(corpus: CorpusTerms, method: Method, settings: Settings, progress: Progress) -> Training:
+    is_topical = method.topical_terms(corpus)
+    term_ids = corpus.shards.map(partial(topic_tokens, method, is_topical))
+    fitted = method.fit_topics(term_ids, _given_sampling(settings), progress)
     model = TermModel(
         corpus.vocabulary,
         corpus.document_count,
@@ -172,25 +231,12 @@ def fit_topics(
         fitted.alpha,
         fitted.beta,
     )
-    by_shard: list[Floats] = np.split(fitted.document_topic_counts, corpus.shard_offsets[1:-1])
-    return Training(
-        corpus, model, by_shard, Selector(corpus.vocabulary, settings), workers, executor, progress
-    )
+    selector = Selector(corpus.vocabulary, settings)
+    return Training(corpus, model, fitted.document_topic_counts, selector, progress)
 
 
-def tag_corpus(training: Training, ranker: Ranker, rankings: list[Ranked], settings: Settings) -> Tagging:
-    corpus = training.corpus
-    tagger = Tagger(replace(settings, cluster=None), training.model, ranker, training.selector)
-    shards = list(map(tagger.tagged, corpus.shards, training.topic_counts, rankings))
-    topics = describe_topics(
-        tagger,
-        joined([shard.chosen for shard in shards]),
-        [(mentions.offsets, mentions.terms) for mentions in corpus.shards],
-        np.concatenate([shard.topics for shard in shards]),
-        np.concatenate([shard.typicality for shard in shards]),
-        np.ones(len(corpus.vocabulary), np.bool_),
-    )
-    return Tagging(tagger, corpus, shards, topics)
+def _members(shard: TaggedShard) -> Members:
+    return Members(shard.topics, shard.typicality, shard.chosen, shard.mentions.offsets, shard.mentions.terms)
 
 
 def apply(

@@ -5,6 +5,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -51,6 +52,18 @@ def sampled(executor, shards, sweeps, after_sweep=lambda done: None):
             after_sweep(done)
         model = chain.into_model()
     return model.term_topic_counts.tolist(), model.document_topic_counts.tolist()
+
+
+def held(cluster):
+    counts = cluster.client.run(lambda dask_worker: (len(dask_worker.data), len(tasks.seats)))
+    return tuple(map(sum, zip(*counts.values(), strict=True)))
+
+
+def wait_until_freed(cluster):
+    deadline = time.monotonic() + 60
+    while any(held(cluster)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def command(*arguments):
@@ -100,7 +113,28 @@ def test_the_client_stays_open_and_the_workers_keep_nothing(cluster, texts):
     with pytest.raises(KeyboardInterrupt):
         yomifuda.tag(texts, cluster=cluster.client, progress=stop, **QUICK)
     yomifuda.tag(texts, cluster=cluster.client, **QUICK)
-    assert set(cluster.client.run(lambda: len(tasks._members) + len(tasks._shared)).values()) == {0}
+    wait_until_freed(cluster)
+
+
+@pytest.mark.parametrize("method", ["default", "term-score"])
+def test_the_workers_are_freed_when_the_caller_dies(cluster, method):
+    script = f"""
+import time, yomifuda
+from yomifuda.samples import sample_path
+def stall(stage, done, total):
+    if stage == "Finding topics" and done:
+        print(flush=True)
+        time.sleep(120)
+yomifuda.tag(sample_path("reviews"), method={method!r}, topics=5, cluster={cluster.address!r}, progress=stall)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as caller:
+        try:
+            assert caller.stdout.readline()
+            values, members = held(cluster)
+            assert values and bool(members) == (method == "term-score")
+        finally:
+            caller.kill()
+    wait_until_freed(cluster)
 
 
 def test_the_command(cluster, reviews_file, tmp_path):
@@ -148,11 +182,12 @@ def test_a_worker_killed_while_sampling(cluster, monkeypatch):
     assert found == sampled(Threads(1), 4, 5)
 
 
-def test_a_worker_killed_during_analysis(cluster, texts, small_batches):
+@pytest.mark.parametrize("when", ["Reading text", "Choosing tags"])
+def test_the_shards_of_a_killed_worker_are_made_again(cluster, texts, small_batches, when):
     cluster.resize(2)
 
     def kill(stage, done, total):
-        if stage == "Reading text" and done == 10:
+        if stage == when and done == 10:
             cluster.kill(cluster.workers()[-1])
 
     found = yomifuda.tag_details(texts, cluster=cluster.address, progress=kill, **QUICK)

@@ -3,6 +3,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from yomifuda.core.executor import Threads, silent
+from yomifuda.core.sharded import Sharded
 from yomifuda.lda import Corpus, consensus
 
 
@@ -17,7 +18,12 @@ def planted(count, seed=0):
 
 def fit(corpus, seed=1, workers=1, topics=4):
     options = {"topics": topics, "alpha": 0.05, "beta": 0.02, "seed": seed, "iterations": 40}
-    return consensus.fit_consensus(corpus, **options, progress=silent, executor=Threads(workers))
+    parts = np.array_split(np.arange(corpus.document_count), 2 * workers)
+    shards = Sharded.of(
+        Threads(workers), [[len(part)] for part in parts], [[corpus.of_documents(p)] for p in parts]
+    )
+    model = consensus.fit_consensus(shards, consensus.Pool.of(shards, seed), **options, progress=silent)
+    return model._replace(document_topic_counts=np.concatenate(list(model.document_topic_counts)))
 
 
 def together(groups):
@@ -35,7 +41,6 @@ def test_ward_agrees_with_scipy(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_every_seed_finds_the_planted_subjects_even_from_a_sample(seed, sampled, monkeypatch):
     monkeypatch.setattr(consensus, "_SAMPLE_DOCUMENTS", sampled)
-    monkeypatch.setattr(consensus, "_FOLDED_AT_ONCE", 1000)
     corpus, subjects = planted(400)
     model = fit(corpus, seed)
     assert (together(model.document_topic_counts.argmax(axis=1)) == together(subjects)).mean() > 0.99
@@ -43,7 +48,7 @@ def test_every_seed_finds_the_planted_subjects_even_from_a_sample(seed, sampled,
     assert model.document_topic_counts.sum(axis=1) == pytest.approx(corpus.lengths)
 
 
-def test_workers_do_not_change_the_result():
+def test_workers_and_shards_do_not_change_the_result():
     corpus, _ = planted(200)
     assert (fit(corpus).document_topic_counts == fit(corpus, workers=3).document_topic_counts).all()
 

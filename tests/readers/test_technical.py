@@ -17,13 +17,10 @@ People like the simplest letter about TLS. The people wrote to Orla Quennell abo
 
 def scores_of(texts, method="default"):
     settings = Settings(method=method, topics=2, iterations=2, workers=1)
-    corpus = pipeline.tag_documents(map(Document, texts), settings).corpus
+    tagging = pipeline.tag_documents(map(Document, texts), settings)
+    vocabulary, mentions = tagging.tagger.model.vocabulary, [shard.mentions for shard in tagging.shards]
     return dict(
-        zip(
-            corpus.vocabulary.spellings,
-            find_jargon(corpus.vocabulary, corpus.shards, term_keys([])).scores,
-            strict=True,
-        )
+        zip(vocabulary.spellings, find_jargon(vocabulary, mentions, term_keys([])).scores, strict=True)
     )
 
 

@@ -22,4 +22,4 @@ def given(documents, **options):
 
 def candidates(documents, **options):
     """All that could be tags, whatever the ranker makes of them."""
-    return set(run(documents, **options).corpus.vocabulary.spellings)
+    return set(run(documents, **options).tagger.model.vocabulary.spellings)

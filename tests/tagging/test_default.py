@@ -42,7 +42,7 @@ def test_a_word_that_is_general_only_in_some_fields_is_left_to_the_ranker():
 @pytest.mark.parametrize(("text", "part"), [("使い勝手が良い。", "勝手"), ("初期不良でした。", "初期")])
 def test_half_of_a_fixed_compound_is_no_candidate(text, part):
     tagging = run([text, f"{part}が違う"] * 2)
-    mentions, names = tagging.corpus.shards[0], tagging.corpus.vocabulary.spellings
+    mentions, names = next(iter(tagging.shards)).mentions, tagging.tagger.model.vocabulary.spellings
     assert [names[term] for term in mentions.terms[mentions.documents == 0]] == [text[:4]]
 
 
@@ -82,7 +82,7 @@ def test_a_general_word_can_be_wanted():
 def test_parts_and_phrases_are_candidates():
     assert {"message queue", "queue"} <= candidates(["The message queue is full."] * 2)
     tagging = run(["電池交換の費用", "電池"])
-    mentions, names = tagging.corpus.shards[0], tagging.corpus.vocabulary.spellings
+    mentions, names = next(iter(tagging.shards)).mentions, tagging.tagger.model.vocabulary.spellings
     assert {"電池交換", "電池"} <= {names[term] for term in mentions.terms[mentions.documents == 0]}
 
 
@@ -134,7 +134,7 @@ def test_the_topic_count_follows_the_data(texts):
 )
 def test_a_document_ranks_alone_as_in_a_batch(texts, method, own):
     tagging = run([Document(text, tags=own * (i % 4 == 0)) for i, text in enumerate(texts)], method=method)
-    mentions, tagger = tagging.corpus.shards[0], tagging.tagger
+    mentions, tagger = next(iter(tagging.shards)).mentions, tagging.tagger
     counts = np.random.default_rng(1).integers(0, 5, (len(texts), len(tagging.all_topics)))
     batch = tagger.ranker.rank(mentions, counts, tagger.selector)
     for i in range(0, len(texts), 7):

@@ -74,13 +74,21 @@ def test_no_documents(method):
         run([], method=method)
 
 
-def test_workers_do_not_change_the_result(texts, method, monkeypatch):
-    monkeypatch.setattr("yomifuda.text.mentions._SHARD_CHARACTERS", 4000)
-    documents = [Document(text, tags=("家電",) * (i % 5 == 0)) for i, text in enumerate(texts)]
-    one, two, eight = (run(documents, method=method, workers=count, why=True) for count in (1, 2, 8))
-    assert len(one.shards) > 1
-    assert list(one) == list(two) == list(eight)
-    assert one.all_topics == two.all_topics == eight.all_topics
+@pytest.mark.parametrize("tagged", [0, 1])
+@pytest.mark.parametrize("sampled", [50, 20_000])
+def test_workers_and_shards_do_not_change_the_result(texts, method, tagged, sampled, monkeypatch):
+    monkeypatch.setattr("yomifuda.lda.consensus._SAMPLE_DOCUMENTS", sampled)
+    monkeypatch.setattr("yomifuda.tagging.default.boilerplate._SAMPLE_DOCUMENTS", sampled)
+    monkeypatch.setattr("yomifuda.tagging.default.own_tags._MOST_DOCUMENTS", sampled // 2)
+    monkeypatch.setattr("yomifuda.tagging.topics._LABEL_DOCUMENTS", sampled)
+    documents = [Document(text, tags=("家電",) * tagged * (i % 5 == 0)) for i, text in enumerate(texts)]
+    whole = run(documents, method=method, why=True)
+    for workers, characters in ((2, 4000), (8, 700)):
+        monkeypatch.setattr("yomifuda.text.mentions._SHARD_CHARACTERS", characters)
+        cut = run(documents, method=method, workers=workers, why=True)
+        assert len(cut.shards.sizes) > len(whole.shards.sizes)
+        assert list(cut) == list(whole)
+        assert cut.all_topics == whole.all_topics
 
 
 WORDS = st.sampled_from(

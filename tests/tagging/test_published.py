@@ -12,7 +12,7 @@ from yomifuda.tagging.topics import main_topics
 @pytest.mark.parametrize("method", ["term-score", "probability", "tf-idf"])
 def test_matches_a_plain_calculation(texts, method):
     tagging = run(texts, method=method, why=True)
-    documents, names = counted(texts), tagging.corpus.vocabulary.spellings
+    documents, names = counted(texts), tagging.tagger.model.vocabulary.spellings
     spread = Counter(term for document in documents for term in document)
     by_topic = tagging.tagger.model.topic_counts.T.tolist()
     assert len(by_topic) == 30

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from yomifuda.core.documents import Document
+from yomifuda.core.executor import Threads
+from yomifuda.core.sharded import Sharded
+from yomifuda.tagging.corpus import Found, corpus_terms
+from yomifuda.tagging.published import TERM_SCORE
 from yomifuda.text.compounds import find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import count_compounds
 from yomifuda.text.tokens import analyse
-from yomifuda.text.vocabulary import VocabularyBuilder
 
 Listed = Mapping[str, Sequence[str]]
 
@@ -33,16 +34,14 @@ def terms(text: str, listed: Listed | None = None) -> list[str]:
 
 def counted(*shards: Sequence[str], listed: Listed | None = None) -> list[dict[str, int]]:
     """By document: the count of each term, in the spelling that is shown."""
-    listed_terms, builder = ListedTerms(listed or {}), VocabularyBuilder()
-    added = [builder.add(count_compounds(analyse([*map(Document, texts)]), listed_terms)) for texts in shards]
-    vocabulary = builder.finish(np.ones(len(builder.keys), np.bool_), listed_terms.spellings())
-    numbers = vocabulary.find(builder.keys)
+    listed_terms = ListedTerms(listed or {})
+    found = [[Found(count_compounds(analyse([*map(Document, texts)]), listed_terms), [])] for texts in shards]
+    sharded = Sharded.of(Threads(1), [[len(texts)] for texts in shards], found)
+    corpus = corpus_terms(sharded, TERM_SCORE, listed_terms, [])
     result: list[dict[str, int]] = []
-    for mentions in added:
+    for mentions in corpus.shards:
         rows: list[dict[str, int]] = [{} for _ in range(mentions.document_count)]
-        for row, term, count in zip(
-            mentions.documents, numbers[mentions.terms], mentions.counts, strict=True
-        ):
-            rows[row][vocabulary.spellings[term]] = int(count)
+        for row, term, count in zip(mentions.documents, mentions.terms, mentions.counts, strict=True):
+            rows[row][corpus.vocabulary.spellings[term]] = int(count)
         result += rows
     return result

@@ -20,10 +20,6 @@ class Familiarity:
     terms: int = 0
     familiar: int = 0
 
-    def count_all(self, found: Mentions) -> None:
-        self.documents += found.document_count
-        self.terms += int(np.count_nonzero(found.counts))
-
     def count_familiar(self, learned: Mentions, document_frequency: Ints) -> None:
         self.familiar += int(np.count_nonzero((learned.counts > 0) & (document_frequency[learned.terms] > 1)))
 

@@ -9,9 +9,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
+from operator import getitem
 from typing import Any
 
-from distributed import Client, KilledWorker
+from distributed import Client, Future, KilledWorker
 
 from yomifuda.cluster import tasks
 from yomifuda.core.errors import ClusterError, OptionError
@@ -19,6 +21,7 @@ from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup,
 
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
 _POLL_SECONDS = 0.5
+_JOINED_AT_ONCE = 8
 _MOST_LOSSES = 10  # beyond that, the work itself is probably what kills the workers
 
 
@@ -135,27 +138,63 @@ class DaskExecutor:
         finally:
             fetching.cancel()
 
-    def forget(self, name: str) -> None:
-        with suppress(ClusterError), self._talking():  # the scheduler may be what failed
-            self._client.run(tasks.forget, name, on_error="ignore")
-
     def map(
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
+        for future in self._ahead(self._submitted(tasks.apply, work, shared, items)):
+            yield self._value(future)
+
+    def keep(
+        self, work: Callable[[Shared, Item], tuple[Any, Result]], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[tuple[object, Result]]:
+        pairs = self._submitted(tasks.apply_apart, work, shared, items)
+        for kept, result in self._ahead([self.submit(getitem, pair, at) for at in (0, 1)] for pair in pairs):
+            yield kept, self._value(result)
+
+    def reduce(
+        self,
+        work: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Iterable[Item],
+        join: Callable[[Iterable[Result]], Result],
+    ) -> Result:
+        def joined(level: Iterator[Any]) -> Iterator[Any]:
+            while run := list(islice(level, _JOINED_AT_ONCE)):
+                yield self.submit(tasks.join, join, *run)
+
+        # Dask prefers earlier tasks, so each join comes straight after its inputs, and frees them.
+        items = list(items)
+        level, count = self._submitted(tasks.apply, work, shared, items), len(items)
+        while count > 1:
+            level, count = joined(level), -(-count // _JOINED_AT_ONCE)
+        result: Result = self._value(*level)
+        return result
+
+    def _submitted(
+        self, task: Callable[..., Any], work: Callable[..., Any], shared: object, items: Iterable[object]
+    ) -> Iterator[Any]:
         # Tasks, unlike scattered data, are run again by Dask when their worker is lost.
-        name, ahead = secrets.token_hex(8), 2 * self.thread_count()
-        common = self.submit(bytes, tasks.pack(shared))
-        pending: deque[Any] = deque()
+        common = self.submit(tasks.Common, tasks.pack((work, shared)))
+        for item in items:
+            parts = item if type(item) is tuple else [item]
+            packed = [part if isinstance(part, Future) else tasks.pack(part) for part in parts]
+            yield self.submit(task, common, parts is item, *packed)
+
+    def _ahead(self, submitted: Iterable[Any]) -> Iterator[Any]:
+        """Each is passed on once enough others wait behind it to keep the workers busy."""
+        pending, enough = deque[Any](), 2 * self.thread_count()
         try:
-            for item in items:
-                pending.append(self.submit(tasks.apply, work, name, common, tasks.pack(item)))
-                if len(pending) > ahead:
-                    yield tasks.unpack(*self.results([pending.popleft()]))
+            for future in submitted:
+                pending.append(future)
+                if len(pending) > enough:
+                    yield pending.popleft()
             while pending:
-                yield tasks.unpack(*self.results([pending.popleft()]))
+                yield pending.popleft()
         finally:
             pending.clear()  # which cancels them
-            self.forget(name)
+
+    def _value(self, future: Any) -> Any:
+        return tasks.unpack(*self.results([future]))
 
     def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
         with self._talking():
@@ -176,24 +215,33 @@ class _Workers:
     def __init__(self, executor: DaskExecutor, members: list[tuple[str, int]]) -> None:
         self._executor, self._members, self._name = executor, members, secrets.token_hex(8)
         self.size = len(members)
+        self._seats: list[Any] = []
 
     def start(self, make: Callable[..., Any], arguments: Arguments) -> None:
+        self._seats = [
+            self._executor.submit(tasks.Seat, self._name, workers=[address], actor=True)
+            for address, _ in self._members
+        ]
+        self._results(self._seats)
         self._run(tasks.start, [(make, threads) for _, threads in self._members], arguments)
 
     def call(self, method: str, arguments: Arguments) -> list[Any]:
         return self._run(tasks.call, [(method,)] * self.size, arguments)
 
     def close(self) -> None:
-        self._executor.forget(self._name)
+        self._seats.clear()
 
     def _run(self, task: Callable[..., bytes | None], heads: Arguments, arguments: Arguments) -> list[Any]:
-        executor, addresses = self._executor, [address for address, _ in self._members]
         submitted = [
-            executor.submit(task, self._name, *head, tasks.pack(own), workers=[address])
-            for address, head, own in zip(addresses, heads, arguments, strict=True)
+            self._executor.submit(task, self._name, *head, tasks.pack(own), workers=[address])
+            for (address, _), head, own in zip(self._members, heads, arguments, strict=True)
         ]
+        return list(map(tasks.unpack, self._results(submitted)))
+
+    def _results(self, submitted: Sequence[Any]) -> list[Any]:
         with suppress(KilledWorker, WorkerLost):
-            if None not in (results := executor.results(submitted, addresses)):
-                return list(map(tasks.unpack, results))
-        executor.losses += 1
+            results = self._executor.results(submitted, [address for address, _ in self._members])
+            if all(result is not None for result in results):
+                return results
+        self._executor.losses += 1
         raise WorkerLost

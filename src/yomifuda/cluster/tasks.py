@@ -1,22 +1,20 @@
-"""What runs in a Dask worker. Values travel as plain pickles, so that arrays arrive writable."""
+"""What runs in a Dask worker. Values travel as plain pickles, so that arrays arrive writable.
+
+Dask owns all that a worker holds, and so frees it when the caller is done with it, or has died.
+"""
 
 import pickle
 import threading
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from typing import Any
+from weakref import WeakValueDictionary
 
 _PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "pystemmer", "wordfreq")
 
-_members: dict[str, Any] = {}
-_shared: dict[str, Any] = {}
-_forgotten: deque[str] = deque(maxlen=100)  # a task may still start after its run was stopped
-_lock = threading.Lock()
-
 
 def pack(value: object) -> bytes:
-    return pickle.dumps(value, protocol=4)
+    return pickle.dumps(value, protocol=5)
 
 
 def unpack(data: bytes) -> Any:
@@ -28,28 +26,63 @@ def versions() -> dict[str, str]:
     return {name: version(name) for name in _PACKAGES}
 
 
-def apply(work: Callable[[Any, Any], Any], name: str, shared: bytes, item: bytes) -> bytes:
-    with _lock:
-        value = _shared[name] if name in _shared else unpack(shared)
-        if name not in _forgotten:
-            _shared[name] = value
-    return pack(work(value, unpack(item)))
+class Common:
+    """What many tasks share. Each worker unpacks it once."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._lock = data, threading.Lock()
+        self._unpacked: list[Any] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Common, (self._data,)
+
+    def __sizeof__(self) -> int:
+        return 2 * len(self._data)
+
+    def run(self, is_tuple: bool, parts: Iterable[bytes]) -> Any:
+        with self._lock:
+            self._unpacked = self._unpacked or list(unpack(self._data))
+        work, shared = self._unpacked
+        values = tuple(map(unpack, parts))
+        return work(shared, values if is_tuple else values[0])
 
 
-def start(name: str, make: Callable[..., Any], threads: int, arguments: bytes) -> bytes:
-    _members[name] = make(threads, *unpack(arguments))
+def apply(common: Common, is_tuple: bool, *parts: bytes) -> bytes:
+    return pack(common.run(is_tuple, parts))
+
+
+def apply_apart(common: Common, is_tuple: bool, *parts: bytes) -> tuple[bytes, ...]:
+    return tuple(map(pack, common.run(is_tuple, parts)))
+
+
+def join(work: Callable[[Iterable[Any]], Any], *results: bytes) -> bytes:
+    return pack(work(map(unpack, results)))
+
+
+class Seat:
+    """Holds a group's member. It is made as an actor, which Dask neither moves nor writes to disk."""
+
+    def __init__(self, name: str) -> None:
+        self.member: Any = None
+        seats[name] = self
+
+    def __del__(self) -> None:
+        if self.member is not None:
+            self.member.close()
+
+
+seats: WeakValueDictionary[str, Seat] = WeakValueDictionary()
+
+
+def start(name: str, make: Callable[..., Any], threads: int, arguments: bytes) -> bytes | None:
+    """None if this worker has no such seat, as after a restart."""
+    if (seat := seats.get(name)) is None:
+        return None
+    seat.member = make(threads, *unpack(arguments))
     return pack(None)
 
 
 def call(name: str, method: str, arguments: bytes) -> bytes | None:
-    """None if this worker has no such member, as after a restart."""
-    member = _members.get(name)
-    return None if member is None else pack(getattr(member, method)(*unpack(arguments)))
-
-
-def forget(name: str) -> None:
-    with _lock:
-        _forgotten.append(name)
-        _shared.pop(name, None)
-    if (member := _members.pop(name, None)) is not None:
-        member.close()
+    if (seat := seats.get(name)) is None or seat.member is None:
+        return None
+    return pack(getattr(seat.member, method)(*unpack(arguments)))

@@ -13,12 +13,13 @@ from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import checked_name, folded
 from yomifuda.core.results import Reading, Undone
 from yomifuda.core.settings import Rule
+from yomifuda.core.sharded import Sharded
 from yomifuda.messages import Message
 from yomifuda.store.documents import delete_documents
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.ranked import Ranked
-from yomifuda.tagging.topics import describe_topics
+from yomifuda.tagging.topics import Members, describe_topics
 
 _EDITED_FACTS, _MOST_UNDONE = ("themes", "rejected_words", "corrections", "rules", "labels"), 20
 
@@ -102,12 +103,11 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     )
     # The same documents as at the fit, so that taking a rule back also brings back the labels.
     fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
-    of_fitted = chosen.select(chosen.documents < fitted)
     offsets, terms, _ = snapshot.lists("mentions", "terms")
-    mentioned = [(offsets[: fitted + 1], terms[: offsets[fitted]])]
-    described = describe_topics(
-        tagger, of_fitted, mentioned, snapshot.topics[:fitted], purity, snapshot.terms_in_use
+    members = Members(
+        snapshot.topics[:fitted], purity, chosen.select(chosen.documents < fitted), offsets, terms
     )
+    described = describe_topics(tagger, Sharded.whole(members, fitted), snapshot.terms_in_use)
     writing.replace_tags(snapshot.connection, chosen)
     writing.put_rules(snapshot.connection, rules)
     writing.put_topics(snapshot.connection, described)

@@ -1,5 +1,6 @@
 """Documents on their way into a store: build, add, refit and index again."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import islice
@@ -16,7 +17,7 @@ from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, record_sources
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Executor, Progress, Threads, silent
+from yomifuda.core.executor import Progress, Threads, silent
 from yomifuda.core.results import Added, Refitted
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
@@ -36,9 +37,9 @@ from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import append_array, get_array, set_fact
 from yomifuda.tagging.topics import following_topics
 from yomifuda.text.listed import term_keys
-from yomifuda.text.mentions import Mentions
+from yomifuda.text.mentions import Mentions, Shard
 
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE, _SHARDS_AT_ONCE = 500, 32
 
 
 def _paths(table: Table) -> list[Path]:
@@ -59,30 +60,35 @@ class _Indexer:
 
     def __init__(self, connection: Connection, settings: Settings, first_slot: int) -> None:
         self.analyser = pipeline.Analyser(settings, is_indexed=True)
-        self.positions: list[int] = []
+        self.positions = array("q")
         self.familiarity = Familiarity()
         self._connection = connection
         self._writer = writing.IndexWriter(connection, first_slot)
+        self._fingerprints = array("I")
 
-    def batches(self, stored: Iterable[StoredDocument], executor: Executor) -> Iterator[pipeline.Batch]:
-        fingerprints = []
+    def documents(self, stored: Iterable[StoredDocument]) -> Iterator[Document]:
+        for each in stored:
+            self._fingerprints.append(fingerprint(storable(each.document.text)))
+            self.positions.append(each.position)
+            yield each.document
 
-        def documents() -> Iterator[Document]:
-            for each in stored:
-                fingerprints.append(fingerprint(storable(each.document.text)))
-                self.positions.append(each.position)
-                yield each.document
+    def write(self, index: pipeline.Index) -> None:
+        self._writer.add_definitions(index.definitions)
+        self._writer.add(index.postings, index.own_tags)
+        append_clauses(self._connection, index.clauses, index.phrases)
+        self.familiarity.documents += len(index.own_tags)
+        self.familiarity.terms += index.whole_terms
 
-        for batch in self.analyser.batches(documents(), executor):
-            assert batch.postings and batch.definitions
-            self._writer.add_definitions(batch.definitions)
-            self._writer.add(batch.postings, batch.own_tags)
-            assert batch.clauses and batch.phrases is not None
-            append_clauses(self._connection, batch.clauses, batch.phrases)
-            self.familiarity.count_all(batch.terms.mentions)
-            yield batch
+    def finish(self) -> None:
         self._writer.finish()
-        append_array(self._connection, "slots/fingerprints", np.array(fingerprints))
+        append_array(self._connection, "slots/fingerprints", np.array(self._fingerprints))
+
+    def terms(self, stored: Iterable[StoredDocument], workers: int | None) -> Iterator[Shard]:
+        for terms, index in self.analyser.batches(self.documents(stored), Threads(workers)):
+            assert index
+            self.write(index)
+            yield terms
+        self.finish()
 
 
 def build(connection: Connection, table: Table, settings: Settings, progress: Progress) -> int:
@@ -108,7 +114,7 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
 def refit(snapshot: Snapshot, settings: Settings, new_themes: bool, progress: Progress) -> Refitted:
     connection, labels = snapshot.connection, snapshot.fact("labels")
     before = snapshot.topics[snapshot.slots[snapshot.slots >= 0]]  # in the order of the new slots
-    new_labels = [""] * len(_fit(connection, all_documents(connection), settings, progress).all_topics)
+    new_labels = [""] * _fit(connection, all_documents(connection), settings, progress)
     labelled = [topic for topic, label in enumerate(labels) if label]
     followers = following_topics(before, get_array(connection, "slots/topics"), labelled)
     for old, new in followers.items():
@@ -128,19 +134,30 @@ def _put_themes(connection: Connection, settings: Settings, progress: Progress) 
 
 def _fit(
     connection: Connection, stored: Iterable[StoredDocument], settings: Settings, progress: Progress
-) -> pipeline.Tagging:
-    """Replaces everything in the store that was derived from its documents."""
+) -> int:
+    """Replaces everything in the store that was derived from its documents. Returns the number of topics."""
     with pipeline.executor_for(settings) as executor:
         indexer = _Indexer(connection, settings, 0)
-        batches, listed = indexer.batches(stored, executor), indexer.analyser.listed
-        tagging = pipeline.fit(batches, listed, settings, progress, executor)
-    progress(Message("collection.saving"), 0, None)
-    corpus = tagging.corpus
-    for mentions in corpus.shards:  # as each document would find the others
-        indexer.familiarity.count_familiar(mentions, corpus.document_frequency - 1)
-    writing.put_model(connection, tagging.tagger)
-    writing.put_jargon(connection, find_jargon(corpus.vocabulary, corpus.shards, listed.keys))
-    writing.append_slots(connection, indexer.positions, tagging.shards)
+        sections = pipeline.sections_of(indexer.documents(stored))
+        corpus = pipeline.gather(sections, indexer.analyser, settings, progress, executor, indexer.write)
+        indexer.finish()
+        tagging = pipeline.fit(corpus, settings, progress)
+        progress(Message("collection.saving"), 0, None)
+        writing.put_model(connection, tagging.tagger)
+        others = corpus.document_frequency - 1  # as each document would find them
+
+        def written() -> Iterator[Mentions]:
+            shards, done = iter(tagging.shards), 0
+            while some := list(islice(shards, _SHARDS_AT_ONCE)):
+                first, done = done, done + sum(len(shard.topics) for shard in some)
+                writing.append_slots(connection, indexer.positions[first:done], some)
+                for shard in some:
+                    indexer.familiarity.count_familiar(shard.mentions, others)
+                    yield shard.mentions
+
+        writing.put_jargon(
+            connection, find_jargon(corpus.vocabulary, written(), indexer.analyser.listed.keys)
+        )
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
     set_fact(connection, "labels", [""] * len(tagging.all_topics))
@@ -148,7 +165,7 @@ def _fit(
     set_fact(connection, "drift", {"fitted": asdict(indexer.familiarity), "added": asdict(Familiarity())})
     learn_from_ratings(connection)
     record_sources(connection, settings.files)
-    return tagging
+    return len(tagging.all_topics)
 
 
 def index_again(snapshot: Snapshot) -> None:
@@ -161,10 +178,10 @@ def index_again(snapshot: Snapshot) -> None:
     is_stale = np.ones(len(vocabulary) + 1, np.bool_)
 
     def mentions() -> Iterator[Mentions]:
-        for batch in _Indexer(snapshot.connection, snapshot.settings, 0).batches(stored, Threads(None)):
-            terms = vocabulary.find(batch.terms.keys)
+        for shard in _Indexer(snapshot.connection, snapshot.settings, 0).terms(stored, None):
+            terms = vocabulary.find(shard.keys)
             is_stale[terms] = False
-            yield batch.terms.mentions.renumbered(terms)
+            yield shard.mentions.renumbered(terms)
 
     writing.put_jargon(snapshot.connection, find_jargon(vocabulary, mentions(), snapshot.listed_terms.keys))
     stale, keys = np.flatnonzero(is_stale[:-1]), vocabulary.keys.copy()
@@ -186,8 +203,8 @@ def add(
     indexer = _Indexer(connection, tagger.settings, len(snapshot.positions))
     indexer.familiarity = familiarity = Familiarity(**drift["added"])
     shards = []
-    for batch in indexer.batches(_storing(connection, rows), Threads(workers)):
-        shards.append(tagger.tag(batch.terms))
+    for shard in indexer.terms(_storing(connection, rows), workers):
+        shards.append(tagger.tag(shard))
         familiarity.count_familiar(shards[-1].mentions, tagger.model.document_frequency)
         progress(Message("collection.adding"), len(indexer.positions), len(rows))
     if shards:

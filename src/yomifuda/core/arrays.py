@@ -1,5 +1,6 @@
 """Array types, and helpers for ragged data kept as flat values with row offsets."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,6 +28,17 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`starts[i], starts[i] + 1, ...` for `lengths[i]` steps, for every i, end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def rows_at(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The offsets of these rows alone, and the positions of their values."""
+    lengths = offsets[rows + 1] - offsets[rows]
+    return offsets_of(lengths), ranges(offsets[rows], lengths)
+
+
+def joined_offsets(parts: Sequence[Ints]) -> Ints:
+    """The offsets of several tables' rows, end to end."""
+    return offsets_of(np.concatenate([np.diff(offsets) for offsets in parts]))
 
 
 def take_rows(columns: Columns, rows: Ints | Bools) -> Columns:

@@ -4,10 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from yomifuda.core.errors import OptionError
+from yomifuda.core.spool import Spool, Spooled
 
 
 class Progress(Protocol):
@@ -73,10 +73,29 @@ class WorkerGroup(Protocol):
 
 
 class Executor(Protocol):
+    """`work` is a pure function at the top level of a module.
+
+    An item that is a tuple may hold handles from `keep`. The work then gets their values.
+    """
+
     def map(
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        """In order, reading only a little ahead. `work` is a pure function at the top level of a module."""
+        """In order, reading only a little ahead."""
+
+    def keep(
+        self, work: Callable[[Shared, Item], tuple[Any, Result]], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[tuple[object, Result]]:
+        """Like `map`, but the first of each pair stays where it was made, for as long as its handle lives."""
+
+    def reduce(
+        self,
+        work: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Iterable[Item],
+        join: Callable[[Iterable[Result]], Result],
+    ) -> Result:
+        """`join` is given runs of consecutive results, and then runs of its own."""
 
     def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
         """What a quick `work` gives on each worker's machine."""
@@ -93,7 +112,27 @@ class Threads:
     def map(
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        return thread_map(partial(work, shared), items, self._workers)
+        def run(item: Any) -> Result:
+            if type(item) is tuple:
+                item = tuple(each.load() if isinstance(each, Spooled) else each for each in item)
+            return work(shared, item)
+
+        return thread_map(run, items, self._workers)
+
+    def keep(
+        self, work: Callable[[Shared, Item], tuple[Any, Result]], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[tuple[object, Result]]:
+        spool = Spool()
+        return ((spool.keep(value), result) for value, result in self.map(work, shared, items))
+
+    def reduce(
+        self,
+        work: Callable[[Shared, Item], Result],
+        shared: Shared,
+        items: Iterable[Item],
+        join: Callable[[Iterable[Result]], Result],
+    ) -> Result:
+        return join(self.map(work, shared, items))
 
     def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
         return [work(shared)]

@@ -1,42 +1,49 @@
-"""Arrays that move to a temporary file once there are too many, so that the system can page them out."""
+"""Values that move to a temporary file once there are too many."""
 
+import pickle
 import tempfile
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+import threading
+import weakref
+from collections.abc import Callable
+from functools import partial
+from typing import IO, Any, NamedTuple
 
 from yomifuda.core.errors import OutputError
 
-IN_MEMORY_BYTES, _FILE_BYTES = 1 << 30, 256 << 20
-_ALIGNMENT = 64
+IN_MEMORY_BYTES = 96 << 20
+
+
+class Spooled(NamedTuple):
+    load: Callable[[], Any]
 
 
 class Spool:
-    """Its files are unnamed, so each is deleted once no array in it is in use."""
+    """Threads may share it. Its file is unnamed, and is deleted once none of its values is in use."""
 
     def __init__(self) -> None:
-        self._kept = 0
-        self._room: NDArray[np.uint8] = np.empty(0, np.uint8)
+        self._room, self._lock = IN_MEMORY_BYTES, threading.Lock()
+        self._file: IO[bytes] | None = None
 
-    def keep(self, values: NDArray[Any]) -> NDArray[Any]:
-        self._kept += values.nbytes
-        if self._kept <= IN_MEMORY_BYTES or not values.nbytes:
-            return values
-        if values.nbytes > len(self._room):
-            self._room = _mapped(max(values.nbytes, min(self._kept, _FILE_BYTES)))
-        copy = self._room[: values.nbytes].view(values.dtype).reshape(values.shape)
-        copy[...] = values
-        self._room = self._room[-(-values.nbytes // _ALIGNMENT) * _ALIGNMENT :]
-        return copy
+    def keep(self, value: object) -> Spooled:
+        data = pickle.dumps(value, protocol=5)
+        with self._lock:
+            self._room -= len(data)
+            if self._room >= 0:
+                return Spooled(lambda: value)
+            try:
+                if self._file is None:
+                    self._file = tempfile.TemporaryFile(prefix="yomifuda-")  # noqa: SIM115
+                    weakref.finalize(self, self._file.close)
+                start = self._file.seek(0, 2)
+                self._file.write(data)
+                self._file.flush()
+            except OSError as error:
+                raise OutputError("files.no_temporary_room", cause=error.strerror) from None
+        return Spooled(partial(self._load, self._file, start, len(data)))
 
-
-def _mapped(size: int) -> NDArray[np.uint8]:
-    try:
-        with tempfile.TemporaryFile(prefix="yomifuda-") as file:
-            # On a full disk this fails cleanly, where a store into a sparse file would crash.
-            file.write(bytes(size))
-            file.flush()
-            return np.asarray(np.memmap(file, np.uint8, "r+"))
-    except OSError as error:
-        raise OutputError("files.no_temporary_room", cause=error.strerror) from None
+    def _load(self, file: IO[bytes], start: int, size: int) -> Any:
+        # Not mapped: mapped pages would count as this process's memory for as long as the system has room.
+        with self._lock:
+            file.seek(start)
+            data = file.read(size)
+        return pickle.loads(data)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.executor import Executor, Progress, Threads, WorkerGroup, WorkerLost, silent
+from yomifuda.core.sharded import Sharded
 from yomifuda.lda.blocks import shard_count, split_documents, split_terms
 from yomifuda.lda.corpus import Corpus, encode
-from yomifuda.lda.model import TopicModel, check_options
+from yomifuda.lda.model import ShardedModel, TopicModel, check_options
 from yomifuda.lda.segment import Assigned, ChainPlan, Priors, Segment
 from yomifuda.messages import Message
 
@@ -181,3 +182,11 @@ def fit_corpus(
             chain.sweep()
             progress(_STAGE, done, iterations)
         return chain.into_model()
+
+
+def fit_shards(tokens: Sharded[Corpus], **options: Any) -> ShardedModel:
+    """One chain over all the shards, with the options of `fit_corpus`."""
+    model = fit_corpus(Corpus.joined(list(tokens)), **options, executor=tokens.executor)
+    ends = np.cumsum([size for sizes in tokens.sizes for size in sizes])
+    counts = tokens.beside(np.split(model.document_topic_counts, ends[:-1]))
+    return ShardedModel(model.term_topic_counts, counts, model.alpha, model.beta)

@@ -4,30 +4,54 @@ One chain ends in one of many equally good states, so another seed gives other t
 landing together, chain after chain, stay together under any seed.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
-from yomifuda.core.executor import Executor, Progress
+from yomifuda.core.executor import Progress
 from yomifuda.core.jit import kernel
+from yomifuda.core.sharded import Sharded
+from yomifuda.core.totals import Totals, compacted
 from yomifuda.lda.chain import fit_corpus
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.folding import FixedTopics
-from yomifuda.lda.model import TopicModel, key_for
+from yomifuda.lda.model import ShardedModel, key_for
 from yomifuda.messages import Message
 
 MOST_TOPICS = 200  # past this, a topic has too few of the clustered documents
 _CHAINS = 8
 _SAMPLE_TOKENS, _SAMPLE_DOCUMENTS, _CLUSTERED_DOCUMENTS = 400_000, 20_000, 2000
 _DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 2.4e7, 60, 300  # of one chain
-_REGROUPINGS, _FOLD_IN_SWEEPS, _FOLDED_AT_ONCE = 3, 20, 200_000
+_REGROUPINGS, _FOLD_IN_SWEEPS = 3, 20
+
+
+class Pool(NamedTuple):
+    """Enough random documents for the chains to draw on, and how much the whole collection holds."""
+
+    corpus: Corpus
+    documents: int  # with any token
+    tokens: int
+
+    @classmethod
+    def of(cls, shards: Sharded[Corpus], seed: int) -> Self:
+        documents, tokens = shards.map(_sizes).total()
+        chosen = shards.sample(_SAMPLE_DOCUMENTS / max(documents, 1), seed)
+        return cls(Corpus.joined(shards.map(_pooled, chosen).total()), documents, tokens)
+
+
+def _sizes(shard: Corpus) -> tuple[int, int]:
+    return int(np.count_nonzero(shard.lengths)), len(shard.term_ids)
+
+
+def _pooled(shard: Corpus, chosen: Ints) -> list[Corpus]:
+    return [shard.of_documents(chosen[shard.lengths[chosen] > 0])]
 
 
 def fit_consensus(
-    corpus: Corpus,
+    shards: Sharded[Corpus],
+    pool: Pool,
     *,
     topics: int,
     alpha: float,
@@ -35,34 +59,30 @@ def fit_consensus(
     seed: int,
     iterations: int | None = None,
     progress: Progress,
-    executor: Executor,
-) -> TopicModel:
+) -> ShardedModel:
     """A topic's terms are those of one group's documents. Each document's mix is then folded in."""
-    documents, sample = thinned(corpus, _SAMPLE_TOKENS, seed)
+    documents, sample = thinned(pool.corpus, _SAMPLE_TOKENS, seed)
     sweeps = iterations or int(np.clip(_DRAWS / max(len(sample.term_ids), 1), _LEAST_SWEEPS, _MOST_SWEEPS))
     options = {"topics": topics, "alpha": alpha, "beta": beta, "iterations": sweeps}
     seeds, chains = [key_for(seed, chain) for chain in range(_CHAINS)], []
     progress(Message("lda.finding_topics"), 0, _CHAINS)
-    for counts in executor.map(_run_chain, (sample, options), seeds):
+    for counts in shards.executor.map(_run_chain, (sample, options), seeds):
         chains.append(_scaled(np.sqrt(counts, dtype=np.float64)))
         progress(Message("lda.finding_topics"), len(chains), _CHAINS)
-    groups = np.full(corpus.document_count, -1)
-    groups[documents] = _groups(np.hstack(chains), topics)
+    stage, size = Message("lda.assigning_topics"), pool.corpus.vocabulary_size
+    progress(stage, 0, shards.document_count)
 
-    def model_of(groups: Ints) -> TopicModel:
-        counts = np.zeros((corpus.vocabulary_size, topics), np.int32)
-        _count_terms(corpus.term_ids, corpus.offsets, groups, counts)
-        shared = FixedTopics(counts, alpha=alpha, beta=beta), seed
-        mixes, done = np.empty((len(groups), topics), np.float32), 0
-        for part in executor.map(_fold_in, shared, _parts(corpus)):
-            mixes[done : done + len(part)] = part
-            done += len(part)
-            progress(Message("lda.assigning_topics"), done, len(mixes))
-        return TopicModel(counts, mixes, alpha, beta)
+    def mixes_under(counts: Ints) -> Sharded[Floats]:
+        fixed = FixedTopics(counts, alpha=alpha, beta=beta)
+        return shards.map(partial(fixed.fold_in, iterations=_FOLD_IN_SWEEPS, seed=seed, workers=1))
 
-    if len(documents) < np.count_nonzero(corpus.lengths):  # the others bring terms that the sample lacks
-        groups = model_of(groups).document_topic_counts.argmax(axis=1)
-    return model_of(groups)
+    groups = _groups(np.hstack(chains), topics)
+    counts = _term_counts(topics, pool.corpus.of_documents(documents), groups).table(size, np.int32)
+    if len(documents) < pool.documents:  # the others bring terms that the sample lacks
+        regrouped = mixes_under(counts).map(partial(np.argmax, axis=1))
+        counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size, np.int32)
+    mixes = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
+    return ShardedModel(counts, mixes, alpha, beta)
 
 
 def thinned(corpus: Corpus, most_tokens: int, seed: int) -> tuple[Ints, Corpus]:
@@ -83,15 +103,12 @@ def _run_chain(shared: tuple[Corpus, dict[str, Any]], seed: int) -> Ints:
     return fit_corpus(shared[0], **shared[1], seed=seed, workers=1).document_topic_counts
 
 
-def _parts(corpus: Corpus) -> Iterator[Corpus]:
-    cuts = np.searchsorted(corpus.offsets, np.arange(0, len(corpus.term_ids), _FOLDED_AT_ONCE))
-    for first, end in pairwise(np.unique([0, *cuts, corpus.document_count]).tolist()):
-        offsets = corpus.offsets[first : end + 1]
-        yield Corpus(corpus.term_ids[offsets[0] : offsets[-1]], offsets - offsets[0], corpus.vocabulary_size)
-
-
-def _fold_in(shared: tuple[FixedTopics, int], part: Corpus) -> Floats:
-    return shared[0].fold_in(part, iterations=_FOLD_IN_SWEEPS, seed=shared[1], workers=1)
+def _term_counts(topics: int, shard: Corpus, groups: Ints) -> Totals:
+    terms, places = compacted(shard.term_ids)
+    cells = places.astype(np.int64) * topics + np.repeat(groups, shard.lengths)
+    return Totals(
+        terms, np.bincount(cells, minlength=len(terms) * topics).astype(np.int32).reshape(-1, topics)
+    )
 
 
 def _scaled(rows: Floats) -> Floats:
@@ -144,11 +161,3 @@ def _ward(costs: Floats, count: int, groups: Ints) -> None:
                 groups[other] = kept
         costs[kept, joined] = np.inf
         sizes[kept], sizes[joined] = sizes[kept] + sizes[joined], 0
-
-
-@kernel
-def _count_terms(term_ids: Ints, offsets: Ints, groups: Ints, counts: Ints) -> None:
-    for document in range(len(groups)):
-        if groups[document] >= 0:
-            for token in range(offsets[document], offsets[document + 1]):
-                counts[term_ids[token], groups[document]] += 1

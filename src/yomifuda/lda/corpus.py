@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from yomifuda.core.arrays import Ints, offsets_of
+from yomifuda.core.arrays import Ints, joined_offsets, offsets_of, rows_at
 from yomifuda.core.errors import InputError
 from yomifuda.core.jit import kernel
 
@@ -100,6 +100,15 @@ class Corpus:
     @property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
+
+    def of_documents(self, documents: Ints) -> "Corpus":
+        offsets, places = rows_at(self.offsets, documents)
+        return Corpus(self.term_ids[places], offsets, self.vocabulary_size)
+
+    @staticmethod
+    def joined(parts: Sequence["Corpus"]) -> "Corpus":
+        term_ids = np.concatenate([part.term_ids for part in parts])
+        return Corpus(term_ids, joined_offsets([part.offsets for part in parts]), parts[0].vocabulary_size)
 
 
 def encode(term_lists: Iterable[Iterable[str]]) -> tuple[Corpus, list[str]]:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.errors import OptionError
+from yomifuda.core.sharded import Sharded
 
 MAX_TOPICS = 10_000
 # Within these bounds no float32 weight overflows or vanishes.
@@ -64,6 +65,15 @@ class TopicModel:
         of_topics = _log_evidence(self.document_topic_counts, self.alpha)
         of_terms = _log_evidence(self.term_topic_counts.T, self.beta)
         return (of_topics + of_terms) / tokens
+
+
+class ShardedModel(NamedTuple):
+    """Like `TopicModel`, with each document's counts beside its shard."""
+
+    term_topic_counts: Ints
+    document_topic_counts: Sharded[NDArray[Any]]
+    alpha: float
+    beta: float
 
 
 def term_probabilities(term_topic_counts: Ints, beta: float) -> Floats:

@@ -1,62 +1,44 @@
 """What a tagging method must provide. The published three and the default are all reached through this."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints, offsets_of
-from yomifuda.core.executor import Executor, Progress
+from yomifuda.core.executor import Progress
 from yomifuda.core.keys import Keys
-from yomifuda.lda.model import term_probabilities
+from yomifuda.core.sharded import Sharded
+from yomifuda.lda.model import ShardedModel, term_probabilities
 from yomifuda.messages import Message
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import Selector
-from yomifuda.text.listed import ListedTerms, term_keys
+from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Mentions, Shard
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
+from yomifuda.text.vocabulary import Vocabulary
+
+
+class OwnTerms(NamedTuple):
+    """The distinct tags that the user gave to each document of a shard, as terms."""
+
+    offsets: Ints
+    terms: Ints
 
 
 @dataclass(frozen=True)
 class CorpusTerms:
     vocabulary: Vocabulary
-    shards: list[Mentions]
-    own_tag_offsets: Ints  # by document
-    own_tags: Ints  # as terms
-
-    @cached_property
-    def document_frequency(self) -> Ints:
-        return document_frequency(self.shards, len(self.vocabulary))
-
-    @cached_property
-    def shard_offsets(self) -> Ints:
-        return offsets_of([shard.document_count for shard in self.shards])
+    document_frequency: Ints
+    shards: Sharded[Mentions]
+    own_tags: Sharded[OwnTerms] | None  # None if no document has any
 
     @property
     def document_count(self) -> int:
-        return int(self.shard_offsets[-1])
-
-
-def document_frequency(shards: Sequence[Mentions], size: int) -> Ints:
-    frequency = np.zeros(size, np.int64)
-    for shard in shards:
-        np.add.at(frequency, shard.terms, 1)
-    return frequency
-
-
-def keyed_own_tags(own_tags: Sequence[tuple[str, ...]]) -> tuple[dict[int, str], Ints, Keys]:
-    """The user's commonest spelling of each tag, and the distinct tags of each document."""
-    names = [name for name, _ in Counter(tag for tags in own_tags for tag in tags).most_common()]
-    keys = dict(zip(names, term_keys(names).tolist(), strict=True))
-    rows = [sorted({keys[tag] for tag in tags} - {0}) if tags else () for tags in own_tags]
-    spellings = {keys[name]: name.strip() for name in reversed(names) if keys[name]}
-    flat = np.array([key for row in rows for key in row], np.uint64)
-    return spellings, offsets_of([len(row) for row in rows]), flat
+        return self.shards.document_count
 
 
 Sampling = dict[str, Any]  # keyword arguments of `lda.fit_corpus`
@@ -95,32 +77,19 @@ def term_scores(phi: Floats) -> Floats:
     return scores
 
 
-class GivenTerms(NamedTuple):
-    """From the user. Spellings are by key."""
-
-    listed: dict[int, str]
-    own_tags: dict[int, str]
-    stopwords: Keys
-
-
 class Training(NamedTuple):
-    """All that a ranker learns from, and where it does so."""
+    """All that a ranker learns from."""
 
     corpus: CorpusTerms
     model: TermModel
-    topic_counts: Sequence[Floats]  # for each shard, documents x topics
+    topic_counts: Sharded[Floats]  # documents x topics
     selector: Selector
-    workers: int
-    executor: Executor
     progress: Progress
 
-    def rank_all(self, ranker: "Ranker") -> list[Ranked]:
-        corpus, rankings, stage = self.corpus, [], Message("tagging.choosing_tags")
-        shards = zip(corpus.shards, self.topic_counts, strict=True)
-        for ranked in self.executor.map(_rank_shard, (ranker, self.selector), shards):
-            rankings.append(ranked)
-            self.progress(stage, int(corpus.shard_offsets[len(rankings)]), corpus.document_count)
-        return rankings
+    def rank_all(self, ranker: "Ranker") -> Sharded[Ranked]:
+        stage, count = Message("tagging.choosing_tags"), self.corpus.document_count
+        rankings = self.corpus.shards.map(partial(ranker.rank, selector=self.selector), self.topic_counts)
+        return rankings.kept(lambda done: self.progress(stage, done, count))
 
 
 class Grounds(NamedTuple):
@@ -156,35 +125,35 @@ class Method(Protocol):
 
     def find_terms(self, tokens: Tokens, listed: ListedTerms) -> Shard: ...
 
-    def vocabulary(
-        self, builder: VocabularyBuilder, shards: Sequence[Mentions], given: GivenTerms
-    ) -> Vocabulary:
-        """The terms to keep, of all that were found."""
+    def term_signs(self, mentions: Mentions) -> Sequence[Bools]:
+        """By entry: what `worth_keeping` wants counted."""
+
+    def worth_keeping(self, keys: Keys, counts: Ints, documents: int) -> Bools:
+        """Of all the terms found. `counts` has each one's documents, and then those with each sign."""
+
+    def worth_showing(self, spellings: Sequence[str]) -> Bools:
+        """Of the terms worth keeping. The user's own terms need pass neither test."""
+
+    @property
+    def keeps_own_tags(self) -> bool:
+        """Whether the user's tags and listed terms are terms, even where no text has them."""
 
     def topical_terms(self, corpus: CorpusTerms) -> Bools: ...
 
     def token_counts(self, mentions: Mentions) -> Ints:
         """How many tokens each entry is to the topic model."""
 
-    def fit_topics(
-        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
-    ) -> lda.TopicModel:
+    def fit_topics(self, tokens: Sharded[lda.Corpus], given: Sampling, progress: Progress) -> ShardedModel:
         """With the user's settings, completed by the method's own."""
 
-    def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
+    def learn(self, training: Training) -> tuple[Ranker, Sharded[Ranked]]:
         """Also returns its ranking of each shard."""
 
     def restore(self, model: TermModel, parts: Mapping[str, Any]) -> Ranker: ...
 
 
-def topic_tokens(method: Method, shards: Sequence[Mentions], is_topical: Bools) -> lda.Corpus:
-    term_ids, lengths = [], []
-    for shard in shards:
-        counts = method.token_counts(shard) * is_topical[shard.terms]
-        term_ids.append(np.repeat(shard.terms, counts))
-        lengths.append(np.diff(offsets_of(counts)[shard.offsets]))
-    return lda.Corpus(np.concatenate(term_ids), offsets_of(np.concatenate(lengths)), len(is_topical))
-
-
-def _rank_shard(shared: tuple[Ranker, Selector], shard: tuple[Mentions, Floats]) -> Ranked:
-    return shared[0].rank(*shard, shared[1])
+def topic_tokens(method: Method, is_topical: Bools, mentions: Mentions) -> lda.Corpus:
+    counts = method.token_counts(mentions) * is_topical[mentions.terms]
+    return lda.Corpus(
+        np.repeat(mentions.terms, counts), offsets_of(counts)[mentions.offsets], len(is_topical)
+    )

@@ -8,14 +8,17 @@ import numpy as np
 
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Floats, Ints
-from yomifuda.core.executor import Executor, Progress
-from yomifuda.tagging.method import CorpusTerms, GivenTerms, Grounds, Ranker, Sampling, TermModel, Training
+from yomifuda.core.executor import Progress
+from yomifuda.core.keys import Keys
+from yomifuda.core.sharded import Sharded
+from yomifuda.lda.chain import fit_shards
+from yomifuda.lda.model import ShardedModel
+from yomifuda.tagging.method import CorpusTerms, Grounds, Ranker, Sampling, TermModel, Training
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import Selector
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Mentions, Shard, count_compounds
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
 
 SAMPLING: Sampling = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 300}
 
@@ -39,6 +42,7 @@ def _by_tf_idf(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
 class PublishedMethod:
     score: Callable[[TermModel, Mentions, Ints], Floats]  # of each entry, given its document's main topic
     uses_topics: bool = True
+    keeps_own_tags = False
 
     def load(self) -> None:
         pass
@@ -46,10 +50,14 @@ class PublishedMethod:
     def find_terms(self, tokens: Tokens, listed: ListedTerms) -> Shard:
         return count_compounds(tokens, listed)
 
-    def vocabulary(
-        self, builder: VocabularyBuilder, shards: Sequence[Mentions], given: GivenTerms
-    ) -> Vocabulary:
-        return builder.finish(~np.isin(builder.keys, given.stopwords), given.listed)
+    def term_signs(self, mentions: Mentions) -> Sequence[Bools]:
+        return ()
+
+    def worth_keeping(self, keys: Keys, counts: Ints, documents: int) -> Bools:
+        return np.ones(len(keys), np.bool_)
+
+    def worth_showing(self, spellings: Sequence[str]) -> Bools:
+        return np.ones(len(spellings), np.bool_)
 
     def topical_terms(self, corpus: CorpusTerms) -> Bools:
         return np.ones(len(corpus.vocabulary), np.bool_)
@@ -57,12 +65,10 @@ class PublishedMethod:
     def token_counts(self, mentions: Mentions) -> Ints:
         return mentions.counts
 
-    def fit_topics(
-        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
-    ) -> lda.TopicModel:
-        return lda.fit_corpus(tokens, **SAMPLING | given, progress=progress, executor=executor)
+    def fit_topics(self, tokens: Sharded[lda.Corpus], given: Sampling, progress: Progress) -> ShardedModel:
+        return fit_shards(tokens, **SAMPLING | given, progress=progress)
 
-    def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
+    def learn(self, training: Training) -> tuple[Ranker, Sharded[Ranked]]:
         ranker = _PublishedRanker(self, training.model)
         return ranker, training.rank_all(ranker)
 

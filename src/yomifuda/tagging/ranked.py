@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of, row_of_each
+from yomifuda.core.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    best_of_each_row,
+    joined_offsets,
+    offsets_of,
+    row_of_each,
+    rows_at,
+)
 
 
 class Ranked(NamedTuple):
@@ -21,6 +30,10 @@ class Ranked(NamedTuple):
     def select(self, kept: Bools) -> "Ranked":
         return Ranked(offsets_of(kept)[self.offsets], self.terms[kept], self.scores[kept], self.entries[kept])
 
+    def of_documents(self, documents: Ints) -> "Ranked":
+        offsets, places = rows_at(self.offsets, documents)
+        return Ranked(offsets, self.terms[places], self.scores[places], self.entries[places])
+
     def best(self, most: int, bonus: Floats | None = None) -> "Ranked":
         """Sorted and cut short, after adding a bonus to each score."""
         scores = (self.scores if bonus is None else self.scores + bonus).astype(np.float32)
@@ -30,5 +43,5 @@ class Ranked(NamedTuple):
 
 def joined(rankings: Sequence[Ranked]) -> Ranked:
     """Several shards' rankings as one."""
-    lengths = np.concatenate([np.diff(ranked.offsets) for ranked in rankings])
-    return Ranked(offsets_of(lengths), *map(np.concatenate, list(zip(*rankings, strict=True))[1:]))
+    offsets, *columns = zip(*rankings, strict=True)
+    return Ranked(joined_offsets(offsets), *map(np.concatenate, columns))

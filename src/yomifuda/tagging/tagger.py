@@ -1,6 +1,6 @@
 """All that is learned from a collection, and how it then tags any document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -37,6 +37,13 @@ class TaggedShard(NamedTuple):
     chosen: Ranked
 
 
+def tagged(
+    choose: Callable[[Ranked], Ranked], mentions: Mentions, topic_counts: Floats, ranked: Ranked
+) -> TaggedShard:
+    topics, purity = main_topics(topic_counts), typicality(topic_counts)
+    return TaggedShard(mentions, topics, purity, topic_counts, ranked, choose(ranked))
+
+
 @dataclass(frozen=True)
 class Tagger:
     settings: Settings
@@ -52,15 +59,11 @@ class Tagger:
     def tag(self, shard: Shard) -> TaggedShard:
         """New documents. The result for each depends on that document alone."""
         mentions, settings = self.mentions_in(shard), self.settings
-        tokens = topic_tokens(METHODS[settings.method], [mentions], self.model.is_topical)
+        tokens = topic_tokens(METHODS[settings.method], self.model.is_topical, mentions)
         counts = self.model.fixed_topics.fold_in(
             tokens, iterations=_FOLD_IN_SWEEPS, seed=settings.seed, workers=1
         )
-        return self.tagged(mentions, counts, self.ranker.rank(mentions, counts, self.selector))
-
-    def tagged(self, mentions: Mentions, topic_counts: Floats, ranked: Ranked) -> TaggedShard:
-        topics, purity = main_topics(topic_counts), typicality(topic_counts)
-        return TaggedShard(mentions, topics, purity, topic_counts, ranked, self.choose(ranked))
+        return tagged(self.choose, mentions, counts, self.ranker.rank(mentions, counts, self.selector))
 
     def choose(self, ranked: Ranked, most: int | None = None) -> Ranked:
         if self.in_use is not None:

@@ -1,12 +1,15 @@
 """Which topic each document belongs to, and a short, distinct label for each topic."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of
+from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of, row_of_each, rows_at
 from yomifuda.core.documents import Topic
+from yomifuda.core.sharded import Sharded
+from yomifuda.core.totals import Totals
 from yomifuda.tagging.ranked import Ranked
 
 if TYPE_CHECKING:  # it brings in Numba, which listing the topics does without
@@ -56,27 +59,32 @@ def following_topics(before: Ints, after: Ints, topics: Sequence[int]) -> dict[i
     return followers
 
 
-def describe_topics(
-    tagger: "Tagger",
-    chosen: Ranked,
-    mentioned: Iterable[tuple[Ints, Ints]],
-    topics: Ints,
-    purity: Floats,
-    is_shown: Bools,
-) -> list[Topic]:
-    """In order, from each document's tags, `main_topics` and `typicality`. `is_shown` is by term.
+class Members(NamedTuple):
+    """What a shard's documents say of their topics."""
 
-    `mentioned` has the offsets and terms of the documents' mentions, shard by shard.
-    """
+    topics: Ints  # `main_topics`
+    purity: Floats  # `typicality`
+    chosen: Ranked
+    mention_offsets: Ints
+    mentioned: Ints
+
+
+def describe_topics(tagger: "Tagger", shards: Sharded[Members], is_shown: Bools) -> list[Topic]:
+    """In order. `is_shown` is by term."""
     selector, count = tagger.selector, tagger.model.topic_counts.shape[1]
-    chosen, tags = chosen.select(is_shown[chosen.terms]), selector.names.tags
-    telling = _telling_tags(topics[chosen.documents], tags[chosen.terms], count)
+    tags = selector.names.tags
+    shown_tags = np.where(is_shown, tags[: len(is_shown)], -1)
+    uses, sizes, typical = shards.map(partial(_counted, shown_tags, count), shards.spans).total()
+    telling = _telling_tags(uses.in_order(), count)
     telling = telling.select(selector.are_distinct(telling, tagger.ranker.may_overlap, _LABEL_CANDIDATES))
     top = tagger.choose(_top_terms(tagger, is_shown), _TERMS)
     terms = [tagger.tag_names(row) for row in np.split(top.terms, top.offsets[1:-1])]
-    sizes, examples = topic_members(topics, purity, count)
+    documents, topics, purity = map(np.concatenate, zip(*typical, strict=True))
+    examples = [documents[places].tolist() for places in topic_members(topics, purity, count)[1]]
 
-    coverage = _Coverage(topics, tags, telling.terms, [(chosen.offsets, chosen.terms)], mentioned)
+    step, is_candidate = shards.document_count // _LABEL_DOCUMENTS + 1, np.isin(tags, telling.terms)
+    covered = partial(_covered, np.where(is_candidate, tags, -1), is_shown, step)
+    coverage = _Coverage(*map(np.concatenate, shards.map(covered, shards.spans).total()))
     labels = [""] * count
     for topic in np.argsort(-sizes, kind="stable").tolist():
         candidates = telling.terms[slice(*telling.offsets[topic : topic + 2])].tolist()
@@ -100,31 +108,44 @@ def _top_terms(tagger: "Tagger", is_shown: Bools) -> Ranked:
     return Ranked(offsets, terms, scores, terms).select(is_shown[terms]).best(4 * _TERMS)
 
 
-def _telling_tags(topics: Ints, tags: Ints, count: int) -> Ranked:
+def _counted(
+    tags: Ints, count: int, shard: Members, span: range
+) -> tuple[Totals, Ints, list[tuple[Ints, Ints, Floats]]]:
+    """The uses of each tag by topic, with 0 for none; the topics' sizes; and their most typical documents."""
+    given, topics = tags[shard.chosen.terms], shard.topics[shard.chosen.documents].astype(np.int64)
+    sizes, examples = topic_members(shard.topics, shard.purity, count)
+    places = np.array([place for row in examples for place in row], np.int64)
+    typical = places + span.start, shard.topics[places], shard.purity[places]
+    return Totals.of(((topics + 1) << 32 | given)[given >= 0]), sizes, [typical]
+
+
+def _telling_tags(cells: Totals, count: int) -> Ranked:
     """For each topic, the tags that many of its documents have and few others do."""
-    size = int(tags.max(initial=0)) + 1
-    cells, uses = np.unique((topics.astype(np.int64) * size + tags)[topics >= 0], return_counts=True)
-    owners, terms = np.divmod(cells, size)
-    scores = uses * (uses / (np.bincount(tags, minlength=size)[terms] + 1)) ** 0.7
-    return Ranked(np.searchsorted(owners, np.arange(count + 1)), terms, scores, terms).best(4 * _TERMS)
+    owners, terms, uses = cells.keys >> 32, cells.keys & 0xFFFFFFFF, cells.sums[:, 0]
+    scores = uses * (uses / (np.bincount(terms, uses)[terms] + 1)) ** 0.7
+    ranked = Ranked(np.searchsorted(owners, np.arange(count + 2)), terms, scores, terms)
+    return ranked.of_documents(np.arange(count) + 1).best(4 * _TERMS)
+
+
+def _covered(
+    candidates: Ints, is_shown: Bools, step: int, shard: Members, span: range
+) -> tuple[list[Ints], list[Ints]]:
+    """Of every `step`th document: the candidate tags that it has or mentions, and its topic."""
+    documents = np.arange(-span.start % step, len(span), step)
+    numbers, cells = (documents + span.start) // step, list[Ints]()
+    chosen = shard.chosen.select(is_shown[shard.chosen.terms])
+    for all_offsets, terms in ((chosen.offsets, chosen.terms), (shard.mention_offsets, shard.mentioned)):
+        offsets, places = rows_at(all_offsets, documents)
+        tags = candidates[terms[places]].astype(np.int64)
+        cells.append((tags << 32 | numbers[row_of_each(offsets)])[tags >= 0])
+    return cells, [shard.topics[documents]]
 
 
 class _Coverage:
     """Which documents have or mention each candidate tag. A large collection is sampled."""
 
-    def __init__(
-        self, topics: Ints, tags: Ints, candidates: Ints, *uses: Iterable[tuple[Ints, Ints]]
-    ) -> None:
-        step, is_candidate, cells = len(topics) // _LABEL_DOCUMENTS + 1, np.isin(tags, candidates), []
-        for shards in uses:
-            first = 0
-            for offsets, terms in shards:
-                places = np.flatnonzero(is_candidate[terms])
-                documents = np.searchsorted(offsets, places, side="right") - 1 + first
-                kept = documents % step == 0
-                cells.append(tags[terms[places[kept]]].astype(np.int64) << 32 | documents[kept] // step)
-                first += len(offsets) - 1
-        self._cells, self._topics = np.sort(np.concatenate(cells)), topics[::step]
+    def __init__(self, cells: Ints, topics: Ints) -> None:
+        self._cells, self._topics = np.sort(cells), topics
 
     def best_tags(self, topic: int, candidates: list[int]) -> list[int]:
         """One to three that together are in most of the topic's documents, and in few others."""

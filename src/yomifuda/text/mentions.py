@@ -1,15 +1,24 @@
 """The terms of each document in a shard, counted. A shard stands alone: it refers to no lexicon."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, distinct, group_starts, offsets_of, ranges, row_of_each
+from yomifuda.core.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    group_starts,
+    joined_offsets,
+    offsets_of,
+    ranges,
+    row_of_each,
+    rows_at,
+)
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, salted
-from yomifuda.core.spool import Spool
 from yomifuda.text.compounds import find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens
@@ -45,10 +54,17 @@ class Mentions:
             evidence=self.evidence[kept],
         )
 
-    def kept_in(self, spool: Spool) -> Self:
-        return replace(
-            self, **{name: spool.keep(getattr(self, name)) for name in ("terms", "counts", "evidence")}
+    def of_documents(self, documents: Ints) -> "Mentions":
+        offsets, places = rows_at(self.offsets, documents)
+        columns = self.terms[places], self.counts[places], self.evidence[places]
+        return Mentions(offsets, *columns, self.is_blank[documents])
+
+    @staticmethod
+    def joined(parts: Sequence["Mentions"]) -> "Mentions":
+        columns = zip(
+            *((each.terms, each.counts, each.evidence, each.is_blank) for each in parts), strict=True
         )
+        return Mentions(joined_offsets([each.offsets for each in parts]), *map(np.concatenate, columns))
 
     def renumbered(self, numbers: Ints) -> Self:
         """With `numbers[term]` for each term, and without those for which that is negative."""
@@ -64,6 +80,10 @@ class Spellings(NamedTuple):
     votes: Ints
     offsets: Ints
     codes: Ints
+
+    def at(self, rows: Ints) -> "Spellings":
+        offsets, places = rows_at(self.offsets, rows)
+        return Spellings(self.keys[rows], self.terms[rows], self.votes[rows], offsets, self.codes[places])
 
 
 class Shard(NamedTuple):

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
+from typing import Any, Self
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Growing, Ints, best_first, group_starts, locate, offsets_of, ranges
-from yomifuda.core.keys import KeyIndex, Keys
+from yomifuda.core.arrays import Bools, Ints, best_first, distinct, group_starts, joined_offsets, locate
+from yomifuda.core.keys import Keys
 from yomifuda.text.characters import decode
-from yomifuda.text.mentions import Mentions, Shard
+from yomifuda.text.mentions import Shard, Spellings
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Vocabulary:
         ordered, numbers = self._by_key
         return numbers[locate(ordered, keys)]
 
+    def select(self, kept: Bools) -> "Vocabulary":
+        return Vocabulary(self.keys[kept], list(compress(self.spellings, kept)))
+
     @cached_property
     def by_spelling(self) -> Mapping[str, int]:
         """The first term of each."""
@@ -39,59 +43,51 @@ class Vocabulary:
         return self.keys[order], np.append(order, -1)
 
 
-class VocabularyBuilder:
-    """Gathers shards, under provisional term numbers."""
+class SpellingVotes:
+    """The ways in which terms were written, and the votes for each. `+=` adds those of other shards."""
 
-    def __init__(self) -> None:
-        self._terms, self._keys = KeyIndex(), Growing(np.uint64)
-        self._spellings, self._codes = KeyIndex(), Growing(np.uint32)
-        self._owners, self._votes, self._lengths = Growing(np.int32), Growing(np.int64), Growing(np.int32)
+    def __init__(self, spellings: Spellings) -> None:
+        self._parts = [spellings]  # the first holds what has been counted so far
 
-    @property
-    def keys(self) -> Keys:
-        return self._keys.values
+    @classmethod
+    def of(cls, keys: Keys, shard: Shard) -> Self:
+        """For the terms with these sorted keys."""
+        terms = locate(keys, shard.keys).astype(np.int32)[shard.spellings.terms]
+        return cls(shard.spellings._replace(terms=terms).at(np.flatnonzero(terms >= 0)))
 
-    def add(self, shard: Shard) -> Mentions:
-        numbers, new = self._terms.number(shard.keys)
-        self._keys.extend(shard.keys[new])
+    def __iadd__(self, other: "SpellingVotes") -> Self:
+        self._parts += other._parts
+        if sum(len(part.keys) for part in self._parts[1:]) > 4 * len(self._parts[0].keys):
+            self._parts = [self._counted()]
+        return self
 
-        spellings = shard.spellings
-        places, new = self._spellings.number(spellings.keys)
-        lengths = np.diff(spellings.offsets)[new]
-        self._owners.extend(numbers[spellings.terms[new]])
-        self._lengths.extend(lengths)
-        self._codes.extend(spellings.codes[ranges(spellings.offsets[new], lengths)])
-        self._votes.pad_to(len(self._spellings))
-        self._votes.values[places] += spellings.votes
-        return shard.mentions.renumbered(numbers)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpellingVotes, (self._counted(),)
 
-    def include(self, keys: Keys) -> None:
-        """Terms that no document need have. `finish` must be given their spellings."""
-        keys = np.unique(keys)
-        new = self._terms.number(keys)[1]
-        self._owners.extend(np.arange(len(new)) + len(self._keys))
-        self._keys.extend(keys[new])
-        self._lengths.pad_to(len(self._owners))
-        self._votes.pad_to(len(self._owners))
-
-    def finish(self, kept: Bools, given_spellings: Mapping[int, str]) -> Vocabulary:
-        """The vocabulary of the kept terms, in the order of their keys."""
-        order = np.flatnonzero(kept)
-        order = order[np.argsort(self.keys[order])]
-        numbers = np.full(len(kept), -1, np.int32)
-        numbers[order] = np.arange(len(order))
-
-        rivals = np.flatnonzero(kept[self._owners.values])
-        owners = numbers[self._owners.values[rivals]]
-        ranked = best_first(owners, self._votes.values[rivals])
-        winners = rivals[ranked[group_starts(owners[ranked])]]
-        lengths = self._lengths.values[winners]
-        text = decode(self._codes.values[ranges(offsets_of(self._lengths.values)[winners], lengths)])
-        vocabulary = Vocabulary(
-            self.keys[order], [text[start:end] for start, end in pairwise(offsets_of(lengths).tolist())]
+    def _counted(self) -> Spellings:
+        keys, terms, votes, offsets, codes = zip(*self._parts, strict=True)
+        joined = Spellings(
+            np.concatenate(keys),
+            np.concatenate(terms),
+            np.concatenate(votes),
+            joined_offsets(offsets),
+            np.concatenate(codes),
         )
-        places = vocabulary.find(np.array(list(given_spellings), np.uint64))
-        for place, spelling in zip(places.tolist(), given_spellings.values(), strict=True):
+        _, examples, which = distinct(joined.keys)
+        return joined.at(examples)._replace(votes=np.bincount(which, joined.votes).astype(np.int64))
+
+    def vocabulary(self, keys: Keys, given: Mapping[int, str]) -> Vocabulary:
+        """`given` has spellings by key. They win, and a term that no document has must have one."""
+        rivals = self._counted()
+        ranked = best_first(rivals.terms, rivals.votes.astype(np.float32))
+        winners = rivals.at(ranked[group_starts(rivals.terms[ranked])])
+        text, spellings = decode(winners.codes), [""] * len(keys)
+        for term, (start, end) in zip(
+            winners.terms.tolist(), pairwise(winners.offsets.tolist()), strict=True
+        ):
+            spellings[term] = text[start:end]
+        places = locate(keys, np.array(list(given), np.uint64))
+        for place, spelling in zip(places.tolist(), given.values(), strict=True):
             if place >= 0:
-                vocabulary.spellings[place] = spelling
-        return vocabulary
+                spellings[place] = spelling
+        return Vocabulary(keys, spellings)

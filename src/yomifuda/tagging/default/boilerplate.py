@@ -4,13 +4,14 @@ A phrase is a term with the words around its first or last use in a document. Sh
 many people give the same short answer and mean it.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, locate
+from yomifuda.core.sharded import Sharded
 from yomifuda.tagging.default.evidence import Measure, Sign, context_of, has_sign
 from yomifuda.text.mentions import Mentions
+
+_SAMPLE_DOCUMENTS = 20_000  # a stock phrase is in forty of them
 
 
 def _phrases(mentions: Mentions, measure: Measure) -> Ints:
@@ -18,14 +19,19 @@ def _phrases(mentions: Mentions, measure: Measure) -> Ints:
     return np.where(contexts > 0, mentions.terms.astype(np.int64) << 16 | contexts, -1)
 
 
-def repeated_phrases(shards: Sequence[Mentions], documents: int) -> tuple[Ints, Ints]:
+def repeated_phrases(shards: Sharded[Mentions], documents: int) -> tuple[Ints, Ints]:
     """Sorted: the stock phrases, which several documents have, and the boilerplate, which many have."""
-    found = []
-    for shard in shards:
-        first, last = _phrases(shard, Measure.FIRST_CONTEXT), _phrases(shard, Measure.LAST_CONTEXT)
-        found += [first[first >= 0], last[(last >= 0) & (last != first)]]
+    share = min(_SAMPLE_DOCUMENTS / documents, 1)
+    found = shards.map(_all_phrases, shards.sample(share)).total()
     phrases, counts = np.unique(np.concatenate(found), return_counts=True)
+    documents = round(share * documents)
     return phrases[counts >= max(3, documents / 500)], phrases[counts >= max(5, documents / 50)]
+
+
+def _all_phrases(shard: Mentions, chosen: Ints) -> list[Ints]:
+    shard = shard.of_documents(chosen)
+    first, last = _phrases(shard, Measure.FIRST_CONTEXT), _phrases(shard, Measure.LAST_CONTEXT)
+    return [first[first >= 0], last[(last >= 0) & (last != first)]]
 
 
 def repeated_shares(mentions: Mentions, phrases: Ints) -> Floats:

@@ -1,15 +1,17 @@
 """The numbers that the ranker sees: what the collection says of each term, and a document of each use."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row, offsets_of, row_of_each
-from yomifuda.core.executor import thread_map
 from yomifuda.core.jit import kernel
+from yomifuda.core.sharded import Sharded
+from yomifuda.core.totals import Totals, compacted, summable
 from yomifuda.tagging.default.boilerplate import in_boilerplate, repeated_phrases, repeated_shares
 from yomifuda.tagging.default.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.method import CorpusTerms, term_scores
@@ -81,28 +83,12 @@ def salience(mentions: Mentions, appeal: Floats) -> Floats:
     return scores
 
 
-def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: int) -> TermProfile:
-    """`topic_counts` holds a documents x topics table for each shard."""
-    spellings, shards = corpus.vocabulary.spellings, corpus.shards
-    size, topics = len(spellings), topic_counts[0].shape[1]
-    documents = max(sum(int(np.count_nonzero(np.diff(shard.offsets))) for shard in shards), 1)
-    stock, boilerplate = repeated_phrases(shards, documents)
-
-    def own_words() -> Iterator[Mentions]:
-        for shard in shards:
-            left_out = in_boilerplate(shard, boilerplate)
-            yield shard.select(~left_out) if left_out.any() else shard
-
-    frequency, titles, described, uses, in_stock = np.zeros((5, size))
-    for shard in own_words():
-        for sums, values in (
-            (frequency, 1.0),
-            (titles, has_sign(shard.evidence, Sign.TITLE)),
-            (described, has_sign(shard.evidence, Sign.DESCRIBED)),
-            (uses, shard.evidence[:, Measure.USES]),
-            (in_stock, repeated_shares(shard, stock)),
-        ):
-            np.add.at(sums, shard.terms, np.asarray(values, np.float64))
+def profile_terms(corpus: CorpusTerms, topic_counts: Sharded[Floats]) -> TermProfile:
+    spellings, size = corpus.vocabulary.spellings, len(corpus.vocabulary)
+    documents = max(corpus.shards.map(_with_terms).total(), 1)
+    stock, boilerplate = repeated_phrases(corpus.shards, documents)
+    own_words = corpus.shards.map(partial(_own_words, boilerplate))
+    frequency, titles, described, uses, in_stock = own_words.map(partial(_uses, stock)).total().table(size).T
     share = (frequency + 0.5) / (documents + 1)
     routine = _routine(in_stock / (frequency + 2), share, titles, frequency.sum() / documents)
     common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
@@ -114,22 +100,9 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: 
     appeal -= 4 * np.maximum(frequency / (documents + 10) - 0.5, 0)
     appeal = (appeal - routine / 2).astype(np.float32)
 
-    habits = np.zeros((size, len(_HABITS)), np.float32)
-    presence, leads = np.zeros((2, size, topics), np.float32)
-    topic_sizes = np.ones(topics, np.float32)
-
-    def prepare(shard: Mentions) -> tuple[Mentions, Floats, Floats]:
-        leading = _leading(shard, appeal)
-        return shard, leading, _habits(shard.evidence, leading)
-
-    for counts, (shard, leading, rows) in zip(
-        topic_counts, thread_map(prepare, own_words(), workers), strict=True
-    ):
-        mix = mixes_of(counts)
-        topic_sizes += mix.sum(axis=0)
-        add_rows(habits, shard.terms, rows)
-        add_by_topic(presence, shard.offsets, shard.terms, np.ones_like(leading), mix)
-        add_by_topic(leads, shard.offsets, shard.terms, leading, mix)
+    *totals, topic_sizes = own_words.map(partial(_habits_and_topics, appeal), topic_counts).total()
+    habits, presence, leads = (totals.pop(0).table(size, np.float32) for _ in range(3))
+    topic_sizes = (topic_sizes + 1).astype(np.float32)
 
     # A term of few documents is taken to be like the average term.
     usual = habits.sum(axis=0) / max(frequency.sum(), 1)
@@ -162,6 +135,42 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sequence[Floats], workers: 
     )
 
 
+def _with_terms(shard: Mentions) -> int:
+    return int(np.count_nonzero(np.diff(shard.offsets)))
+
+
+def _own_words(boilerplate: Ints, shard: Mentions) -> Mentions:
+    left_out = in_boilerplate(shard, boilerplate)
+    return shard.select(~left_out) if left_out.any() else shard
+
+
+def _uses(stock: Ints, shard: Mentions) -> Totals:
+    signs = (has_sign(shard.evidence, sign) for sign in (Sign.TITLE, Sign.DESCRIBED))
+    return Totals.of(
+        shard.terms, *signs, shard.evidence[:, Measure.USES], summable(repeated_shares(shard, stock))
+    )
+
+
+def _habits_and_topics(
+    appeal: Floats, shard: Mentions, topic_counts: Floats
+) -> tuple[Totals, Totals, Totals, Floats]:
+    """By term: its habits, and its documents by topic, all and those it leads. Last, the topics' sizes."""
+    leading, mixes = _leading(shard, appeal), summable(mixes_of(topic_counts))
+
+    def by_topic(weights: Floats) -> Totals:
+        counted = weights > 0
+        terms, places = compacted(shard.terms[counted])
+        sums = np.zeros((len(terms), mixes.shape[1]))
+        add_by_topic(sums, offsets_of(counted)[shard.offsets], places, weights[counted], mixes)
+        return Totals(terms, sums)
+
+    terms, places = compacted(shard.terms)
+    habits = np.zeros((len(terms), len(_HABITS)))
+    add_rows(habits, places, _habits(shard.evidence, leading))
+    sizes = mixes.sum(axis=0, dtype=np.float64)
+    return Totals(terms, habits), by_topic(np.ones_like(leading)), by_topic(leading), sizes
+
+
 def _routine(in_stock: Floats, share: Floats, titles: Floats, terms_per_document: float) -> Floats:
     """How far a term belongs to the form of the documents, and not to what any is about; in log-odds.
 
@@ -187,6 +196,7 @@ def _habits(evidence: Ints, leading: Floats) -> Floats:
     rows[:, -5], rows[:, -4] = extended(evidence), cohesion(evidence)
     rows[:, -3] = np.log(evidence[:, Measure.USES], dtype=np.float32)
     rows[:, -2] = evidence[:, Measure.FIRST_PLACE] / np.float32(255)
+    rows[:, -5:-1] = summable(rows[:, -5:-1])
     rows[:, -1] = leading
     return rows
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,11 @@ import numpy as np
 from yomifuda import lda
 from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
 from yomifuda.core.executor import Executor, Progress
+from yomifuda.core.keys import Keys
+from yomifuda.core.sharded import Sharded
 from yomifuda.lda import consensus
+from yomifuda.lda.chain import fit_shards
+from yomifuda.lda.model import ShardedModel
 from yomifuda.tagging.default.candidates import find_candidates
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.default.forest import Tree, shipped_trees
@@ -18,19 +21,16 @@ from yomifuda.tagging.default.general_words import general_keys, has_general_sha
 from yomifuda.tagging.default.ranker import DefaultRanker, learn_ranker
 from yomifuda.tagging.method import (
     CorpusTerms,
-    GivenTerms,
     Ranker,
     Sampling,
     TermModel,
     Training,
-    document_frequency,
 )
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.text.commonness import commonness
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Mentions, Shard
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.vocabulary import Vocabulary, VocabularyBuilder
 
 _SMALL_COLLECTION = 300  # documents; so few share so little that any whole term may be needed as a tag
 _LEAST_NOUN_SHARE = 0.2
@@ -43,6 +43,7 @@ _TRIAL_TOKENS, _TRIAL_SWEEPS, _HELD_OUT, _ENOUGH_GAIN = 40_000, 60, 0.2, 0.9
 @dataclass(frozen=True)
 class DefaultMethod:
     trees: Sequence[Tree] | None = None  # in place of the shipped ones, to try them out
+    keeps_own_tags = True
 
     def load(self) -> None:
         commonness("")
@@ -50,18 +51,25 @@ class DefaultMethod:
     def find_terms(self, tokens: Tokens, listed: ListedTerms) -> Shard:
         return find_candidates(tokens, listed)
 
-    def vocabulary(
-        self, builder: VocabularyBuilder, shards: Sequence[Mentions], given: GivenTerms
-    ) -> Vocabulary:
-        spellings = given.own_tags | given.listed
-        named = np.array(list(spellings), np.uint64)
-        builder.include(named)
-        kept = _worth_ranking(shards, len(builder.keys)) & ~np.isin(builder.keys, general_keys())
-        kept &= _are_nouns(shards, len(builder.keys))
-        kept |= np.isin(builder.keys, named)
-        found = builder.finish(kept & ~np.isin(builder.keys, given.stopwords), spellings)
-        kept = ~has_general_shape(found.spellings) | np.isin(found.keys, named)
-        return Vocabulary(found.keys[kept], list(compress(found.spellings, kept)))
+    def term_signs(self, mentions: Mentions) -> Sequence[Bools]:
+        evidence, is_whole = mentions.evidence, mentions.counts > 0
+        is_part = has_sign(evidence, Sign.OPENS_COMPOUND) | has_sign(evidence, Sign.CLOSES_COMPOUND)
+        is_noun = has_sign(evidence, Sign.AS_NOUN) >= has_sign(evidence, Sign.DOUBTFUL)
+        weight = evidence[:, Measure.USES] + np.int16(2) * has_sign(evidence, Sign.TITLE)
+        return is_whole, is_whole | (is_part == 0), is_whole & (weight > 3), is_noun
+
+    def worth_keeping(self, keys: Keys, counts: Ints, documents: int) -> Bools:
+        """A candidate must stand alone somewhere, and be in two documents or matter much to one.
+
+        One that looks like a verb or an adjective must be used as a noun in enough documents.
+        """
+        frequency, whole, alone, weighty, as_noun = counts.T
+        matters = (whole if documents <= _SMALL_COLLECTION else weighty) > 0
+        kept: Bools = (alone > 0) & ((frequency > 1) | matters) & (as_noun > _LEAST_NOUN_SHARE * frequency)
+        return kept & ~np.isin(keys, general_keys())
+
+    def worth_showing(self, spellings: Sequence[str]) -> Bools:
+        return ~has_general_shape(spellings)
 
     def topical_terms(self, corpus: CorpusTerms) -> Bools:
         """Terms of one document, or of most, cannot tell documents apart."""
@@ -75,57 +83,34 @@ class DefaultMethod:
         counts: Ints = np.frexp(evidence[:, Measure.USES])[1] + has_sign(evidence, Sign.TITLE)
         return counts * has_sign(evidence, Sign.UNCUT)
 
-    def fit_topics(
-        self, tokens: lda.Corpus, given: Sampling, executor: Executor, progress: Progress
-    ) -> lda.TopicModel:
+    def fit_topics(self, tokens: Sharded[lda.Corpus], given: Sampling, progress: Progress) -> ShardedModel:
         sampling: Sampling = {"alpha": ALPHA, "beta": BETA} | given
+        if sampling.get("topics", 0) > consensus.MOST_TOPICS:
+            return fit_shards(tokens, **sampling, progress=progress)
+        pool = consensus.Pool.of(tokens, sampling["seed"])
         if "topics" not in sampling:
-            sampling["topics"] = _topic_count(tokens, sampling, executor)
-        fit = consensus.fit_consensus if sampling["topics"] <= consensus.MOST_TOPICS else lda.fit_corpus
-        return fit(tokens, **sampling, progress=progress, executor=executor)
+            sampling["topics"] = _topic_count(pool, sampling, tokens.executor)
+        return consensus.fit_consensus(tokens, pool, **sampling, progress=progress)
 
-    def learn(self, training: Training) -> tuple[Ranker, list[Ranked]]:
+    def learn(self, training: Training) -> tuple[Ranker, Sharded[Ranked]]:
         return learn_ranker(training, self.trees or shipped_trees())
 
     def restore(self, model: TermModel, parts: Mapping[str, Any]) -> Ranker:
         return DefaultRanker.restore(model, parts)
 
 
-def _are_nouns(shards: Sequence[Mentions], size: int) -> Bools:
-    """A candidate that looks like a verb or an adjective must be used as a noun in enough documents."""
-    balance = np.zeros(size, np.float32)
-    for shard in shards:
-        is_doubtful, is_noun = (has_sign(shard.evidence, sign) for sign in (Sign.DOUBTFUL, Sign.AS_NOUN))
-        np.add.at(balance, shard.terms, (is_noun | 1 - is_doubtful) - np.float32(_LEAST_NOUN_SHARE))
-    return balance > 0
-
-
-def _worth_ranking(shards: Sequence[Mentions], size: int) -> Bools:
-    """A candidate must stand alone somewhere, and be in two documents or matter much to one."""
-    is_small = sum(shard.document_count for shard in shards) <= _SMALL_COLLECTION
-    stands_alone, matters = np.zeros((2, size), np.bool_)
-    for shard in shards:
-        evidence = shard.evidence
-        is_part = has_sign(evidence, Sign.OPENS_COMPOUND) | has_sign(evidence, Sign.CLOSES_COMPOUND)
-        stands_alone[shard.terms[(shard.counts > 0) | (is_part == 0)]] = True
-        weight = evidence[:, Measure.USES] + 2.0 * has_sign(evidence, Sign.TITLE)
-        matters[shard.terms[(shard.counts > 0) & (is_small | (weight > 3))]] = True
-    worth: Bools = stands_alone & ((document_frequency(shards, size) > 1) | matters)
-    return worth
-
-
-def _topic_count(corpus: lda.Corpus, sampling: Sampling, executor: Executor) -> int:
+def _topic_count(pool: consensus.Pool, sampling: Sampling, executor: Executor) -> int:
     """The fewest topics that predict held-out terms nearly as well as any do, in trials on a sample."""
-    most = min(MOST_TOPICS, int(np.count_nonzero(corpus.lengths) ** 0.5))
+    most = min(MOST_TOPICS, int(pool.documents**0.5))
     if most < 2:
         return 1
-    _, sample = consensus.thinned(corpus, _TRIAL_TOKENS, sampling["seed"])
+    _, sample = consensus.thinned(pool.corpus, _TRIAL_TOKENS, sampling["seed"])
     tried = [topics for topics in _TRIED_TOPICS if topics <= most]
     gains = np.array(list(executor.map(_held_out_likelihood, (sample, sampling), tried)))
     gains -= gains[0]
     enough = tried[int(np.argmax(gains >= _ENOUGH_GAIN * gains.max()))]
     # More text holds more subjects than the sample shows. Too few topics are no help in browsing.
-    scaled = round(enough * (len(corpus.term_ids) / len(sample.term_ids)) ** 0.25)
+    scaled = round(enough * (pool.tokens / len(sample.term_ids)) ** 0.25)
     return int(np.clip(scaled, (2 * most + 2) // 3, most))
 
 

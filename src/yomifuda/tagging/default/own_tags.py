@@ -5,7 +5,7 @@ is absent. A logistic model, fitted on the collection at hand, then weighs that 
 Last, each tag gets a threshold at which the tagged documents would have it about as often as they do.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -17,15 +17,18 @@ from yomifuda.core.arrays import (
     Ints,
     after,
     best_first,
+    joined_offsets,
     locate,
     offsets_of,
-    ranges,
     row_of_each,
+    rows_at,
 )
 from yomifuda.core.jit import kernel
+from yomifuda.core.sharded import Sharded
+from yomifuda.core.totals import Totals
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
-from yomifuda.tagging.method import CorpusTerms
-from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.method import CorpusTerms, OwnTerms
+from yomifuda.tagging.ranked import Ranked, joined
 from yomifuda.text.mentions import Mentions
 
 _MOST_DOCUMENTS, _MOST_TERMS, _MOST_TAGS = 3000, 12_000, 1000  # these bound the regression's time and size
@@ -114,35 +117,38 @@ class OwnTags:
         }
 
 
-def learn_own_tags(corpus: CorpusTerms, rankings: Sequence[Ranked], most: int) -> OwnTags | None:
+def learn_own_tags(corpus: CorpusTerms, rankings: Sharded[Ranked], most: int) -> OwnTags | None:
     """A document gets `most` tags."""
-    size, tag_documents = len(corpus.vocabulary), row_of_each(corpus.own_tag_offsets)
-    is_tagged = np.diff(corpus.own_tag_offsets) > 0
-    if not is_tagged.any():
+    if corpus.own_tags is None:
         return None
-    truth = tag_documents.astype(np.int64) * size + corpus.own_tags
-    truth.sort()
-    given = np.bincount(corpus.own_tags, minlength=size)
-    offered, taken = np.zeros((2, size), np.int64)
-    for ranked, start in zip(rankings, corpus.shard_offsets.tolist(), strict=False):
-        documents = ranked.documents.astype(np.int64) + start
-        np.add.at(offered, ranked.terms[is_tagged[documents]], 1)
-        np.add.at(taken, ranked.terms[locate(truth, documents * size + ranked.terms) >= 0], 1)
+    size, tagged = len(corpus.vocabulary), offsets_of(list(corpus.own_tags.map(_tagged_count)))
+    if not tagged[-1]:
+        return None
+    as_given, as_offered = corpus.own_tags.map(_uses, rankings).total()
+    given, (offered, taken) = as_given.table(size, np.int64)[:, 0], as_offered.table(size, np.int64).T.copy()
 
-    tagged = np.flatnonzero(is_tagged)
-    sample = tagged[np.unique(np.linspace(0, len(tagged) - 1, _MOST_DOCUMENTS).astype(int))]
-    mentions, ranked = _of_documents(corpus, rankings, sample)
+    sample = np.unique(np.linspace(0, tagged[-1] - 1, _MOST_DOCUMENTS).astype(int))
+    by_shard = np.split(sample, np.searchsorted(sample, tagged[1:-1]))
+    chosen = rankings.beside([each - first for each, first in zip(by_shard, tagged, strict=False)])
+    mention_parts, ranked_parts, own_parts = corpus.shards.map(
+        _sampled, rankings, corpus.own_tags, chosen
+    ).total()
+    mentions, ranked = Mentions.joined(mention_parts), joined(ranked_parts)
+    truth = OwnTerms(
+        joined_offsets([part.offsets for part in own_parts]),
+        np.concatenate([part.terms for part in own_parts]),
+    )
     useful = _commonest(np.bincount(mentions.terms, minlength=size) - 1, _MOST_TERMS)  # in two or more
     rows = np.full(size, -1, np.int32)
     rows[useful] = np.arange(len(useful))
     rarity = (1 + np.log((corpus.document_count + 1) / (corpus.document_frequency + 1))) ** 0.7
     tags = _commonest(given, _MOST_TAGS)
-    targets = locate(truth, (sample[:, None] * size + tags).ravel()).reshape(len(sample), len(tags)) >= 0
+    targets = _are_given(truth, np.arange(len(sample))[:, None], tags)
     weights, predictions = _ridge(_vectors(mentions, rows, rarity), len(useful), targets)
 
     own = OwnTags(rows, rarity, tags, weights, given, offered, taken, _PRIOR_BLEND, np.empty(0))
     pooled, predicted = _pool(ranked, predictions, tags)
-    is_right = locate(truth, sample[pooled.documents] * size + pooled.terms) >= 0
+    is_right = _are_given(truth, pooled.documents, pooled.terms)
     features = own._features(pooled, predicted, is_right, is_counted=True)
     own = replace(own, blend=_logistic(features, is_right))
     counts = np.zeros(size, np.int64)
@@ -171,25 +177,30 @@ def _commonest(counts: Ints, most: int) -> Ints:
     return np.sort(commonest[counts[commonest] > 0])
 
 
-def _of_documents(
-    corpus: CorpusTerms, rankings: Sequence[Ranked], documents: Ints
-) -> tuple[Mentions, Ranked]:
-    """The mentions and ranking of some documents, as one shard."""
-    mention_parts, ranked_parts = [], []
-    by_shard = np.split(documents, np.searchsorted(documents, corpus.shard_offsets[1:-1]))
-    for shard, ranked, start, chosen in zip(
-        corpus.shards, rankings, corpus.shard_offsets, by_shard, strict=False
-    ):
-        lengths = np.diff(shard.offsets)[chosen - start]
-        places = ranges(shard.offsets[chosen - start], lengths)
-        mention_parts.append((lengths, shard.terms[places], shard.counts[places], shard.evidence[places]))
-        lengths = np.diff(ranked.offsets)[chosen - start]
-        places = ranges(ranked.offsets[chosen - start], lengths)
-        ranked_parts.append((lengths, *(column[places] for column in ranked[1:])))
-    lengths, terms, counts, evidence = map(np.concatenate, zip(*mention_parts, strict=True))
-    mentions = Mentions(offsets_of(lengths), terms, counts, evidence, lengths == 0)
-    lengths, terms, scores, entries = map(np.concatenate, zip(*ranked_parts, strict=True))
-    return mentions, Ranked(offsets_of(lengths), terms, scores, entries)
+def _tagged_count(own: OwnTerms) -> int:
+    return int(np.count_nonzero(np.diff(own.offsets)))
+
+
+def _are_given(own: OwnTerms, documents: Ints, terms: Ints) -> Bools:
+    cells = documents.astype(np.int64) << 32 | terms
+    given = np.sort(row_of_each(own.offsets).astype(np.int64) << 32 | own.terms)
+    return locate(given, cells.ravel()).reshape(cells.shape) >= 0
+
+
+def _uses(own: OwnTerms, ranked: Ranked) -> tuple[Totals, Totals]:
+    """By term: how often it was given; and how often a tagged document was offered it, and has it."""
+    ranked = ranked.select(np.diff(own.offsets)[ranked.documents] > 0)
+    return Totals.of(own.terms), Totals.of(ranked.terms, _are_given(own, ranked.documents, ranked.terms))
+
+
+def _sampled(
+    mentions: Mentions, ranked: Ranked, own: OwnTerms, chosen: Ints
+) -> tuple[list[Mentions], list[Ranked], list[OwnTerms]]:
+    """`chosen` counts only the tagged documents."""
+    documents = np.flatnonzero(np.diff(own.offsets))[chosen]
+    offsets, places = rows_at(own.offsets, documents)
+    own = OwnTerms(offsets, own.terms[places])
+    return [mentions.of_documents(documents)], [ranked.of_documents(documents)], [own]
 
 
 def _vectors(mentions: Mentions, rows: Ints, rarity: Floats) -> _Vectors:

@@ -3,20 +3,21 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row
-from yomifuda.core.executor import thread_map
+from yomifuda.core.sharded import Sharded
+from yomifuda.core.totals import Totals, summable
 from yomifuda.messages import Message
 from yomifuda.tagging.default.evidence import Measure, Sign, has_sign
 from yomifuda.tagging.default.features import ENTRY_FEATURES, TermProfile, mixes_of, profile_terms, shortlist
 from yomifuda.tagging.default.forest import Forest, Tree
 from yomifuda.tagging.default.own_tags import OwnTags, learn_own_tags
 from yomifuda.tagging.method import Grounds, TermModel, Training
-from yomifuda.tagging.ranked import Ranked, joined
+from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import SPARE, Selector
 from yomifuda.text.mentions import Mentions
 
@@ -25,7 +26,7 @@ _SALIENCE_WEIGHT, _ROUTINE_WEIGHT = 0.25, 1.3
 _UBIQUITY_PENALTY = 6.0  # a tag that most documents could have narrows nothing down
 _LONE_PENALTY = 1.5
 _USUAL_CHANCE, _CHANCE_WEIGHT = 0.1, 0.25
-_HIGHEST_FLOOR, _BELOW_USUAL = -2.0, 3.0
+_HIGHEST_FLOOR, _BELOW_USUAL, _FLOOR_ENTRIES = -2.0, 3.0, 60_000
 _TYPICAL_LIFT = 2
 _SIGNS = {
     Sign.TITLE: Message("tagging.in_title"),
@@ -78,18 +79,9 @@ class DefaultRanker:
             is_good
         )
         ranked = selector.best(ranked, selector.wanted_bonus[ranked.terms])
-        return self.with_sharing(self.with_own_tags(mentions, ranked, selector), selector)
-
-    def with_own_tags(self, mentions: Mentions, ranked: Ranked, selector: Selector) -> Ranked:
-        if self.own_tags is None:
-            return ranked
-        ranked = self.own_tags.rerank(mentions, ranked)
-        bonus = selector.wanted_bonus[ranked.terms] * (ranked.entries >= 0)
-        kept = self.own_tags.are_likely(ranked) | (bonus > 0)
-        return selector.best(ranked.select(kept), bonus[kept])
-
-    def with_sharing(self, ranked: Ranked, selector: Selector) -> Ranked:
-        return ranked if self.sharing is None else selector.best(ranked, self.sharing[ranked.terms])
+        if self.own_tags is not None:
+            ranked = _with_own_tags(self.own_tags, selector, mentions, ranked)
+        return ranked if self.sharing is None else _with_bonus(self.sharing, selector, ranked)
 
     def shown_score(self, score: float) -> float:
         return 0.5 + 0.5 * math.tanh(score / 2)
@@ -121,56 +113,67 @@ class DefaultRanker:
         )
 
 
-def learn_ranker(training: Training, trees: Sequence[Tree]) -> tuple[DefaultRanker, list[Ranked]]:
+def learn_ranker(training: Training, trees: Sequence[Tree]) -> tuple[DefaultRanker, Sharded[Ranked]]:
     """Rank the collection's own documents, and so learn which tags are the user's, and which shared."""
-    corpus, selector, workers = training.corpus, training.selector, training.workers
-    profile = profile_terms(corpus, training.topic_counts, workers)
-    ranker = DefaultRanker(corpus.document_frequency, profile, trees)
+    corpus, selector = training.corpus, training.selector
+    ranker = DefaultRanker(corpus.document_frequency, profile_terms(corpus, training.topic_counts), trees)
     ranker = replace(ranker, floor=_floor(ranker, training))
     rankings = training.rank_all(ranker)
     if own_tags := learn_own_tags(corpus, rankings, selector.most):
         ranker = replace(ranker, own_tags=own_tags)
-        shards = zip(corpus.shards, rankings, strict=True)
-        rankings = list(training.executor.map(_with_own_tags, (ranker, selector), shards))
-    # What is left takes less time here than sending the rankings to a cluster would.
-    sharing = _sharing(rankings, selector, ranker.may_overlap, workers)
+        rankings = corpus.shards.map(partial(_with_own_tags, own_tags, selector), rankings).kept()
+    sharing = _sharing(rankings, selector, ranker.may_overlap)
     if own_tags is None:
         sharing += _standing(rankings, corpus.document_frequency, selector.most + SPARE)
-    ranker = replace(ranker, sharing=sharing)
-    return ranker, list(thread_map(lambda ranked: ranker.with_sharing(ranked, selector), rankings, workers))
+    return replace(ranker, sharing=sharing), rankings.map(partial(_with_bonus, sharing, selector))
 
 
 def _floor(ranker: DefaultRanker, training: Training) -> float:
     """Far below a usual first tag. The more subjects a collection has, the lower all its scores are."""
-    shards = list(zip(training.corpus.shards, training.topic_counts, strict=True))
-    sample = shards[len(shards) // 4 :: len(shards) // 2 + 1]
-    best = joined([ranker.rank(*shard, training.selector) for shard in sample]).best(1).scores
+    shards = training.corpus.shards
+    chosen = shards.sample(_FLOOR_ENTRIES / max(int(ranker.document_frequency.sum()), 1))
+    mentions, counts = shards.map(_sampled, training.topic_counts, chosen).total()
+    best = ranker.rank(Mentions.joined(mentions), np.concatenate(counts), training.selector).best(1).scores
     return min(_HIGHEST_FLOOR, float(np.median(best)) - _BELOW_USUAL) if len(best) else _HIGHEST_FLOOR
 
 
-def _with_own_tags(shared: tuple[DefaultRanker, Selector], shard: tuple[Mentions, Ranked]) -> Ranked:
-    return shared[0].with_own_tags(*shard, shared[1])
+def _sampled(mentions: Mentions, topic_counts: Floats, chosen: Ints) -> tuple[list[Mentions], list[Floats]]:
+    return [mentions.of_documents(chosen)], [topic_counts[chosen]]
 
 
-def _sharing(rankings: Sequence[Ranked], selector: Selector, may_overlap: Bools, workers: int) -> Floats:
-    """Bans play no part, so that one gives the same tags whether it came before the fit or after."""
+def _with_own_tags(own_tags: OwnTags, selector: Selector, mentions: Mentions, ranked: Ranked) -> Ranked:
+    ranked = own_tags.rerank(mentions, ranked)
+    bonus = selector.wanted_bonus[ranked.terms] * (ranked.entries >= 0)
+    kept = own_tags.are_likely(ranked) | (bonus > 0)
+    return selector.best(ranked.select(kept), bonus[kept])
+
+
+def _with_bonus(bonus: Floats, selector: Selector, ranked: Ranked) -> Ranked:
+    return selector.best(ranked, bonus[ranked.terms])
+
+
+def _sharing(rankings: Sharded[Ranked], selector: Selector, may_overlap: Bools) -> Floats:
     bonus: Floats = np.zeros(len(may_overlap), np.float32)
-
-    def choose(ranked: Ranked) -> Ints:
-        ranked = ranked.best(selector.most + SPARE, bonus[ranked.terms])
-        return ranked.terms[selector.are_distinct(ranked, may_overlap)]
-
     for _ in range(2):
-        uses = np.bincount(np.concatenate(list(thread_map(choose, rankings, workers))), minlength=len(bonus))
-        bonus = np.where(uses > 1, 0, -_LONE_PENALTY).astype(np.float32)
+        uses = rankings.map(partial(_tag_uses, bonus, selector, may_overlap)).total().table(len(bonus))
+        bonus = np.where(uses[:, 0] > 1, 0, -_LONE_PENALTY).astype(np.float32)
     return bonus
 
 
-def _standing(rankings: Sequence[Ranked], frequency: Ints, most: int) -> Floats:
+def _tag_uses(bonus: Floats, selector: Selector, may_overlap: Bools, ranked: Ranked) -> Totals:
+    """Bans play no part, so that one gives the same tags whether it came before the fit or after."""
+    ranked = ranked.best(selector.most + SPARE, bonus[ranked.terms])
+    return Totals.of(ranked.terms[selector.are_distinct(ranked, may_overlap)])
+
+
+def _standing(rankings: Sharded[Ranked], frequency: Ints, most: int) -> Floats:
     """By term: a bonus for being the subject of the documents that have it, by the scores so far."""
-    led = np.zeros(len(frequency))
-    for ranked in (ranked.best(most) for ranked in rankings):
-        odds, documents = np.exp(ranked.scores, dtype=np.float64), ranked.documents
-        np.add.at(led, ranked.terms, odds / np.bincount(documents, odds)[documents])
+    led = rankings.map(partial(_chances, most)).total().table(len(frequency))[:, 1]
     bonus: Floats = _CHANCE_WEIGHT * np.log((led + 0.05) / (frequency + 2.5) / _USUAL_CHANCE)
     return bonus
+
+
+def _chances(most: int, ranked: Ranked) -> Totals:
+    ranked = ranked.best(most)
+    odds, documents = np.exp(ranked.scores, dtype=np.float64), ranked.documents
+    return Totals.of(ranked.terms, summable(odds / np.bincount(documents, odds)[documents]))
