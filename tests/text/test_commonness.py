@@ -1,4 +1,12 @@
-from yomifuda.text.commonness import RAREST, commonness
+import wordfreq
+
+from yomifuda.text.commonness import RAREST, bands, commonness
+
+
+def test_the_lists_are_read_as_wordfreq_reads_them():
+    read = {word: value for words, value in bands("en", "small") for word in words}
+    assert read.keys() == wordfreq.get_frequency_dict("en", "small").keys()
+    assert read["battery"] / 100 == wordfreq.zipf_frequency("battery", "en", "small")
 
 
 def test_everyday_words_are_commoner_than_technical_ones():

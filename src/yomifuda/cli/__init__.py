@@ -42,6 +42,11 @@ def prepare_process() -> None:
     # Analysis makes millions of short-lived objects that hold no cycles, and its threads often swap the GIL.
     gc.set_threshold(200_000, 50, 50)
     sys.setswitchinterval(0.0005)
+    # Once glibc has freed a block this large, it keeps the memory of smaller arrays, and spares page faults.
+    bytes(30 << 20)
+    # No kernel needs BLAS. Where SciPy is installed, Numba would take a third of a second to look for it.
+    sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # idle threads sleep at once, and do not spin
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
 

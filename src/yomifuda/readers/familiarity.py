@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from yomifuda.core.arrays import Floats
+from yomifuda.text.commonness import bands
 
 UNSEEN = 1.0  # where the lists end
 _JOIN, _LONE_CHARACTER, _COMMON_CHARACTER = 0.7, 0.7, 4.6
@@ -23,11 +24,9 @@ def familiarity(terms: Sequence[str], language: str) -> Floats:
 
 @cache
 def _table(language: str) -> dict[str, float]:
-    import wordfreq  # slow to import
-
     table: dict[str, float] = {}
-    for band, words in reversed(list(enumerate(wordfreq.get_frequency_list(language, "large")))):
-        table.update(dict.fromkeys([word.rstrip("ー") for word in words], (900 - band) / 100))
+    for words, value in bands(language, "large"):
+        table.update(dict.fromkeys(words, value / 100))
     return table
 
 

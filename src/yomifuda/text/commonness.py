@@ -1,19 +1,31 @@
 """How common a word is in language at large, from wordfreq's lists."""
 
+import gzip
+from collections.abc import Iterator
 from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import msgpack
 
 RAREST = 25  # for every word that the lists lack; they end at 30
 
 
+def bands(language: str, size: str) -> Iterator[tuple[list[str], int]]:
+    """The words of each Zipf value, rarest first, with a hundred times that value. A last ー is dropped."""
+    # Read as a file, since wordfreq is slow to import. Its `read_cBpack` documents the format.
+    path = distribution("wordfreq").locate_file(f"wordfreq/data/{size}_{language}.msgpack.gz")
+    _, *lists = msgpack.unpackb(gzip.decompress(Path(str(path)).read_bytes()))
+    for band, words in reversed(list(enumerate(lists))):  # of frequency 10 ** (-band / 100)
+        yield [word.rstrip("ー") for word in words], 900 - band
+
+
 @cache
 def _table() -> dict[str, int]:
-    import wordfreq  # slow to import, and searching never needs it
-
     table: dict[str, int] = {}
     for language in ("ja", "en"):
-        # Band i holds the words of frequency 10 ** (-i / 100).
-        for band, words in reversed(list(enumerate(wordfreq.get_frequency_list(language, "small")))):
-            table.update(dict.fromkeys((word.rstrip("ー") for word in words), (900 - band) // 10))
+        for words, value in bands(language, "small"):
+            table.update(dict.fromkeys(words, value // 10))
     return table
 
 
