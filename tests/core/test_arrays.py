@@ -38,6 +38,15 @@ def test_group_starts(values):
     assert arrays.group_starts(ints(values)).tolist() == expected
 
 
+@given(
+    st.lists(st.tuples(st.sampled_from([0, 2**40, 2**63 - 9, 2**63, 2**64 - 9]), st.integers(0, 8)).map(sum)),
+    st.sampled_from([np.uint64, np.int64, np.int32, np.uint8]),
+)
+def test_sort_order_is_a_stable_argsort(values, dtype):
+    values = np.array(values, np.uint64).astype(dtype)
+    assert arrays.sort_order(values).tolist() == np.argsort(values, kind="stable").tolist()
+
+
 @given(small)
 def test_distinct(values):
     found, examples, places = arrays.distinct(ints(values))

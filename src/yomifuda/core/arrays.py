@@ -43,7 +43,8 @@ def joined_offsets(parts: Sequence[Ints]) -> Ints:
 
 def take_rows(columns: Columns, rows: Ints | Bools) -> Columns:
     """The same rows of every array of a named tuple."""
-    return type(columns)(*(column[rows] for column in columns))
+    places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows  # a mask is slow to apply
+    return type(columns)(*(column[places] for column in columns))
 
 
 def before(values: NDArray[Any], fill: Any = 0, steps: int = 1) -> NDArray[Any]:
@@ -69,12 +70,27 @@ def group_starts(ordered: NDArray[Any]) -> Ints:
     return np.flatnonzero(is_first)
 
 
-def distinct(values: NDArray[Any]) -> tuple[NDArray[Any], Ints, Ints]:
-    """The sorted distinct values, one position of each, and each value's place among them.
+def sort_order(values: Ints) -> Ints:
+    """A stable `argsort` of integers. Sorting each packed with its position is several times as fast."""
+    if not len(values):
+        return np.empty(0, np.int64)
+    packed = values.astype(np.uint64)
+    packed -= values.min().astype(np.uint64)
+    place_bits = len(values).bit_length()
+    lost_bits = max(int(packed.max()).bit_length() + place_bits - 64, 0)
+    packed >>= np.uint64(lost_bits)
+    packed <<= np.uint64(place_bits)
+    packed |= np.arange(len(values), dtype=np.uint64)
+    packed.sort()
+    order = packed.view(np.int64) & (1 << place_bits) - 1
+    if lost_bits and ((ordered := values[order])[1:] < ordered[:-1]).any():
+        return order[np.argsort(ordered, kind="stable")]
+    return order
 
-    `np.unique` gives the first position, which takes a stable sort several times as slow.
-    """
-    order = np.argsort(values)
+
+def distinct(values: Ints) -> tuple[NDArray[Any], Ints, Ints]:
+    """The sorted distinct values, the first position of each, and each value's place among them."""
+    order = sort_order(values)
     ordered = values[order]
     starts = group_starts(ordered)
     places = np.empty(len(values), np.int32)
@@ -122,7 +138,7 @@ def best_first(rows: Ints, scores: Floats) -> Ints:
     """The order that sorts by row, then by falling score. Ties keep their order."""
     bits = (scores.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
     rising = np.where(bits < 0, ~bits, bits + 2**31)  # floats of either sign, as integers in the same order
-    return np.argsort((rows.astype(np.int64) << 32) - rising, kind="stable")
+    return sort_order((rows.astype(np.int64) << 32) - rising)
 
 
 def best_of_each_row(offsets: Ints, scores: Floats, most: int) -> tuple[Ints, Ints]:

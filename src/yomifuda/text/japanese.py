@@ -2,8 +2,8 @@
 
 import re
 import threading
+from array import array
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -72,20 +72,19 @@ def respelled(text: str) -> str:
 
 
 def segment(text: str) -> tuple[Ints, Ints]:
-    """The dictionary entry and length of each morpheme. Lines do not affect one another."""
+    """The dictionary entry and length of each morpheme. Lines hold no space, and are read apart."""
     if not hasattr(_local, "tokenizer"):
         _local.tokenizer = _dictionary().tokenizer("C", fields=set())
-    cuts = [0]
-    while cuts[-1] < len(text):
-        cuts.append(text.index("\n", min(cuts[-1] + _CHUNK, len(text) - 1)) + 1)
-    entries: list[int] = []
-    ends = []
-    for start, end in pairwise(cuts):
+    entries, surfaces, start = array("q"), [], 0
+    while start < len(text):
+        end = text.index("\n", min(start + _CHUNK, len(text) - 1)) + 1
         # The first line, too, must follow a line break, or it would be read in another context.
-        morphemes = list(_local.tokenizer.tokenize("\n" + text[start:end]))[1:]
-        entries += map(Morpheme.word_id, morphemes)
-        ends.append(np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)) + (start - 1))
-    return np.array(entries, np.int64), np.diff(np.concatenate([[0], *ends]))
+        morphemes = _local.tokenizer.tokenize("\n" + text[start:end])
+        entries.fromlist(list(map(Morpheme.word_id, morphemes))[1:])
+        surfaces.append(f"{morphemes} "[2:])  # with a space after each: cheaper than asking each for its end
+        start = end
+    spaces = np.flatnonzero(np.frombuffer("".join(surfaces).encode("utf-32-le"), np.uint32) == ord(" "))
+    return np.array(entries), np.diff(spaces, prepend=-1) - 1
 
 
 def describe(surface: str, entry: int) -> Word:

@@ -16,6 +16,7 @@ from yomifuda.core.arrays import (
     ranges,
     row_of_each,
     rows_at,
+    sort_order,
 )
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, salted
@@ -108,7 +109,7 @@ class Tally:
         self._tokens, self._uses = tokens, uses
         self.keys, _, self._terms = distinct(uses.keys)
         cells = tokens.documents[uses.tokens].astype(np.int64) * len(self.keys) + self._terms
-        self._order = np.argsort(cells * len(cells) + np.arange(len(cells)))  # faster than a stable sort
+        self._order = sort_order(cells)
         self._starts = group_starts(cells[self._order])
         self.examples = self._order[self._starts]  # each entry's first use
         self.documents = tokens.documents[uses.tokens[self.examples]]
