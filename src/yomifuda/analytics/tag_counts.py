@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from yomifuda.analytics.columns import Grouping
-from yomifuda.core.arrays import Bools, Floats, Ints, distinct, group_starts, locate
+from yomifuda.core.arrays import Bools, Floats, Ints, before, distinct, group_starts, locate
 from yomifuda.core.keys import Keys
+from yomifuda.core.lists import Lists
 from yomifuda.core.results import Contrast, Count, Group, Opinion, TagCount
 
 MOST_OPINIONS = 5
@@ -17,72 +17,63 @@ LOWEST_SCORE = 1.5
 LOWEST_WORD_SCORE = 3.0  # of a word that is no tag in the group: there are many more, and so more flukes
 
 
-class Pairs(NamedTuple):
-    """A document and a tag in each place. Negative tags are passed over."""
+def union(first: Lists, second: Lists) -> Lists:
+    """Each slot's tags in either, once each."""
+    return _lists(_codes(first, second), len(first.offsets) - 1)
 
-    slots: Ints
-    tags: Ints
 
-    def joined(self, other: "Pairs") -> "Pairs":
-        return Pairs(np.append(self.slots, other.slots), np.append(self.tags, other.tags))
+def commonest(names: Sequence[str], tagged: Lists, kept: Bools, limit: int) -> list[Count]:
+    counts = np.bincount(tagged.of_slots(kept))
+    best = np.argsort(-counts, kind="stable")[:limit].tolist()
+    return [Count(names[tag], int(counts[tag])) for tag in best if counts[tag]]
+
+
+def _codes(*parts: Lists) -> Ints:
+    """A slot and a tag in each number, sorted and distinct. Negative tags are passed over."""
+    codes: Ints = np.concatenate([each.slots().astype(np.int64) << 32 | each.values for each in parts])
+    codes.sort(kind="stable")  # which only has to merge, as most are in order already
+    codes = codes[np.searchsorted(codes, 0) :]
+    return np.compress(codes != before(codes, -1), codes)
+
+
+def _lists(codes: Ints, slot_count: int) -> Lists:
+    return Lists(np.searchsorted(codes, np.arange(slot_count + 1) << 32), codes.astype(np.int32))
 
 
 class TagIndex:
-    """Which documents have each tag, mention it and say something of it, arranged for counting.
-
-    Within it, only the tags that some document has or mentions are numbered.
-    """
+    """Which documents have each tag, mention it and say something of it, arranged for counting."""
 
     def __init__(
         self,
         names: Sequence[str],
-        tagged: Pairs,
-        mentioned: Pairs,
-        said: Pairs,
+        tagged: Lists,
+        mentioned: Lists,
+        said: Lists,
+        tag_of_terms: Ints,
         phrases: Keys,
         phrase_text: Callable[[int], str],
     ) -> None:
-        """`phrases` holds the key of what is said in each of `said`."""
-        self._tags: Ints = np.flatnonzero(np.bincount(np.append(tagged.tags, mentioned.tags) + 1)[1:])
-        self._names, self._phrase_text = (
-            [names[tag] for tag in self._tags.tolist()],
-            lru_cache(1 << 16)(phrase_text),
-        )
-        own_numbers = np.append(locate(self._tags, np.arange(len(names))), -1)
+        """`mentioned` and `said` hold terms, and `phrases` the key of what is said of each of the latter."""
+        self._names, self._tagged, self._phrase_text = names, tagged, lru_cache(1 << 16)(phrase_text)
+        self._said, self._phrases = said.renumbered(tag_of_terms), phrases
+        self._said_of: dict[int, tuple[Keys, Ints, Ints]] = {}
 
-        def codes(pairs: Pairs) -> Ints:
-            tags = own_numbers[pairs.tags]
-            found = np.sort((pairs.slots.astype(np.int64) << 32 | tags)[tags >= 0])
-            return found[group_starts(found)]
+        def arranged(block: range) -> tuple[Lists, Lists]:
+            # An opinion of 運転音 is counted for 音, so its document must count as mentioning 音.
+            mentions = _codes(mentioned.part(block).renumbered(tag_of_terms), self._said.part(block))
+            has = _codes(tagged.part(block))
+            return _lists(mentions, len(block)), _lists(has[locate(mentions, has) < 0], len(block))
 
-        # An opinion of 運転音 is counted for 音, so its document must count as mentioning 音.
-        has, mentions = codes(tagged), codes(mentioned.joined(said))
-        self._tagged, self._mentioned, self._only_tagged = (
-            Pairs(each >> 32, each & 0xFFFFFFFF) for each in (has, mentions, has[locate(mentions, has) < 0])
-        )
-
-        tags = own_numbers[said.tags]
-        self._phrase_keys, _, numbers = distinct(phrases[tags >= 0])
-        rows = np.stack([tags[tags >= 0], numbers, said.slots[tags >= 0]])
-        rows = rows[:, np.lexsort(rows[::-1])]
-        is_first = np.ones(rows.shape[1], np.bool_)  # merged terms may repeat an opinion
-        is_first[1:] = (rows[:, 1:] != rows[:, :-1]).any(axis=0)
-        tags, self._said_phrases, self._said_slots = np.ascontiguousarray(rows[:, is_first])
-        self._said_offsets = np.searchsorted(tags, np.arange(len(self._tags) + 1))
+        self._blocks = [(block, *arranged(block)) for block in mentioned.blocks()]
 
     def mentioning(self, tag: int) -> Ints:
-        slots: Ints = self._mentioned.slots[self._mentioned.tags == locate(self._tags, np.array([tag]))[0]]
-        return slots
-
-    def commonest(self, kept: Bools, limit: int) -> list[Count]:
-        counts = np.bincount(self._tagged.tags[kept[self._tagged.slots]], minlength=len(self._tags))
-        best = np.argsort(-counts, kind="stable")[:limit].tolist()
-        return [Count(self._names[tag], int(counts[tag])) for tag in best if counts[tag]]
+        return np.concatenate([block.start + each.slots_with(tag) for block, each, _ in self._blocks])
 
     def top_tags(self, kept: Bools, limit: int) -> list[TagCount]:
         size = int(kept.sum())
         tagged, mentioned, _ = (table[0] for table in self._count(np.where(kept, 0, 1), 2))
-        best = np.lexsort((-mentioned, -tagged))[: min(limit, np.count_nonzero(tagged))]
+        used = np.flatnonzero(tagged)
+        best = used[np.lexsort((-mentioned[used], -tagged[used]))[:limit]]
         return [
             TagCount(self._names[tag], has, mentions, has / size, mentions / size, self._opinions(tag, kept))
             for tag, has, mentions in zip(best, tagged[best].tolist(), mentioned[best].tolist(), strict=True)
@@ -112,26 +103,28 @@ class TagIndex:
 
     def _count(self, groups: Ints, rows: int) -> tuple[Ints, Ints, Ints]:
         """By group and tag: the documents tagged, those that mention it, and those that do either."""
-        width = len(self._tags)
-        row_starts = groups.astype(np.int64) * width
-
-        def table(pairs: Pairs) -> Ints:
-            cells = row_starts.take(pairs.slots)
-            cells += pairs.tags
-            return np.bincount(cells, minlength=rows * width).reshape(rows, width)
-
-        mentioned = table(self._mentioned)
-        return table(self._tagged), mentioned, mentioned + table(self._only_tagged)
+        tables = np.zeros((3, rows, len(self._names)), np.int32)
+        for block, mentions, only_tagged in self._blocks:
+            starts = groups[block.start : block.stop].astype(np.intp) * len(self._names)
+            for table, tags in zip(tables, (self._tagged.part(block), mentions, only_tagged), strict=True):
+                np.add.at(table.ravel(), tags.spread(starts) + tags.values, np.int32(1))
+        tables[2] += tables[1]
+        return tables[0], tables[1], tables[2]
 
     def _opinions(self, tag: int, members: Bools) -> list[Opinion]:
         """The commonest among these slots."""
-        rows = slice(self._said_offsets[tag], self._said_offsets[tag + 1])
-        phrases = self._said_phrases[rows][members[self._said_slots[rows]]]
-        starts = group_starts(phrases)
-        counts = np.diff(starts, append=len(phrases))
+        if tag not in self._said_of:
+            places = np.flatnonzero(self._said.values == tag)
+            keys, _, numbers = distinct(self._phrases[places])
+            codes = np.sort(self._said.slots_at(places) << 32 | numbers)
+            codes = codes[group_starts(codes)]  # a document may say the same twice
+            self._said_of[tag] = keys, codes >> 32, codes.astype(np.int32)
+        keys, slots, numbers = self._said_of[tag]
+        counts = np.bincount(numbers[members[slots]])
         return [
-            Opinion(self._phrase_text(int(self._phrase_keys[phrases[starts[at]]])), int(counts[at]))
+            Opinion(self._phrase_text(int(keys[at])), int(counts[at]))
             for at in np.argsort(-counts, kind="stable")[:MOST_OPINIONS]
+            if counts[at]
         ]
 
 

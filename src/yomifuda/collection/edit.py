@@ -19,6 +19,7 @@ from yomifuda.store.documents import delete_documents
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.topics import Members, describe_topics
 
 _EDITED_FACTS, _MOST_UNDONE = ("themes", "rejected_words", "corrections", "rules", "labels"), 20
 
@@ -91,7 +92,6 @@ def _checked(tags: Iterable[str]) -> list[str]:
 def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     """Choose every document's tags again from its stored ranking, and describe the topics again."""
     from yomifuda.store import writing  # these bring in Numba, which renaming and removing do without
-    from yomifuda.tagging.labels import Members, describe_topics
     from yomifuda.tagging.selection import Selector
 
     settings, ranked = replace(snapshot.settings, rules=rules), snapshot.lists("ranked", "terms")
@@ -103,7 +103,7 @@ def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     )
     # The same documents as at the fit, so that taking a rule back also brings back the labels.
     fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
-    offsets, terms, _ = snapshot.lists("mentions", "terms")
+    offsets, terms = snapshot.lists("mentions", "terms")
     members = Members(
         snapshot.topics[:fitted], purity, chosen.select(chosen.documents < fitted), offsets, terms
     )
@@ -134,6 +134,6 @@ def hide_lost_words(snapshot: Snapshot) -> None:
     names, tags = snapshot.tag_names, snapshot.tag_names.tags[: len(snapshot.vocabulary)]
     in_use = snapshot.terms_in_use
     lost = np.setdiff1d(tags[~in_use], tags[in_use])
-    is_given = np.isin(snapshot.tags.values[snapshot.alive[snapshot.tags.slots]], lost).any()
+    is_given = np.isin(snapshot.tags.of_slots(snapshot.alive), lost).any()
     if is_given or any(tag >= 0 and names.names[tag] in shown for tag in lost.tolist()):
         _apply(snapshot, snapshot.settings.rules)

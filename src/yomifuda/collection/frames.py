@@ -36,9 +36,9 @@ def rows_frame(snapshot: Snapshot, kept: Bools) -> DataFrame:
 def document_topics(snapshot: Snapshot, kept: Bools) -> DataFrame:
     labels, positions = snapshot.topic_labels[:-1], _positions(snapshot, kept)
     mixes = snapshot.lists("mixes", "topics")
-    shown = kept[mixes.slots]
+    shown = mixes.spread(kept)
     counts = np.zeros((len(positions), len(labels)), np.float32)
-    rows = np.searchsorted(positions, snapshot.positions[mixes.slots[shown]])
+    rows = np.searchsorted(positions, mixes.spread(snapshot.positions)[shown])
     counts[rows, mixes.values[shown]] = snapshot.array("mixes/counts")[shown]
     return DataFrame(topic_shares(counts, snapshot.fact("model")["alpha"]), positions, labels)
 

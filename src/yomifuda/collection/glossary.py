@@ -99,8 +99,11 @@ def _pages_with(snapshot: Snapshot, key: int) -> Ints:
     else:
         mentions = snapshot.lists("mentions", "terms")
         entries = np.flatnonzero(mentions.values == number)
-        entries = entries[snapshot.alive[mentions.slots[entries]]]
-        slots, scores = mentions.slots[entries], snapshot.array("mentions/counts")[entries].astype(np.float32)
+        entries = entries[snapshot.alive[mentions.slots_at(entries)]]
+        slots, scores = (
+            mentions.slots_at(entries),
+            snapshot.array("mentions/counts")[entries].astype(np.float32),
+        )
     return slots[np.argsort(-scores, kind="stable")]
 
 

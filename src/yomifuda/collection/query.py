@@ -6,23 +6,25 @@ from functools import cache
 
 import numpy as np
 
-from yomifuda.analytics.column_types import ColumnType, column_type
+from yomifuda.analytics.column_types import column_type
 from yomifuda.analytics.columns import Column, typed_column, with_value
 from yomifuda.analytics.dates import ORDERS
-from yomifuda.analytics.tag_counts import Pairs, TagIndex
+from yomifuda.analytics.tag_counts import TagIndex, commonest, union
 from yomifuda.collection.codebook import coding_of
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.errors import InputError, OptionError, OutputError
 from yomifuda.core.findings import OTHER, TONES, Passages
 from yomifuda.core.keys import key_of
+from yomifuda.core.lists import Lists
 from yomifuda.core.names import find_name, folded, shortened
-from yomifuda.core.results import DateOrders, Entry, Filter, Reading, TagEvidence
+from yomifuda.core.results import Count, DateOrders, Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
 from yomifuda.files.rows import JsonRow, Row, TaggedRows, cell_text
 from yomifuda.messages import LANGUAGES, Message, translated
-from yomifuda.store.documents import StoredDocument, all_documents, document_with_id
-from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.clauses import all_opinions
+from yomifuda.store.documents import StoredDocument, document_with_id, documents_at
+from yomifuda.store.snapshot import Snapshot, Value
 from yomifuda.store.values import get_phrase
 from yomifuda.text.compounds import term_uses
 
@@ -44,19 +46,20 @@ def entry_of(snapshot: Snapshot, stored: StoredDocument) -> Entry:
     return Entry(stored.id, title, text, snapshot.tags_at(slot), own_tags, topic, fields)
 
 
+_Typing = Callable[[str], object]  # gives a cell's number or date, or None
+
+
 class _TypedRow(JsonRow):
     """A stored row, whose values are numbers and dates where their columns hold those."""
 
-    def __init__(
-        self, stored: StoredDocument, snapshot: Snapshot, types: Callable[[], dict[str, ColumnType]]
-    ):
+    def __init__(self, stored: StoredDocument, snapshot: Snapshot, types: Callable[[], dict[str, _Typing]]):
         super().__init__(f'id "{stored.id}"', stored.row, snapshot.headings)
         self.stored, self._types = stored, types
 
     def as_values(self) -> Mapping[str, object]:
         values = dict(super().as_values())
-        for name, found in self._types().items():
-            if (value := found.spreadsheet_value(str(values.get(name)).strip())) is not None:
+        for name, typed in self._types().items():
+            if (value := typed(str(values.get(name)).strip())) is not None:
                 values[name] = value
         return values
 
@@ -67,26 +70,24 @@ def tagged_rows(
     """As they came, or else in the `order` of their slots."""
 
     @cache  # only a workbook asks
-    def types() -> dict[str, ColumnType]:
+    def types() -> dict[str, _Typing]:
         names = snapshot.column_names
+        found = (column_type(name, snapshot.cells(name)[1], reading_of(snapshot, name)) for name in names)
         return {
-            name: column_type(name, snapshot.cells(name)[1], reading_of(snapshot, name)) for name in names
+            name: cache(each.spreadsheet_value) for name, each in zip(names, found, strict=True) if any(each)
         }
 
-    is_blank, coding = snapshot.array("slots/blank"), coding_of(snapshot)
-    documents = (
-        all_documents(snapshot.connection) if order is None else map(snapshot.document, order.tolist())
-    )
-    for stored in documents:
-        if kept[slot := snapshot.slots[stored.position]]:
-            tags, topic = snapshot.tags_at(slot), snapshot.topic_labels[snapshot.topics[slot]]
-            row = _TypedRow(stored, snapshot, types)
-            yield (
-                row,
-                DocumentTags(
-                    tags, topic, why_untagged(len(tags), is_blank[slot]), (), coding.of_document(slot)
-                ),
-            )
+    if order is None:
+        order = snapshot.slots[np.sort(snapshot.positions[kept])]
+    coding, labels = coding_of(snapshot), snapshot.topic_labels
+    documents = documents_at(snapshot.connection, snapshot.positions[order])
+    topics, blanks = snapshot.topics[order].tolist(), snapshot.array("slots/blank")[order].tolist()
+    for stored, slot, topic, is_blank in zip(documents, map(int, order), topics, blanks, strict=True):
+        tags = snapshot.tags_at(slot)
+        result = DocumentTags(
+            tags, labels[topic], why_untagged(len(tags), is_blank), (), coding.of_document(slot)
+        )
+        yield _TypedRow(stored, snapshot, types), result
 
 
 @contextmanager
@@ -268,42 +269,44 @@ def date_orders(snapshot: Snapshot) -> list[DateOrders]:
     return columns
 
 
-def _tagged(snapshot: Snapshot) -> Pairs:
+def _beyond_other_edits(snapshot: Snapshot, name: str, make: Callable[[], Value]) -> Value:
+    """For what only a correction of tags changes."""
+    corrected = tuple((slot, *each.tags.items()) for slot, each in snapshot.corrections.items() if each.tags)
+    return snapshot.remember_latest(name, corrected, make)
+
+
+def _tagged(snapshot: Snapshot) -> Lists:
     """By yomifuda or by the user. Counts and filters both come from this, so they agree."""
-
-    def pairs() -> Pairs:
-        given, own = snapshot.tags, snapshot.own_tags
-        slots, tags = Pairs(given.slots, given.values).joined(Pairs(own.slots, own.values))
-        kept = snapshot.alive[slots] & (tags >= 0)
-        return Pairs(slots[kept], tags[kept])
-
-    return snapshot.remember("tagged", pairs)
+    return _beyond_other_edits(snapshot, "tagged", lambda: union(snapshot.tags, snapshot.own_tags))
 
 
 def _with_tag(snapshot: Snapshot, name: str) -> Bools:
-    found, tagged = np.zeros(len(snapshot.alive), np.bool_), _tagged(snapshot)
-    found[tagged.slots[tagged.tags == snapshot.tag_names.find([name])[0]]] = True
+    found = np.zeros(len(snapshot.alive), np.bool_)
+    found[_tagged(snapshot).slots_with(snapshot.tag_names.find([name])[0])] = True
     return found
+
+
+def commonest_tags(snapshot: Snapshot, kept: Bools, limit: int) -> list[Count]:
+    return commonest(snapshot.tag_names.names, _tagged(snapshot), kept, limit)
 
 
 def tag_index(snapshot: Snapshot) -> TagIndex:
     def index() -> TagIndex:
-        names, mentions, database = snapshot.tag_names, snapshot.lists("mentions", "terms"), snapshot.database
-        phrases = snapshot.lists("clauses", "phrases")
-        terms = np.stack([snapshot.array("clauses/subjects"), snapshot.array("clauses/subject_heads")])
-        said = np.nonzero(terms)[1]
-        subjects = np.append(names.tags, -1)[snapshot.vocabulary.find(terms[terms != 0])]
+        names, database = snapshot.tag_names, snapshot.database
+        subjects, phrases = snapshot.remember_latest(
+            "opinions", None, lambda: all_opinions(snapshot.connection, snapshot.vocabulary)
+        )
         return TagIndex(
             names.names,
             _tagged(snapshot),
-            Pairs(mentions.slots, names.tags[mentions.values]),
-            Pairs(phrases.slots[said], subjects),
-            phrases.values[said],
+            snapshot.lists("mentions", "terms"),
+            subjects,
+            names.tags,
+            phrases,
             lambda key: get_phrase(database.connection, key),
         )
 
-    corrected = tuple((slot, *each.tags.items()) for slot, each in snapshot.corrections.items() if each.tags)
-    return snapshot.remember_beyond_edits("tag index", corrected, index)
+    return _beyond_other_edits(snapshot, "tag index", index)
 
 
 def require_limit(limit: object) -> None:

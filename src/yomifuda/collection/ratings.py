@@ -21,9 +21,11 @@ _MOST_STEPS = 11  # 0 to 10, or 0 to 5 by halves
 
 
 def learn_from_ratings(connection: Connection) -> None:
-    documents = row_of_each(offsets_of(get_array(connection, "clauses/lengths")))
-    phrases, tones = (get_array(connection, f"clauses/{name}") for name in ("phrases", "tones"))
-    learned = learn_tone(documents, phrases, tones, _scales(connection))
+    learned = {}
+    if scales := list(_scales(connection)):
+        documents = row_of_each(offsets_of(get_array(connection, "clauses/lengths")))
+        phrases, tones = (get_array(connection, f"clauses/{name}") for name in ("phrases", "tones"))
+        learned = learn_tone(documents, phrases, tones, scales)
     set_fact(
         connection, "learned_tones", {get_phrase(connection, key): tone for key, tone in learned.items()}
     )
@@ -36,7 +38,7 @@ def _scales(connection: Connection) -> Iterator[Floats]:
     for name in sorted(cell_names(connection)):
         if _RATING_HEADING.search(folded(name)):
             rated, cells = cells_of(connection, name, count)
-            column = typed_column(name, np.array(rated), cells, count)
+            column = typed_column(name, rated, cells, count)
             if column.kind in ("number", "ordered") and len(column.spans) <= _MOST_STEPS:
                 steps = column.groups[positions]
                 yield np.where((steps >= 0) & (steps < len(column.spans)), steps, np.nan)

@@ -38,10 +38,7 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
     listed, vocabulary, scores = snapshot.listed_terms, snapshot.vocabulary, snapshot.array("model/technical")
     listed_numbers = vocabulary.find(listed.keys)
     mentions = snapshot.lists("mentions", "terms")
-    is_live = snapshot.alive[mentions.slots]
-    in_use = np.zeros(len(vocabulary), np.bool_)  # the model also knows the words of removed documents
-    in_use[mentions.values[is_live]] = True
-    found = np.setdiff1d(np.flatnonzero((scores > 0) & in_use), listed_numbers)
+    found = np.setdiff1d(np.flatnonzero((scores > 0) & snapshot.mentioned_terms), listed_numbers)
     found = found[np.argsort(-scores[found], kind="stable")]
     numbers = np.concatenate([listed_numbers, found])
 
@@ -49,9 +46,9 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
     distinct = np.unique(numbers[numbers >= 0])
     row_of_term = np.full(len(vocabulary), -1, np.int32)
     row_of_term[distinct] = np.arange(len(distinct))
-    kept = np.flatnonzero((row_of_term >= 0)[mentions.values] & is_live)
+    kept = np.flatnonzero((row_of_term >= 0)[mentions.values] & mentions.spread(snapshot.alive))
     rows, width = row_of_term[mentions.values[kept]].astype(np.int64), len(snapshot.topic_labels)
-    cells = rows * width + snapshot.topics[mentions.slots[kept]] % width
+    cells = rows * width + mentions.spread(snapshot.topics)[kept] % width
     documents = np.bincount(cells, minlength=(len(distinct) + 1) * width).reshape(-1, width)
     uses = np.bincount(rows, np.maximum(snapshot.array("mentions/counts")[kept], 1), len(distinct) + 1)
     places = locate(distinct, numbers)

@@ -11,7 +11,7 @@ from yomifuda.collection.codebook import coding_of
 from yomifuda.collection.query import column_of, matching, tag_index
 from yomifuda.collection.related import related_words
 from yomifuda.collection.search import hits, run_query
-from yomifuda.core.arrays import Bools, Ints
+from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import TONES
 from yomifuda.core.names import shortened
@@ -142,7 +142,7 @@ def browse(
         within = found & matching(snapshot, {**only, "where": others}) if name in where else kept
         columns.append(_column_counts(snapshot, name, within))
     related = related_words(snapshot, text, _PAGE_RELATED, only) if text and not skip else []
-    tags = tag_index(snapshot).commonest(kept, _PAGE_TAGS)
+    tags = query.commonest_tags(snapshot, kept, _PAGE_TAGS)
     previews = [_preview(snapshot, hit, only) for hit in shown]
     return Page(
         int(kept.sum()),
@@ -188,19 +188,25 @@ def _holds_opinions(snapshot: Snapshot) -> bool:
         tones = snapshot.lists("clauses", "tones")
         length, signs = (
             np.median(np.diff(tones.offsets)[snapshot.alive]),
-            tones.values[snapshot.alive[tones.slots]],
+            tones.of_slots(snapshot.alive),
         )
         is_judging = np.count_nonzero(signs) >= _FEWEST_JUDGING * len(signs)
         return bool(length <= (_LONGEST_REVIEW if is_judging else _LONGEST_ANSWER))
 
-    return bool(snapshot.codebook and snapshot.alive.any()) and snapshot.remember("holds opinions", judge)
+    return bool(snapshot.codebook and snapshot.alive.any()) and snapshot.remember_beyond_edits(
+        "holds opinions", None, judge
+    )
 
 
 def overview(snapshot: Snapshot) -> Overview:
+    def place(topics: list[TopicSummary]) -> Floats:
+        ranked, main = snapshot.lists("ranked", "terms"), np.where(snapshot.alive, snapshot.topics, -1)
+        return topic_places(ranked.spread(main), ranked.values, [topic.number - 1 for topic in topics])
+
     def gather() -> Overview:
-        alive, ranked = snapshot.alive, snapshot.lists("ranked", "terms")
-        topics, main = topic_summaries(snapshot, alive), np.where(alive, snapshot.topics, -1)
-        places = topic_places(main[ranked.slots], ranked.values, [topic.number - 1 for topic in topics])
+        alive = snapshot.alive
+        topics = topic_summaries(snapshot, alive)
+        places = snapshot.remember_beyond_edits("topic places", None, lambda: place(topics))
         offered, unused = _columns(snapshot)
         return Overview(
             int(alive.sum()),
@@ -209,7 +215,7 @@ def overview(snapshot: Snapshot) -> Overview:
                 MappedTopic(*topic, x, y)
                 for topic, (x, y) in zip(topics, places.round(4).tolist(), strict=True)
             ],
-            tag_index(snapshot).commonest(alive, _OVERVIEW_TAGS),
+            query.commonest_tags(snapshot, alive, _OVERVIEW_TAGS),
             [_column_counts(snapshot, name, alive) for name in offered],
             unused,
             _holds_opinions(snapshot),

@@ -1,10 +1,15 @@
 """The clauses in a store, written and read batch by batch."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from yomifuda.core.arrays import offsets_of
+from yomifuda.core.keys import Keys
+from yomifuda.core.lists import Lists
 from yomifuda.store.errors import damaged_error
 from yomifuda.store.values import (
     append_array,
@@ -14,6 +19,7 @@ from yomifuda.store.values import (
     put_phrases,
     strings_in,
 )
+from yomifuda.text.vocabulary import Vocabulary
 from yomifuda.themes.index import ClauseBatch, ClauseWords, Sample, clause_words, sampled
 
 
@@ -24,13 +30,17 @@ def append_clauses(connection: Connection, batch: ClauseBatch, phrases: Mapping[
     append_strings(connection, "clauses/spellings", batch.spellings, whole=True)
 
 
-def _batches(connection: Connection) -> Iterator[ClauseBatch]:
-    columns = [array_parts(connection, f"clauses/{name}") for name in ClauseBatch._fields]
+def _columns(connection: Connection, names: Iterable[str]) -> Iterator[tuple[NDArray[Any], ...]]:
+    """Batch by batch."""
     try:
-        for *arrays, spellings in zip(*columns, strict=True):
-            yield ClauseBatch._make((*arrays, strings_in(spellings)))
+        yield from zip(*(array_parts(connection, f"clauses/{name}") for name in names), strict=True)
     except ValueError:
         raise damaged_error("clauses") from None
+
+
+def _batches(connection: Connection) -> Iterator[ClauseBatch]:
+    for *arrays, spellings in _columns(connection, ClauseBatch._fields):
+        yield ClauseBatch._make((*arrays, strings_in(spellings)))
 
 
 def clause_sample(connection: Connection, seed: int) -> Sample:
@@ -45,3 +55,20 @@ def all_clause_words(connection: Connection) -> ClauseWords:
     lengths, word_counts = (get_array(connection, f"clauses/{name}") for name in ("lengths", "word_counts"))
     words, keys = (list(array_parts(connection, f"clauses/{name}")) for name in ("words", "keys"))
     return clause_words(lengths, word_counts, words, keys)
+
+
+def all_opinions(connection: Connection, vocabulary: Vocabulary) -> tuple[Lists, Keys]:
+    """The terms that each slot says something of, and the key of what it says of each."""
+    names = "lengths", "phrases", "subjects", "subject_heads"
+    counts, terms, said = [], [], []
+    for lengths, phrases, *subjects in _columns(connection, names):
+        keys = np.column_stack(subjects).ravel()
+        places = np.flatnonzero(keys != 0)
+        places = places[np.argsort(keys[places])]  # they are found faster in order
+        found = np.full(len(keys), -1, np.int32)
+        found[places] = vocabulary.find(keys[places])
+        places = np.flatnonzero(found >= 0)
+        counts.append(np.diff(np.searchsorted(places, len(subjects) * offsets_of(lengths))))
+        terms.append(found[places])
+        said.append(phrases[places // len(subjects)])
+    return Lists(offsets_of(np.concatenate(counts)), np.concatenate(terms)), np.concatenate(said)

@@ -20,6 +20,7 @@ from yomifuda.store import schema
 from yomifuda.store.errors import UnreadableError, busy_error, damaged_error, store_error
 
 WAIT_SECONDS = 30  # for another writer
+_DRAFT_CACHE_KB = 32_000  # for the index of ids, which grows at random places
 _LAST_SECONDS = 2  # for other threads to give back their connections, when the process ends
 # When a write takes the lock: within `WAIT_SECONDS`, however long that takes, or when its caller does.
 Lock = Literal["now", "patiently", "later"]
@@ -139,7 +140,7 @@ class Database:
             )  # makes SQLite read the definitions of the tables
             connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON;")
             if self.is_draft:
-                connection.execute("PRAGMA synchronous = OFF")
+                connection.executescript(f"PRAGMA synchronous = OFF; PRAGMA cache_size = -{_DRAFT_CACHE_KB};")
         except UnicodeDecodeError:  # of SQLite's message, which quotes the damage
             connection.close()
             raise damaged_error("sqlite_schema", self.name) from None

@@ -6,13 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from yomifuda.core.arrays import Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.names import UNSTORABLE
 from yomifuda.store.errors import checksum_of, damaged_error
+from yomifuda.store.values import insert_rows
 
 LONGEST_CELL = 200  # longer values are text, and are not offered for filtering or grouping
 _COLUMNS = "position, id, title, own_tags, text, row, checksum"
-_ROWS_AT_ONCE = 200
+_ROWS_AT_ONCE, _CELLS_AT_ONCE = 200, 50_000
 
 
 class StoredDocument(NamedTuple):
@@ -34,11 +38,10 @@ def put_documents(
         (position, id_, storable(title), json.dumps(tags) if tags else "[]", storable(text), row)
         for position, id_, (text, title, tags), row in stored
     )
-    connection.executemany(
-        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", ((*row, checksum_of(*row)) for row in rows)
-    )
-    connection.executemany(
-        "REPLACE INTO cells VALUES (?, ?, ?)",
+    insert_rows(connection, "INSERT INTO documents", ((*row, _checksum(*row)) for row in rows))
+    insert_rows(
+        connection,
+        "REPLACE INTO cells",
         (
             (storable(name), each.position, storable(value))
             for each, values in zip(stored, cells, strict=True)
@@ -67,21 +70,44 @@ def cell_names(connection: Connection) -> list[str]:
     return names
 
 
-def cells_of(connection: Connection, name: str, position_count: int) -> tuple[list[int], list[str]]:
-    """The positions that have a value in this column, and those values."""
-    rows = connection.execute("SELECT position, value FROM cells WHERE name = ?", (name,)).fetchall()
-    if not all(type(at) is int and 0 <= at < position_count and type(cell) is str for at, cell in rows):
-        raise damaged_error("cells")
-    return [at for at, _ in rows], [cell for _, cell in rows]
+def cells_of(connection: Connection, name: str, position_count: int) -> tuple[Ints, list[str]]:
+    """The positions that have a value in this column, and those values. As JSON, many come in one step."""
+    query = """SELECT json_group_array(position), json_group_array(value) FROM (
+        SELECT position, value FROM cells WHERE name = ? AND position > ? ORDER BY position LIMIT ?)"""
+    positions, cells = [-1], list[str]()
+    while True:
+        more, values = map(
+            json.loads, connection.execute(query, (name, positions[-1], _CELLS_AT_ONCE)).fetchone()
+        )
+        if not more:
+            return np.array(positions[1:], np.int64), cells
+        is_typed = set(map(type, more)) == {int} and set(map(type, values)) == {str}
+        if not (is_typed and positions[-1] < min(more) <= max(more) < position_count):
+            raise damaged_error("cells")
+        positions += more
+        cells += values
+
+
+def _checksum(position: int, id_: str, title: str, tags: str, text: str, row: bytes) -> int:
+    return checksum_of(f"{position}{id_}{title}{tags}{text}", row)
 
 
 def _stored(row: tuple[Any, ...] | None) -> StoredDocument:
-    if row is None or checksum_of(*row[:-1]) != row[-1] or not isinstance(row[-2], bytes):
+    if row is None or _checksum(*row[:-1]) != row[-1] or not isinstance(row[-2], bytes):
         raise damaged_error("documents")
     position, id_, title, tags, text, fields, _ = row
     return StoredDocument(
         position, id_, Document(text, title, () if tags == "[]" else tuple(json.loads(tags))), fields
     )
+
+
+def documents_at(connection: Connection, positions: Ints) -> Iterator[StoredDocument]:
+    """In the order given."""
+    query = f"SELECT {_COLUMNS} FROM documents WHERE position IN (SELECT value FROM json_each(?))"
+    for first in range(0, len(positions), _ROWS_AT_ONCE):
+        some = positions[first : first + _ROWS_AT_ONCE].tolist()
+        rows = {row[0]: row for row in connection.execute(query, (json.dumps(some),))}
+        yield from map(_stored, map(rows.get, some))
 
 
 def all_documents(connection: Connection) -> Iterator[StoredDocument]:

@@ -5,13 +5,14 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Bools, Ints, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Ints, offsets_of
 from yomifuda.core.findings import Correction
+from yomifuda.core.lists import Lists
 from yomifuda.core.memo import Memo
 from yomifuda.core.names import folded
 from yomifuda.core.settings import Rule, Settings
@@ -29,17 +30,6 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 _MOST_REMEMBERED = 128
-
-
-class Lists(NamedTuple):
-    """A list of values for each slot."""
-
-    offsets: Ints
-    values: NDArray[Any]
-    slots: Ints  # of each value
-
-    def at(self, slot: int) -> NDArray[Any]:
-        return self.values[self.offsets[slot] : self.offsets[slot + 1]]
 
 
 class Snapshot:
@@ -82,13 +72,8 @@ class Snapshot:
 
     def lists(self, group: str, name: str) -> Lists:
         """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
-
-        def layout() -> tuple[Ints, Ints]:
-            offsets = offsets_of(self.array(f"{group}/lengths"))
-            return offsets, row_of_each(offsets)
-
-        offsets, slots = self.remember(("lists", group), layout)
-        return Lists(offsets, self.array(f"{group}/{name}"), slots)
+        offsets = self.remember(("offsets", group), lambda: offsets_of(self.array(f"{group}/lengths")))
+        return Lists(offsets, self.array(f"{group}/{name}"))
 
     @cached_property
     def for_readers(self) -> "Snapshot":
@@ -139,10 +124,19 @@ class Snapshot:
     @cached_property
     def terms_in_use(self) -> Bools:
         """By term: whether a document that is still there mentions it, or was given it by the user."""
-        mentions, own = self.lists("mentions", "terms"), self.own_tags
-        in_use = np.isin(self.tag_names.tags[: len(self.vocabulary)], own.values[self.alive[own.slots]])
-        in_use[mentions.values[self.alive[mentions.slots]]] = True
-        return in_use
+        is_given = np.isin(self.tag_names.tags[: len(self.vocabulary)], self.own_tags.of_slots(self.alive))
+        return is_given | self.mentioned_terms
+
+    @property
+    def mentioned_terms(self) -> Bools:
+        """By term: whether a document that is still there mentions it."""
+
+        def find() -> Bools:
+            found = np.zeros(len(self.array("model/keys")), np.bool_)
+            found[self.lists("mentions", "terms").of_slots(self.alive)] = True
+            return found
+
+        return self.remember_beyond_edits("mentioned terms", None, find)
 
     def _load_tagger(self) -> "Tagger":
         # These bring in Numba, which searching does without.
@@ -168,7 +162,10 @@ class Snapshot:
     def tag_names(self) -> TagNames:
         """Of the model's terms and the user's own tags alike."""
         corrected = [name for correction in self.corrections.values() for name in correction.tags]
-        return TagNames(self.vocabulary, self.settings.rules, [*self._own_names, *corrected])
+        further = (*self._own_names, *corrected)
+        return self.remember_latest(
+            "tag names", further, lambda: TagNames(self.vocabulary, self.settings.rules, further)
+        )
 
     @cached_property
     def _own_names(self) -> list[str]:
@@ -177,14 +174,12 @@ class Snapshot:
     @cached_property
     def tags(self) -> Lists:
         """Those that yomifuda gave, once corrected, as numbers of `tag_names`."""
-        terms = self.lists("tags", "terms")
-        return self._corrected(terms._replace(values=self.tag_names.tags[terms.values]), adds=True)
+        return self._corrected(self.lists("tags", "terms").renumbered(self.tag_names.tags), adds=True)
 
     @cached_property
     def own_tags(self) -> Lists:
         """Likewise. A banned one is -1."""
-        numbers = self.lists("own_tags", "numbers")
-        own = numbers._replace(values=self.tag_names.find(self._own_names)[numbers.values])
+        own = self.lists("own_tags", "numbers").renumbered(self.tag_names.find(self._own_names))
         return self._corrected(own, adds=False)
 
     def _corrected(self, tags: Lists, adds: bool) -> Lists:
@@ -193,12 +188,12 @@ class Snapshot:
             return tags
         slots, names, is_added = zip(*changes, strict=True)
         changed, numbers = np.array(slots, np.int64), self.tag_names.find(names)
-        stays = ~np.isin(tags.slots.astype(np.int64) << 32 | tags.values, changed << 32 | numbers)
+        stays = ~np.isin(tags.slots().astype(np.int64) << 32 | tags.values, changed << 32 | numbers)
         joins = np.array(is_added) & (numbers >= 0) & adds
-        owners = np.append(tags.slots[stays], changed[joins])
+        owners = np.append(tags.slots()[stays], changed[joins])
         order = np.argsort(owners, kind="stable")
         offsets = offsets_of(np.bincount(owners, minlength=len(self.positions)))
-        return Lists(offsets, np.append(tags.values[stays], numbers[joins])[order], owners[order])
+        return Lists(offsets, np.append(tags.values[stays], numbers[joins])[order])
 
     @cached_property
     def corrections(self) -> dict[int, Correction]:

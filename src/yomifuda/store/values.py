@@ -5,22 +5,32 @@ import math
 import secrets
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise, repeat
+from itertools import chain, islice, pairwise, repeat
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Ints, group_starts
+from yomifuda.core.arrays import Ints, group_starts, offsets_of, ranges
 from yomifuda.core.keys import Keys
 from yomifuda.store.errors import checksum_of, damaged_error
 from yomifuda.store.schema import ARRAYS, FACTS
 
-_PART_BYTES = 64 << 20
+_PART_BYTES = 8 << 20
+_ROWS_AT_ONCE = 125  # older SQLite allows a statement 999 values
+_KEYS_AT_ONCE = 2000
 _TYPES = frozenset("|b1 |i1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split())
 _POSTING = np.dtype([("slot", "<i4"), ("count", "u1")])
 _SEALED_CRC = 0x2144DF1C  # the CRC-32 of any bytes that end in their own CRC-32
+
+
+def insert_rows(connection: Connection, command: str, rows: Iterable[tuple[object, ...]]) -> None:
+    """Many to a statement: after each one, this thread must wait for the analysers to give back the GIL."""
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        marks = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))
+        connection.execute(f"{command} VALUES {marks}", list(chain.from_iterable(batch)))
 
 
 def get_fact(connection: Connection, name: str) -> Any:
@@ -37,7 +47,13 @@ def set_fact(connection: Connection, name: str, value: Any) -> None:
 
 
 def get_array(connection: Connection, name: str) -> NDArray[Any]:
-    return np.concatenate(list(array_parts(connection, name)))
+    """Each part is let go once it is copied, so the array is never held twice."""
+    data, rows = bytearray(), 0
+    for part in array_parts(connection, name):
+        values = part.astype(ARRAYS.get(name, part.dtype), copy=False)
+        data += values.ravel().data
+        rows += len(values)
+    return np.frombuffer(data, values.dtype).reshape(rows, *values.shape[1:])
 
 
 def array_parts(connection: Connection, name: str) -> Iterator[NDArray[Any]]:
@@ -92,7 +108,7 @@ def append_strings(connection: Connection, name: str, strings: list[str], whole:
 
 def put_phrases(connection: Connection, phrases: Mapping[int, str]) -> None:
     rows = ((_signed(key), text) for key, text in phrases.items())
-    connection.executemany("INSERT OR IGNORE INTO phrases VALUES (?, ?)", rows)
+    insert_rows(connection, "INSERT OR IGNORE INTO phrases", rows)
 
 
 def get_phrase(connection: Connection, key: int) -> str:
@@ -106,18 +122,41 @@ def _signed(key: int) -> int:
     return key - (key >> 63 << 64)
 
 
-def put_postings(connection: Connection, keys: Keys, slots: Ints, counts: Ints) -> None:
-    """The slots must be newer than any that are stored."""
-    if not len(keys):
-        return
-    order = np.argsort(keys.view(np.int64), kind="stable")
-    signed, records = keys.view(np.int64)[order], np.empty(len(keys), _POSTING)
-    records["slot"], records["count"] = slots[order], np.minimum(counts, 255)[order]
-    starts, data = group_starts(signed), records.tobytes()
-    bounds = pairwise((np.append(starts, len(keys)) * _POSTING.itemsize).tolist())
-    parts = (_sealed(data[start:end]) for start, end in bounds)
-    rows = zip(signed[starts].tolist(), repeat(int(slots.min())), parts)
-    connection.executemany("INSERT INTO postings VALUES (?, ?, ?)", rows)
+class HeldPostings:
+    """Those of several batches, to be written as one row for each key."""
+
+    def __init__(self, first_slot: int) -> None:
+        """It must be newer than any slot that is stored."""
+        self._first_slot, self._data = first_slot, bytearray()
+        self._keys: list[Ints] = []  # of each batch's run of postings of one key
+        self._lengths: list[Ints] = []
+
+    def __len__(self) -> int:
+        return len(self._data) // _POSTING.itemsize
+
+    def add(self, keys: Keys, slots: Ints, counts: Ints) -> None:
+        """By key, and then by slot."""
+        starts, records = group_starts(keys), np.empty(len(keys), _POSTING)
+        records["slot"], records["count"] = slots, np.minimum(counts, 255)
+        self._keys.append(keys.view(np.int64)[starts])
+        self._lengths.append(np.diff(starts, append=len(keys)).astype(np.int32))
+        self._data += records.tobytes()
+
+    def write(self, connection: Connection) -> None:
+        if not self:
+            return
+        keys, lengths = np.concatenate(self._keys), np.concatenate(self._lengths)
+        order, starts = np.argsort(keys, kind="stable"), offsets_of(lengths)
+        records = np.frombuffer(self._data, f"V{_POSTING.itemsize}")
+        for runs in np.split(order, group_starts(keys[order])[_KEYS_AT_ONCE::_KEYS_AT_ONCE]):
+            data, firsts = (
+                records.take(ranges(starts[runs], lengths[runs])).tobytes(),
+                group_starts(keys[runs]),
+            )
+            bounds = offsets_of(np.add.reduceat(lengths[runs], firsts)) * _POSTING.itemsize
+            parts = (_sealed(data[start:end]) for start, end in pairwise(bounds.tolist()))
+            rows = zip(keys[runs[firsts]].tolist(), repeat(self._first_slot), parts)
+            insert_rows(connection, "INSERT INTO postings", rows)
 
 
 def _sealed(data: bytes) -> bytes:

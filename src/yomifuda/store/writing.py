@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.arrays import Floats
 from yomifuda.core.documents import Topic
 from yomifuda.core.keys import Keys
 from yomifuda.core.settings import Rule
@@ -15,11 +15,11 @@ from yomifuda.readers.technical import Jargon
 from yomifuda.search.words import Postings
 from yomifuda.store import schema
 from yomifuda.store.values import (
+    HeldPostings,
     append_array,
     append_strings,
     delete_arrays,
     get_strings,
-    put_postings,
     renew,
     set_fact,
 )
@@ -114,7 +114,7 @@ class IndexWriter:
 
     def __init__(self, connection: Connection, first_slot: int) -> None:
         self._connection, self._slot = connection, first_slot
-        self._held: list[tuple[Keys, Ints, Ints]] = []
+        self._held = HeldPostings(first_slot)
         if not first_slot:
             delete_arrays(connection, schema.INDEX_ARRAYS)
             connection.execute("DELETE FROM postings")
@@ -130,9 +130,9 @@ class IndexWriter:
             append_array(self._connection, f"definitions/{name}", values)
 
     def add(self, postings: Postings, own_tags: Sequence[tuple[str, ...]]) -> None:
-        self._held.append((postings.keys, postings.documents + self._slot, postings.counts))
-        if sum(len(keys) for keys, _, _ in self._held) > _HELD_POSTINGS:
+        if len(self._held) > _HELD_POSTINGS:
             self._write_postings()
+        self._held.add(postings.keys, postings.documents + self._slot, postings.counts)
         numbers = [self._own_tags.setdefault(tag, len(self._own_tags)) for tags in own_tags for tag in tags]
         arrays = {
             "slots/lengths": postings.lengths,
@@ -148,6 +148,5 @@ class IndexWriter:
         append_strings(self._connection, "own_tags/names", list(self._own_tags)[self._stored_names :])
 
     def _write_postings(self) -> None:
-        if self._held:
-            put_postings(self._connection, *map(np.concatenate, zip(*self._held, strict=True)))
-            self._held.clear()
+        self._held.write(self._connection)
+        self._held = HeldPostings(self._slot)
