@@ -122,6 +122,10 @@ class Characters:
     original_offsets: Ints  # where each text begins there
 
     @cached_property
+    def text(self) -> str:
+        return decode(self.codes)
+
+    @cached_property
     def chain(self) -> KeyChain:
         return KeyChain.of_characters(self.codes)
 

@@ -23,7 +23,6 @@ _NO_NOUN = re.compile("[ぁ-ゟーァィゥェォッャュョヽヾ々]+")
 _LONG_KATAKANA = re.compile("(?<=[ァ-ヺー]{3})ー+$")
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
 _V_SOUND = re.compile("|".join(_V_SOUNDS))
-_NOUNS = frozenset(NOUNS)
 _INFLECTED = (Kind.VERB, Kind.ADJECTIVE)
 _COMPOUND_PARTS = {*NOUNS, Kind.PREFIX, Kind.SUFFIX, Kind.NUMBER}
 
@@ -97,7 +96,7 @@ def describe(surface: str, entry: int) -> Word:
 
     normal, classes = morpheme.normalized_form(), morpheme.part_of_speech()
     kind, traits = _classify(classes, surface, normal), rules.traits_of(normal)
-    if kind in _NOUNS:
+    if kind in NOUNS:
         if len(normal) == 1 and kind == Kind.TIME:
             traits = _with(traits, Trait.LONER)
         parts = _parts_of(morpheme)
@@ -153,7 +152,7 @@ def _parts_of(morpheme: Any) -> tuple[WordPart, ...]:
         kind, end = _classify(unit.part_of_speech(), surface, normal), start + len(surface)
         parts.append(WordPart(start, end, _fold(normal), kind if kind in _COMPOUND_PARTS else Kind.FUNCTION))
         start = end
-    return tuple(parts) if any(part.kind in _NOUNS for part in parts) else ()
+    return tuple(parts) if any(part.kind in NOUNS for part in parts) else ()
 
 
 def _fold(normal: str) -> str:

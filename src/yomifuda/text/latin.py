@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from yomifuda.text import english_rules as rules
 from yomifuda.text.words import Kind, Trait, Word, WordPart
 
 _LONGEST_WORD, _LONGEST_ACRONYM = 40, 4
+# Looked up once, as enums are slow.
+_LOWER_CASE, _CAPITALISED, _NAME = Kind.LOWER_CASE, Kind.CAPITALISED, Kind.NAME
 _LATIN = Trait.LATIN
 _MODIFIER = Trait.LATIN | Trait.MODIFIER
 _EVERYDAY = Trait.LATIN | Trait.EVERYDAY
@@ -16,6 +19,7 @@ _PART = re.compile(r"(?:^\.)?[^-._'/&+#]+(?:(?:\+\+|[+#](?![^\W\d]))\d*)?")
 _CONTRACTION = re.compile(r"(?i)'(?:s|d|m|ll|re|ve)$")
 _ACRONYM_PAIR = re.compile(r"[A-Z]{1,3}/[A-Z]{1,3}")  # CI/CD, I/O
 _INITIALS = re.compile(r"[A-Z](?:\.[A-Z])+")  # the last full stop of U.S. reads as the end of a sentence
+_DIVIDER = re.compile("[/+#']")
 _WORD = re.compile(r"(?:[^/+#]|\+\+|[+#](?![^\W\d]))+")
 _NUMBER = re.compile(r"(?i)(?:v|ver\.?|no\.?)?\d+(?:[-._x]\d+)*(?:\.x)?(?:-?([a-z]+)(?:-[a-z]+)*)?")
 _DIGIT = re.compile(r"\d")
@@ -30,7 +34,7 @@ _TABLED = frozenset([*rules.FUNCTION_WORDS, *rules.NUMBER_WORDS, *rules.ADJECTIV
 
 def split(piece: str) -> Iterator[tuple[int, int]]:
     """Where the words of a piece are. Most pieces are one word."""
-    if piece.isalnum() or _ACRONYM_PAIR.fullmatch(piece):
+    if piece.isalnum() or not _DIVIDER.search(piece) or _ACRONYM_PAIR.fullmatch(piece):
         yield 0, len(piece)
         return
     for match in _WORD.finditer(piece):
@@ -48,7 +52,7 @@ def describe(surface: str) -> Word:
     if len(surface) > _LONGEST_WORD:  # first, as the patterns are slow on long strings
         return Word(folded, Kind.CODE, _LATIN)
     if surface.isalpha():
-        return _describe_simple(surface)
+        return _describe_simple(surface, folded)
     if surface[0] == "'" or folded.endswith("n't") or folded in ("e.g", "i.e", "a.m", "p.m"):
         return Word(folded, Kind.FUNCTION, _LATIN)
     number = _NUMBER.fullmatch(surface)
@@ -60,16 +64,18 @@ def describe(surface: str) -> Word:
     if not spans:
         return Word(folded, Kind.CODE, _LATIN)
     if len(spans) == 1:
-        return _describe_simple(surface)
+        return _describe_simple(surface, folded)
 
-    words = [_describe_simple(surface[start:end]) for start, end in spans]
     # A part keeps its inflection, so that the whole has the same lemma with and without its hyphens.
-    lemmas = [_fold(surface[start:end]) for start, end in spans]
-    lemmas[-1] = _singular(lemmas[-1])
-    parts = tuple(
-        WordPart(*span, lemma, word.kind) for span, lemma, word in zip(spans, lemmas, words, strict=True)
-    )
-    return Word("".join(lemmas), _kind_by_case(surface), _LATIN, parts)
+    parts = [_part(surface[start:end], start, end == spans[-1][1]) for start, end in spans]
+    return Word("".join([part.lemma for part in parts]), _kind_by_case(surface), _LATIN, tuple(parts))
+
+
+@lru_cache(1 << 14)
+def _part(surface: str, start: int, is_last: bool) -> WordPart:
+    folded = _fold(surface)
+    kind = _describe_simple(surface, folded).kind
+    return WordPart(start, start + len(surface), _singular(folded) if is_last else folded, kind)
 
 
 def describe_name(surface: str) -> Word:
@@ -90,8 +96,7 @@ def _is_name_after_number(surface: str, letters: str | None) -> bool:
     return letters in ("K", "G") or letters.casefold() not in rules.UNITS
 
 
-def _describe_simple(surface: str) -> Word:
-    folded = _fold(surface)
+def _describe_simple(surface: str, folded: str) -> Word:
     if folded.startswith("www") and not folded.strip("w") and surface != "WWW":  # Japanese laughter
         return Word(folded, Kind.FUNCTION, _LATIN)
     if len(folded) > 2 and folded not in _TABLED and not folded.endswith(("ed", "ly")) and surface.isalpha():
@@ -137,8 +142,8 @@ def _everyday_use(folded: str) -> tuple[str, Kind | None]:
 
 def _kind_by_case(surface: str) -> Kind:
     if surface.islower() or not any(map(str.isupper, surface)):
-        return Kind.LOWER_CASE
-    return Kind.CAPITALISED if surface[1:].islower() else Kind.NAME
+        return _LOWER_CASE
+    return _CAPITALISED if surface[1:].islower() else _NAME
 
 
 def _singular(folded: str) -> str:

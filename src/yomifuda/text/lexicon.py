@@ -6,13 +6,13 @@ It is only a cache: what a piece yields never depends on what came before.
 import threading
 from collections.abc import Callable
 from functools import cache
-from itertools import count
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Growing, Ints, distinct, offsets_of, ranges
+from yomifuda.core.arrays import Growing, Ints, distinct, offsets_of, ranges, row_of_each, sort_order, take_rows
 from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
 from yomifuda.text import japanese, latin
 from yomifuda.text.characters import Characters, Script, decode, encode
@@ -81,7 +81,7 @@ class Lexicon:
         """A further column of the word table, worked out once for each word."""
         with self._lock:
             column = self._derived.setdefault(value_of, Growing(dtype))
-            column.extend([value_of(word) for word in self.words[len(column) :]])
+            column.extend(list(map(value_of, self.words[len(column) :])))
             return column.values
 
     def look_up(self, characters: Characters, pieces: Pieces) -> tuple[Ints, Ints, Ints]:
@@ -92,13 +92,13 @@ class Lexicon:
             numbers = self._pieces.find(keys)
         missing = np.flatnonzero(numbers < 0)
         if len(missing):
-            analysed = self._analyse(characters, Pieces(*(column[examples[missing]] for column in pieces)))
+            analysed = self._analyse(characters, take_rows(pieces, examples[missing]))
             numbers[missing] = self._remember(keys[missing], analysed)
         with self._lock:
             firsts, counts = self._piece_firsts.values[numbers], self._piece_counts.values[numbers]
             words, starts, ends = (column.values for column in self._piece_columns)
-        counts = counts[which]
-        places, origins = ranges(firsts[which], counts), np.repeat(pieces.starts, counts)
+        counts = counts.take(which)
+        places, origins = ranges(firsts.take(which), counts), np.repeat(pieces.starts, counts)
         return words[places], origins + starts[places], origins + ends[places]
 
     def _remember(self, keys: Keys, analysed: _Analysed) -> Ints:
@@ -115,7 +115,7 @@ class Lexicon:
     def _analyse(self, characters: Characters, pieces: Pieces) -> _Analysed:
         # Pieces that begin alike touch the same parts of the dictionary, so they are faster side by side.
         first, second = (characters.codes.take(pieces.starts + step, mode="clip") for step in (0, 1))
-        alike = np.argsort(first << 16 | second)
+        alike = sort_order(first << 16 | second)
         is_japanese = characters.scripts[pieces.starts[alike]] >= Script.HIRAGANA.value
         found = []
         for chosen, analyse in (
@@ -123,25 +123,25 @@ class Lexicon:
             (alike[~is_japanese], self._analyse_others),
         ):
             if len(chosen):
-                analysed = analyse(characters, Pieces(*(column[chosen] for column in pieces)))
+                analysed = analyse(characters, take_rows(pieces, chosen))
                 found.append(analysed._replace(pieces=chosen[analysed.pieces]))
         merged = _Analysed(*map(np.concatenate, zip(*found, strict=True)))
-        order = np.argsort(merged.pieces, kind="stable")
-        return _Analysed(*(column[order] for column in merged))
+        return take_rows(merged, sort_order(merged.pieces))
 
     def _analyse_others(self, characters: Characters, pieces: Pieces) -> _Analysed:
-        text, spans, words = decode(characters.codes), [], []
+        spans: list[int] = []
+        text, words = characters.text, []
         for number, (start, end) in enumerate(zip(pieces.starts.tolist(), pieces.ends.tolist(), strict=True)):
             piece = text[start:end]
             # Not by its script, which for a combining mark depends on what stands before the piece.
             if len(piece) == 1 and not (piece.isalpha() or piece.isdecimal()):
-                spans.append((number, 0, 1))
+                spans += number, 0, 1
                 words.append(
                     Word(piece, Kind.STOP if characters.scripts[start] == Script.STOP else Kind.SYMBOL)
                 )
                 continue
             for first, last in latin.split(piece):
-                spans.append((number, first, last))
+                spans += number, first, last
                 words.append(latin.describe(piece[first:last]))
         numbers, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T
         return _Analysed(numbers, self.number(words), starts, ends)
@@ -158,53 +158,56 @@ class Lexicon:
 
         entries, morpheme_lengths = japanese.segment(text)
         bounds = offsets_of(morpheme_lengths)
-        owners = np.searchsorted(lines, bounds[:-1], side="right") - 1
+        owners = row_of_each(lines)[bounds[:-1]].astype(np.intp)
         starts = np.maximum(bounds[:-1], piece_starts[owners])
         ends = np.minimum(bounds[1:], (piece_starts + lengths)[owners])
-        inside = starts < ends
+        inside = np.flatnonzero(starts < ends)
         entries, owners, starts, ends = entries[inside], owners[inside], starts[inside], ends[inside]
 
         keys, examples, which = distinct(
             salted(KeyChain.of_characters(encode(text)).between(starts, ends), entries)
         )
         with self._lock:
-            new = np.flatnonzero(self._morphemes.find(keys) < 0)
-            found = zip(*(values[examples[new]].tolist() for values in (starts, ends, entries)), strict=True)
-            self._morpheme_words.extend(
-                self.number([japanese.describe(text[start:end], entry) for start, end, entry in found])
-            )
-            words = self._morpheme_words.values[self._morphemes.number(keys)[0]]
-        return _Analysed(owners, words[which], starts - piece_starts[owners], ends - piece_starts[owners])
+            numbers = self._morphemes.find(keys)
+        missing = np.flatnonzero(numbers < 0)
+        found = zip(*(values[examples[missing]].tolist() for values in (starts, ends, entries)), strict=True)
+        described = self.number([japanese.describe(text[start:end], entry) for start, end, entry in found])
+        with self._lock:
+            numbers[missing], new = self._morphemes.number(keys[missing])
+            self._morpheme_words.extend(described[new])
+            words = self._morpheme_words.values[numbers]
+        return _Analysed(owners, words.take(which), starts - piece_starts[owners], ends - piece_starts[owners])
 
     def number(self, words: list[Word]) -> Ints:
         with self._lock:
-            new = [word for word in dict.fromkeys(words) if word not in self._numbers]
-            if new:
-                self._add(new)
-            return np.array([self._numbers[word] for word in words], np.int32)
+            numbers = self._enter(words)
+            if len(self.words) > len(self._word_columns[0]):
+                self._extend_tables()
+        return np.array(numbers, np.int32)
 
-    def _add(self, words: list[Word]) -> None:
-        parts = [part for word in words for part in word.parts]
-        part_words = self.number(
-            [Word(part.lemma, part.kind, _inherited(word.traits)) for word in words for part in word.parts]
-        )
-        words = [word for word in words if word not in self._numbers]  # some were parts of the others
-        lemmas = offsets_of([len(word.lemma) for word in words])
-        chain = KeyChain.of_characters(encode("".join(word.lemma for word in words)))
-        part_counts = [len(word.parts) for word in words]
+    def _enter(self, words: list[Word]) -> list[int]:
+        known = self._numbers
+        numbers = [known.setdefault(word, len(known)) for word in words]
+        self.words += list(islice(reversed(known), len(known) - len(self.words)))[::-1]
+        return numbers
+
+    def _extend_tables(self) -> None:
+        first = len(self._word_columns[0])
+        parts = [(part, word.traits) for word in self.words[first:] for part in word.parts]
+        part_words = self._enter([Word(part.lemma, part.kind, _inherited(traits)) for part, traits in parts])
+        lemmas, kinds, traits, own_parts, _ = zip(*self.words[first:], strict=True)
+        bounds, part_counts = offsets_of(list(map(len, lemmas))), np.array(list(map(len, own_parts)))
         rows = WordTable(
-            chain.between(lemmas[:-1], lemmas[1:]),
-            np.diff(lemmas),
-            np.fromiter([word.kind for word in words], np.uint8),
-            np.fromiter([word.traits for word in words], np.uint16),
+            KeyChain.of_characters(encode("".join(lemmas))).between(bounds[:-1], bounds[1:]),
+            np.diff(bounds),
+            np.fromiter(kinds, np.uint8),
+            np.fromiter(traits, np.uint16),
             offsets_of(part_counts)[:-1] + len(self._part_columns[0]),
-            np.array(part_counts),
+            part_counts,
         )
-        part_rows = [part.start for part in parts], [part.end for part in parts], part_words
+        part_rows = [part.start for part, _ in parts], [part.end for part, _ in parts], part_words
         for column, values in zip(self._word_columns + self._part_columns, (*rows, *part_rows), strict=True):
             column.extend(values)
-        self._numbers.update(zip(words, count(len(self.words))))
-        self.words.extend(words)
 
 
 @cache

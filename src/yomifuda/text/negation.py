@@ -66,10 +66,12 @@ _ROLES_BY_LEMMA = roles_by_lemma(_ROLES)
 
 
 def _roles_of(word: Word) -> int:
-    if word.lemma.endswith("free") and _ROLES_BY_LEMMA.get(word.lemma[:-4].rstrip("-"), 0) & _TROUBLE:
+    lemma = word.lemma
+    if lemma.endswith("free") and _ROLES_BY_LEMMA.get(lemma[:-4].rstrip("-"), 0) & _TROUBLE:
         return _LACKS  # leak-free
-    is_trouble = word.kind in NOUNS and _TROUBLE_ENDING.search(word.lemma)
-    roles = _ROLES_BY_LEMMA.get(word.lemma, 0) | (_TROUBLE if is_trouble else 0)
+    roles = _ROLES_BY_LEMMA.get(lemma, 0)
+    if word.kind in NOUNS:
+        return roles | (_TROUBLE if not lemma.isascii() and _TROUBLE_ENDING.search(lemma[-3:]) else 0)
     return roles | (_LINKS if word.kind == Kind.ADVERB and not roles & _NEGATES_NEXT else 0)
 
 

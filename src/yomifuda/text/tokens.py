@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, before, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Ints, before, distinct, offsets_of, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.text.characters import Characters, Script, decode, normalise
@@ -81,8 +81,8 @@ class Tokens:
     @cached_property
     def is_blank(self) -> Bools:
         """By document."""
-        written = offsets_of(self.characters.codes[self.starts] > ord(" "))
-        blank: Bools = np.diff(written[self.field_offsets[::2]]) == 0
+        is_written = self.characters.codes[self.starts] > ord(" ")
+        blank: Bools = ~np.logical_or.reduceat(is_written, self.field_offsets[:-1:2])
         return blank
 
     @cached_property
@@ -134,13 +134,16 @@ def _with_names_in_s(tokens: Tokens) -> Tokens:
     lengths = tokens.ends[places] - tokens.starts[places]
     is_plural = (codes[tokens.ends[places] - 1] == ord("s")) & (tokens.table.lemma_lengths[words] < lengths)
     is_plural &= tokens.table.part_counts[words] == 0
-    is_name = is_plural & lexicon.derived(_may_precede_name, np.bool_)[tokens.words[places - 1]]
-    is_name &= ~is_capitalised[places + 1]
+    is_name = is_plural & ~is_capitalised[places + 1]
+    previous, _, which = distinct(tokens.words[places[is_name] - 1])
+    is_name[is_name] = np.array([_may_precede_name(lexicon.words[word]) for word in previous], np.bool_)[which]
     if not is_name.any():
         return tokens
-    cells = tokens.documents[places].astype(np.int64) << 32 | words
-    names = places[np.isin(cells, np.setdiff1d(cells[is_name], cells[~is_plural]))]
+    _, _, cells = distinct(tokens.documents[places].astype(np.int64) << 32 | words)
+    is_named = np.zeros(len(cells), np.bool_)
+    is_named[cells[is_name]], is_named[cells[~is_plural]] = True, False
+    names = places[is_named[cells]]
     spans = zip(tokens.starts[names].tolist(), tokens.ends[names].tolist(), strict=True)
     renamed = tokens.words.copy()
-    renamed[names] = lexicon.number([describe_name(decode(codes[start:end])) for start, end in spans])
+    renamed[names] = lexicon.number([describe_name(tokens.characters.text[start:end]) for start, end in spans])
     return replace(tokens, words=renamed)

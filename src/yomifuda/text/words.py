@@ -35,7 +35,7 @@ class Kind(IntEnum):
     CAPITALISED = 17
 
 
-NOUNS = [kind for kind in Kind if kind >= Kind.NOUN]
+NOUNS = frozenset(kind for kind in Kind if kind >= Kind.NOUN)
 
 
 def kind_table(*kinds: Kind) -> Bools:

@@ -23,15 +23,14 @@ _ROLES = roles_by_lemma(
             nice perfect poor terrible wonderful worse worst wrong last latest next previous whole entire""",
     }
 )
+_ROLES_BY_KIND = {Kind.ADJECTIVE: _ADJECTIVE, Kind.VERB: _VERB, Kind.STOP: _ENDS_PHRASE, Kind.SYMBOL: _ENDS_PHRASE}
 
 
 def _roles_of(word: Word) -> int:
-    roles = _ROLES.get(word.lemma, 0)
-    if word.kind == Kind.ADJECTIVE or word.lemma in USUALLY_ADJECTIVES:
-        return roles | _ADJECTIVE
-    if word.kind == Kind.VERB or word.lemma in SELDOM_NOUNS:
-        return roles | _VERB
-    return roles | (_ENDS_PHRASE if word.kind < Kind.FUNCTION else 0)
+    lemma, of_kind = word.lemma, _ROLES_BY_KIND.get(word.kind, 0)
+    if of_kind != _ADJECTIVE and lemma in SELDOM_NOUNS:
+        of_kind = _ADJECTIVE if lemma in USUALLY_ADJECTIVES else _VERB
+    return _ROLES.get(lemma, 0) | of_kind
 
 
 def _roles(tokens: Tokens) -> Ints:
