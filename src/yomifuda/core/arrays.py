@@ -1,6 +1,6 @@
 """Array types, and helpers for ragged data kept as flat values with row offsets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,7 +27,9 @@ def row_of_each(offsets: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`starts[i], starts[i] + 1, ...` for `lengths[i]` steps, for every i, end to end."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    steps: Ints = np.repeat(starts - offsets[:-1], lengths)
+    steps += np.arange(offsets[-1])
+    return steps
 
 
 def rows_at(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
@@ -41,10 +43,27 @@ def joined_offsets(parts: Sequence[Ints]) -> Ints:
     return offsets_of(np.concatenate([np.diff(offsets) for offsets in parts]))
 
 
+def cut_up(starts: Ints, ends: Ints, longest: int) -> tuple[Ints, Ints]:
+    """The same stretches, with each longer one cut after every `longest` steps."""
+    if (ends - starts).max(initial=0) <= longest:
+        return starts, ends
+    counts = -((starts - ends) // longest)
+    starts = np.repeat(starts, counts) + ranges(np.zeros_like(counts), counts) * longest
+    return starts, np.minimum(starts + longest, np.repeat(ends, counts))
+
+
+def among(values: Ints, options: Iterable[int]) -> Bools:
+    """`np.isin` for a few options, with which comparing is far faster than looking up."""
+    found = np.zeros(len(values), np.bool_)
+    for option in options:
+        found |= values == int(option)
+    return found
+
+
 def take_rows(columns: Columns, rows: Ints | Bools) -> Columns:
     """The same rows of every array of a named tuple."""
     places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows  # a mask is slow to apply
-    return type(columns)(*(column[places] for column in columns))
+    return type(columns)(*(column.take(places, axis=0) for column in columns))
 
 
 def before(values: NDArray[Any], fill: Any = 0, steps: int = 1) -> NDArray[Any]:
@@ -83,7 +102,7 @@ def sort_order(values: Ints) -> Ints:
     packed |= np.arange(len(values), dtype=np.uint64)
     packed.sort()
     order = packed.view(np.int64) & (1 << place_bits) - 1
-    if lost_bits and ((ordered := values[order])[1:] < ordered[:-1]).any():
+    if lost_bits and ((ordered := values.take(order))[1:] < ordered[:-1]).any():
         return order[np.argsort(ordered, kind="stable")]
     return order
 
@@ -91,10 +110,12 @@ def sort_order(values: Ints) -> Ints:
 def distinct(values: Ints) -> tuple[NDArray[Any], Ints, Ints]:
     """The sorted distinct values, the first position of each, and each value's place among them."""
     order = sort_order(values)
-    ordered = values[order]
+    ordered = values.take(order)
     starts = group_starts(ordered)
-    places = np.empty(len(values), np.int32)
-    places[order] = row_of_each(np.append(starts, len(values)))
+    steps = np.zeros(len(values), np.int32)
+    steps[starts[1:]] = 1
+    places = np.empty_like(steps)
+    places[order] = np.cumsum(steps, out=steps)
     return ordered[starts], order[starts], places
 
 

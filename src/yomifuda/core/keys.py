@@ -52,28 +52,26 @@ def _powers(highest: int) -> tuple[Keys, Keys]:
 class KeyChain:
     """Strings in a row, given by key and length. Yields the key of any stretch of them in constant time."""
 
-    def __init__(self, keys: Keys, lengths: Ints) -> None:
-        self._positions: Ints | None = offsets_of(lengths)
-        powers, self._inverses = _powers(int(self._positions[-1]))
-        self._sums = self._running_sums(keys * powers[self._positions[:-1]])
+    def __init__(self, keys: Keys, lengths: Ints | None = None) -> None:
+        """With no lengths, each string is one character long."""
+        self._positions = None if lengths is None else offsets_of(lengths)
+        powers, self._inverses = _powers(len(keys) if self._positions is None else int(self._positions[-1]))
+        powers = powers[: len(keys)] if self._positions is None else powers.take(self._positions[:-1])
+        self._sums = np.empty(len(keys) + 1, np.uint64)
+        self._sums[0] = 0
+        np.multiply(keys, powers, out=self._sums[1:])
+        np.cumsum(self._sums, out=self._sums)
 
     @classmethod
     def of_characters(cls, codes: Ints) -> "KeyChain":
-        chain = cls.__new__(cls)
-        powers, chain._inverses = _powers(len(codes))
-        chain._positions = None
-        chain._sums = cls._running_sums(codes.astype(np.uint64) * powers[1 : len(codes) + 1])
-        return chain
-
-    @staticmethod
-    def _running_sums(terms: Keys) -> Keys:
-        sums = np.zeros(len(terms) + 1, np.uint64)
-        np.cumsum(terms, out=sums[1:])
-        return sums
+        keys = codes.astype(np.uint64)
+        keys *= np.uint64(_BASE)
+        return cls(keys)
 
     def between(self, starts: Ints, ends: Ints) -> Keys:
-        positions = starts if self._positions is None else self._positions[starts]
-        return (self._sums[ends] - self._sums[starts]) * self._inverses[positions]
+        positions = starts if self._positions is None else self._positions.take(starts)
+        keys: Keys = (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(positions)
+        return keys
 
 
 class KeyIndex:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, after, before, offsets_of, ranges
+from yomifuda.core.arrays import Bools, Ints, offsets_of, ranges
 from yomifuda.core.keys import KeyChain
 from yomifuda.text.japanese import is_word
 from yomifuda.text.markup import markup_spans, rendered_spans
@@ -150,7 +150,7 @@ def normalise(texts: Sequence[str]) -> Characters:
     scripts = _scripts_of(codes)
     if (scripts == Script.RESIZED.value).any():
         codes, origins = _resize(codes, scripts)
-        scripts, is_markup = _scripts_of(codes), is_markup[origins]
+        scripts, is_markup = _scripts_of(codes), is_markup.take(origins)
     codes = _normal_codes.take(codes)
     origin_ends = origins + 1
     if (scripts == Script.COMBINING.value).any():
@@ -178,9 +178,9 @@ def _resize(codes: Ints, scripts: Ints) -> tuple[Ints, Ints]:
     lengths = np.ones(len(codes), np.int32)
     lengths[places] = np.diff(form_offsets)[which]
     origins = np.repeat(np.arange(len(codes), dtype=np.int32), lengths)
-    result = codes[origins]
+    result = codes.take(origins)
     replacements = encode("".join(forms))[ranges(form_offsets[which], lengths[places])]
-    result[scripts[origins] == Script.RESIZED.value] = replacements
+    result[ranges(places + offsets_of(lengths[places] - 1)[:-1], lengths[places])] = replacements
     return result, origins
 
 
@@ -188,9 +188,9 @@ def _compose(codes: Ints, scripts: Ints, origin_ends: Ints) -> Bools:
     """Fold each combining mark into the character before it, in place. Says which characters remain."""
     kept = np.ones(len(codes), np.bool_)
     marks = np.flatnonzero(scripts == Script.COMBINING.value)
-    bases = np.maximum.accumulate(np.where(scripts == Script.COMBINING.value, 0, np.arange(len(codes))))[
-        marks
-    ]
+    bases = np.maximum.accumulate(np.where(scripts[marks - 1] == Script.COMBINING.value, 0, marks - 1)).clip(
+        0
+    )
     # A mark that composes with nothing stays part of a word, as vowel signs do in many scripts.
     in_word = (scripts[bases] == Script.LETTER.value) & ~np.isin(codes[marks], _VOICING_MARKS)
     scripts[marks] = np.where(in_word, Script.LETTER.value, Script.SYMBOL.value)
@@ -214,9 +214,7 @@ def _compose(codes: Ints, scripts: Ints, origin_ends: Ints) -> Bools:
 def _unwrap_lines(codes: Ints, scripts: Ints) -> None:
     """Make a space of each line break that falls in the middle of an English sentence, in place."""
     breaks = np.flatnonzero(codes == ord("\n"))
-    following = after(codes)[breaks]
-    wrapped = (
-        (before(scripts)[breaks] == Script.LETTER.value) & (following >= ord("a")) & (following <= ord("z"))
-    )
+    following = codes[breaks + 1]  # the last character is a NUL
+    wrapped = (scripts[breaks - 1] == Script.LETTER.value) & (following >= ord("a")) & (following <= ord("z"))
     codes[breaks[wrapped]] = ord(" ")
     scripts[breaks[wrapped]] = Script.SPACE

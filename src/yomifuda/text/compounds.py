@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, after, before, locate, ranges
+from yomifuda.core.arrays import Bools, Ints, after, before, cut_up, locate, ranges, take_rows
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.text.english_rules import UNITS
@@ -14,9 +14,7 @@ from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
 
 MOST_WORDS = 6  # a longer run is a list or a headline, and is cut up
 
-_IS_NOUN = kind_table(*NOUNS)
-_COUNTS = kind_table(Kind.COUNTER, Kind.SUFFIX, Kind.TIME)
-_HAS_CAPITAL = kind_table(Kind.CAPITALISED, Kind.NAME)
+_WITH_CAPITAL = Kind.CAPITALISED, Kind.NAME
 
 
 class Compounds(NamedTuple):
@@ -37,19 +35,16 @@ def find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
     members[inside] = joins[inside] = True
     joins[listed_firsts] = joins[listed_ends] = False
 
-    opens = members & ~joins
-    positions = np.arange(len(tokens))
-    too_long = (positions - np.maximum.accumulate(positions * opens)) % MOST_WORDS == 0
-    too_long[inside] = False
-    joins &= ~too_long
     firsts, ends = np.flatnonzero(members & ~joins), np.flatnonzero(members & ~after(joins)) + 1
+    ends[np.searchsorted(firsts, listed_firsts)] = listed_firsts + 1  # for now, so that these are not cut up
+    firsts, ends = cut_up(firsts, ends, MOST_WORDS)
 
     keys, is_listed = tokens.chain.between(firsts, ends), np.zeros(len(firsts), np.bool_)
     places = np.searchsorted(firsts, listed_firsts)
-    keys[places], is_listed[places] = listed_keys, True
+    ends[places], keys[places], is_listed[places] = listed_ends, listed_keys, True
     # An affix is left alone when its noun is listed, or joins nothing.
-    kept = is_listed | (ends - firsts > 1) | _IS_NOUN[tokens.kinds[firsts]]
-    return Compounds(firsts[kept], ends[kept], keys[kept], is_listed[kept])
+    kept = is_listed | (ends - firsts > 1) | tokens.are(*NOUNS)[firsts]
+    return take_rows(Compounds(firsts, ends, keys, is_listed), kept)
 
 
 def _is_unit(word: Word) -> bool:
@@ -60,14 +55,14 @@ def _members(tokens: Tokens) -> Bools:
     touches, latin = tokens.touches_previous, tokens.has(Trait.LATIN)
     suffix = tokens.are(Kind.SUFFIX) & touches
 
-    counts = _COUNTS[tokens.kinds] | ((tokens.ends - tokens.starts == 1) & ~latin)
+    counts = tokens.are(Kind.COUNTER, Kind.SUFFIX, Kind.TIME) | ((tokens.ends - tokens.starts == 1) & ~latin)
     counts |= tokens.lexicon.derived(_is_unit, np.bool_).take(tokens.words)
     quantity = before(tokens.are(Kind.NUMBER)) & (touches | tokens.follows_space) & counts
     # "Keep the receipt" opens with a capital only because it opens the sentence.
     plain_opening = (
-        tokens.has(Trait.EVERYDAY) & tokens.opens_sentence & after(latin & ~_HAS_CAPITAL[tokens.kinds])
+        tokens.has(Trait.EVERYDAY) & tokens.opens_sentence & after(latin & ~tokens.are(*_WITH_CAPITAL))
     )
-    nouns = _IS_NOUN[tokens.kinds] & ~quantity & ~plain_opening
+    nouns = tokens.are(*NOUNS) & ~quantity & ~plain_opening
 
     members: Bools = nouns | (tokens.are(Kind.PREFIX) & after(nouns & touches))
     members |= tokens.has(Trait.MODIFIER) & ~latin & after(suffix)
@@ -81,7 +76,7 @@ def _members(tokens: Tokens) -> Bools:
 
 def _may_join(tokens: Tokens, members: Bools) -> Bools:
     touches, latin, loner = tokens.touches_previous, tokens.has(Trait.LATIN), tokens.has(Trait.LONER)
-    capital = _HAS_CAPITAL[tokens.kinds]
+    capital = tokens.are(*_WITH_CAPITAL)
     # GitHub Actions; OSI 参照モデル. Words in lower case, and Japanese words, are set apart by a space.
     spaced = tokens.follows_space & (latin | before(latin)) & (capital | ~latin) & before(capital | ~latin)
 

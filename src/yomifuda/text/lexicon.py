@@ -12,7 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Growing, Ints, distinct, offsets_of, ranges, row_of_each, sort_order, take_rows
+from yomifuda.core.arrays import (
+    Growing,
+    Ints,
+    distinct,
+    offsets_of,
+    ranges,
+    row_of_each,
+    sort_order,
+    take_rows,
+)
 from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
 from yomifuda.text import japanese, latin
 from yomifuda.text.characters import Characters, Script, decode, encode
@@ -176,7 +185,9 @@ class Lexicon:
             numbers[missing], new = self._morphemes.number(keys[missing])
             self._morpheme_words.extend(described[new])
             words = self._morpheme_words.values[numbers]
-        return _Analysed(owners, words.take(which), starts - piece_starts[owners], ends - piece_starts[owners])
+        return _Analysed(
+            owners, words.take(which), starts - piece_starts[owners], ends - piece_starts[owners]
+        )
 
     def number(self, words: list[Word]) -> Ints:
         with self._lock:

@@ -10,13 +10,11 @@ from yomifuda.core.arrays import (
     Bools,
     Ints,
     distinct,
-    group_starts,
     joined_offsets,
     offsets_of,
     ranges,
     row_of_each,
     rows_at,
-    sort_order,
 )
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, salted
@@ -108,22 +106,21 @@ class Tally:
     def __init__(self, tokens: Tokens, uses: Uses) -> None:
         self._tokens, self._uses = tokens, uses
         self.keys, _, self._terms = distinct(uses.keys)
-        cells = tokens.documents[uses.tokens].astype(np.int64) * len(self.keys) + self._terms
-        self._order = sort_order(cells)
-        self._starts = group_starts(cells[self._order])
-        self.examples = self._order[self._starts]  # each entry's first use
-        self.documents = tokens.documents[uses.tokens[self.examples]]
+        documents = tokens.documents[uses.tokens]
+        cells = documents.astype(np.int64) * len(self.keys) + self._terms
+        _, self.examples, entries = distinct(cells)  # an example is the entry's first use
+        self.entries = entries.astype(np.intp)  # by use
+        self.documents = documents[self.examples]
 
-    def reduce(self, operation: np.ufunc, values: Ints | Bools) -> Ints:
-        """Combine a value of each use into a value of each entry."""
-        combined: Ints = operation.reduceat(values[self._order], self._starts, dtype=np.int32)
+    def count(self, chosen: Bools | slice = slice(None)) -> Ints:
+        """Each entry's uses, or those of them that are chosen."""
+        return np.bincount(self.entries[chosen], minlength=len(self.examples)).astype(np.int32)
+
+    def reduce(self, operation: np.ufunc, values: Ints) -> Ints:
+        """Combine a value of each use into a value of each entry: the least, the greatest, or any bit."""
+        combined = values[self.examples]
+        operation.at(combined, self.entries, values)
         return combined
-
-    def for_each_use(self, values: Ints) -> Ints:
-        """The value of each use's entry."""
-        by_use = np.empty(len(self._order), values.dtype)
-        by_use[self._order] = np.repeat(values, np.diff(self._starts, append=len(self._order)))
-        return by_use
 
     def shard(self, counts: Ints, evidence: Ints) -> Shard:
         tokens = self._tokens
@@ -135,10 +132,8 @@ class Tally:
         characters, uses = self._tokens.characters, self._uses
         keys, examples, which = distinct(salted(characters.chain.between(uses.starts, uses.ends), uses.keys))
         # A capital that opens a sentence or stands in a title says little of how a word is spelled.
-        is_telling = ~self._tokens.opens_sentence[uses.tokens] & (self._tokens.fields[uses.tokens] & 1 == 1)
-        votes = np.bincount(which, minlength=len(keys)) + 3 * np.bincount(
-            which[is_telling], minlength=len(keys)
-        )
+        is_telling = ~(self._tokens.opens_sentence | self._tokens.in_title)[uses.tokens]
+        votes = np.bincount(which, 1 + 3 * is_telling, len(keys)).astype(np.int64)
         starts, lengths = uses.starts[examples], (uses.ends - uses.starts)[examples]
         codes = characters.codes[ranges(starts, lengths)]
         return Spellings(keys, self._terms[examples], votes, offsets_of(lengths), codes)
@@ -150,7 +145,7 @@ def count_compounds(tokens: Tokens, listed: ListedTerms) -> Shard:
     tally = Tally(
         tokens, Uses(found.keys, found.firsts, tokens.starts[found.firsts], tokens.ends[found.ends - 1])
     )
-    counts = tally.reduce(np.add, np.ones(len(found.keys), np.int32))
+    counts = tally.count()
     return tally.shard(counts, np.empty((len(counts), 0), np.uint8))
 
 

@@ -110,13 +110,13 @@ def did_not_happen(tokens: Tokens, firsts: Ints, ends: Ints) -> Bools:
 def _nearest(blocks: Bools, firsts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """The last block before each stretch, and the first after it. Every `STOP` is one."""
     positions, counts = np.flatnonzero(blocks), np.cumsum(blocks, dtype=np.int32)
-    return positions[counts[firsts - 1] - 1], positions[counts[ends - 1]]
+    return positions.take(counts[firsts - 1] - 1), positions.take(counts[ends - 1])
 
 
 def _is_denied_trouble(tokens: Tokens, roles: Ints, firsts: Ints, ends: Ints) -> Bools:
     last_block, next_block = _nearest(_blocks(tokens, roles), firsts, ends)
-    observations = np.cumsum(roles & _OBSERVES != 0, dtype=np.int32)
-    was_looked_for = observations[next_block] > observations[ends - 1]
+    observations = np.flatnonzero(roles & _OBSERVES != 0)
+    was_looked_for = np.searchsorted(observations, next_block, "right") > np.searchsorted(observations, ends)
     is_trouble = roles[ends - 1] & _TROUBLE != 0
     denied: Bools = _negates(roles)[next_block] & (is_trouble | was_looked_for)
     denied |= (is_trouble & _negates_next(roles)[last_block]) | (roles[ends - 1] & _LACKS != 0)

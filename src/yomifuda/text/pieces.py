@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, after, before, ranges
+from yomifuda.core.arrays import Bools, Ints, after, among, before, cut_up
 from yomifuda.text.characters import Characters, Script, encode
 
 # A longer stretch is cut blindly. This keeps far below the most that Sudachi takes at once.
@@ -60,8 +60,8 @@ def cut(characters: Characters) -> Pieces:
     continues = (latin & before(latin)) | (japanese & before(japanese & ~ends_piece))
     continues &= characters.is_markup == before(characters.is_markup)
     visible = scripts != Script.SPACE.value
-    starts, ends = _shorten(
-        np.flatnonzero(visible & ~continues), np.flatnonzero(visible & ~after(continues)) + 1
+    starts, ends = cut_up(
+        np.flatnonzero(visible & ~continues), np.flatnonzero(visible & ~after(continues)) + 1, LONGEST_PIECE
     )
 
     # The closing NUL is a piece, and is what position -1 reads.
@@ -91,7 +91,7 @@ def _latin_characters(codes: Ints, scripts: Ints) -> Bools:
     trailing = ((plus | (codes == ord("#"))) & before(letter)) | (
         plus & before(plus) & before(letter, steps=2)
     )
-    inner = _among(codes, _CONNECTORS) & before(alphanumeric) & after(alphanumeric)
+    inner = among(codes, map(ord, _CONNECTORS)) & before(alphanumeric) & after(alphanumeric)
     dot_net = codes == ord(".")
     dots = np.flatnonzero(dot_net)
     for step, capital in enumerate("NET", 1):
@@ -127,11 +127,3 @@ def _phrase_ends(codes: Ints, scripts: Ints) -> Bools:
     particle, ending = _among(codes[kana], _PARTICLES), _among(codes[kana], _ENDINGS)
     ends[kana] |= (particle & before_two) | ((particle | ending) & after_kana)
     return ends
-
-
-def _shorten(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    if (ends - starts).max(initial=0) <= LONGEST_PIECE:
-        return starts, ends
-    counts = -((starts - ends) // LONGEST_PIECE)
-    starts = np.repeat(starts, counts) + ranges(np.zeros_like(counts), counts) * LONGEST_PIECE
-    return starts, np.minimum(starts + LONGEST_PIECE, np.repeat(ends, counts))

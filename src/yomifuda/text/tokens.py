@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, before, distinct, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Ints, among, before, distinct, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
-from yomifuda.text.characters import Characters, Script, decode, normalise
+from yomifuda.text.characters import Characters, Script, normalise
 from yomifuda.text.english_rules import DETERMINERS
 from yomifuda.text.latin import describe_name
 from yomifuda.text.lexicon import Lexicon, WordTable, shared_lexicon
@@ -58,13 +58,12 @@ class Tokens:
         found: Bools = self.traits & trait.value != 0
         return found
 
-    def are(self, kind: Kind) -> Bools:
-        found: Bools = self.kinds == kind.value
-        return found
+    def are(self, *kinds: Kind) -> Bools:
+        return among(self.kinds, kinds)
 
     @cached_property
     def is_markup(self) -> Bools:
-        return self.characters.is_markup[self.starts]
+        return self.characters.is_markup.take(self.starts)
 
     @cached_property
     def field_offsets(self) -> Ints:
@@ -81,17 +80,26 @@ class Tokens:
     @cached_property
     def is_blank(self) -> Bools:
         """By document."""
-        is_written = self.characters.codes[self.starts] > ord(" ")
+        is_written = self.characters.codes.take(self.starts) > ord(" ")
         blank: Bools = ~np.logical_or.reduceat(is_written, self.field_offsets[:-1:2])
         return blank
+
+    @cached_property
+    def in_title(self) -> Bools:
+        in_title: Bools = self.fields & 1 == 0
+        return in_title
 
     @cached_property
     def opens_sentence(self) -> Bools:
         return before(self.are(Kind.STOP), True)
 
     @cached_property
+    def sentence_offsets(self) -> Ints:
+        return np.append(np.flatnonzero(self.opens_sentence), len(self))
+
+    @cached_property
     def sentences(self) -> Ints:
-        return np.cumsum(self.opens_sentence, dtype=np.int32) - 1
+        return row_of_each(self.sentence_offsets)
 
     @cached_property
     def touches_previous(self) -> Bools:
@@ -101,7 +109,7 @@ class Tokens:
     @cached_property
     def follows_space(self) -> Bools:
         """Exactly one space stands between this token and the one before."""
-        is_space = self.characters.scripts[self.starts - 1] == Script.SPACE.value
+        is_space = self.characters.scripts.take(self.starts - 1) == Script.SPACE.value
         follows: Bools = is_space & (self.starts == before(self.ends, -2) + 1)
         return follows
 
@@ -136,7 +144,9 @@ def _with_names_in_s(tokens: Tokens) -> Tokens:
     is_plural &= tokens.table.part_counts[words] == 0
     is_name = is_plural & ~is_capitalised[places + 1]
     previous, _, which = distinct(tokens.words[places[is_name] - 1])
-    is_name[is_name] = np.array([_may_precede_name(lexicon.words[word]) for word in previous], np.bool_)[which]
+    is_name[is_name] = np.array([_may_precede_name(lexicon.words[word]) for word in previous], np.bool_)[
+        which
+    ]
     if not is_name.any():
         return tokens
     _, _, cells = distinct(tokens.documents[places].astype(np.int64) << 32 | words)
@@ -145,5 +155,7 @@ def _with_names_in_s(tokens: Tokens) -> Tokens:
     names = places[is_named[cells]]
     spans = zip(tokens.starts[names].tolist(), tokens.ends[names].tolist(), strict=True)
     renamed = tokens.words.copy()
-    renamed[names] = lexicon.number([describe_name(tokens.characters.text[start:end]) for start, end in spans])
+    renamed[names] = lexicon.number(
+        [describe_name(tokens.characters.text[start:end]) for start, end in spans]
+    )
     return replace(tokens, words=renamed)

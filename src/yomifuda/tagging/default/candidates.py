@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, after, before, ranges, take_rows
+from yomifuda.core.arrays import Bools, Ints, after, among, before, ranges, take_rows
 from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.tagging.default.evidence import SIGN_BYTES, WIDTH, Measure, Sign
 from yomifuda.tagging.default.nouns import may_be_subjects, noun_evidence
@@ -14,7 +14,7 @@ from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, Tally, Uses
 from yomifuda.text.negation import did_not_happen
 from yomifuda.text.tokens import Tokens
-from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
+from yomifuda.text.words import NOUNS, Kind, Trait, Word
 
 _LONGEST_HEADING = 12  # words
 _CONTEXT_WORDS, _LONGEST_STOCK_ANSWER = 3, 12
@@ -66,7 +66,7 @@ def _particle_role(word: Word) -> int:
 
 
 def bit(sign: Sign, holds: Bools) -> Ints:
-    return holds.astype(np.int32) << sign.value
+    return holds * np.int32(1 << sign)
 
 
 def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
@@ -75,11 +75,11 @@ def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
     roles = tokens.lexicon.derived(_particle_role, np.uint8).take(tokens.words)
     is_theme = after(to_previous) == 1 << Sign.THEME
     to_previous |= bit(Sign.THEME, ((roles == 1) & is_theme) | ((roles == 2) & (after(roles) == 3)))
-    describes = tokens.are(Kind.ADJECTIVE) | tokens.are(Kind.QUALITY)
+    describes = tokens.are(Kind.ADJECTIVE, Kind.QUALITY)
     has_particle = to_previous & (1 << Sign.THEME | 1 << Sign.SUBJECT) != 0
     to_previous |= bit(Sign.DESCRIBED, has_particle & (after(describes) | after(describes, steps=2)))
 
-    in_title, opens = tokens.fields & 1 == 0, tokens.opens_sentence
+    in_title, opens = tokens.in_title, tokens.opens_sentence
     is_name = tokens.are(Kind.NAME)
     has_capital = tokens.has(Trait.LATIN) & (is_name | (tokens.are(Kind.CAPITALISED) & ~opens & ~in_title))
     at_start = (
@@ -96,15 +96,12 @@ def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
 
 def _contexts(tokens: Tokens, firsts: Ints, lengths: Ints) -> Ints:
     """A hash of each use with the words around it. Figures, which a form letter varies, are all alike."""
-    keys = tokens.keys * ~(tokens.are(Kind.NUMBER) | tokens.are(Kind.CODE))
-    bounds, sentences = (
-        np.append(np.flatnonzero(tokens.opens_sentence), len(tokens)),
-        tokens.sentences[firsts],
-    )
-    opening, end = bounds[sentences], bounds[sentences + 1]
-    starts = np.clip(firsts - _CONTEXT_WORDS, opening, np.maximum(end - 2 * _CONTEXT_WORDS - 1, opening))
+    keys = tokens.keys * ~tokens.are(Kind.NUMBER, Kind.CODE)
+    bounds, sentences = tokens.sentence_offsets, tokens.sentences.take(firsts)
+    opening, end = bounds.take(sentences), bounds[1:].take(sentences)
+    starts = np.maximum(np.minimum(firsts - _CONTEXT_WORDS, end - 2 * _CONTEXT_WORDS - 1), opening)
     ends = np.minimum(starts + lengths + 2 * _CONTEXT_WORDS, end)
-    hashes = KeyChain(keys, np.ones(len(keys), np.int32)).between(starts, ends) >> np.uint64(48)
+    hashes = KeyChain(keys).between(starts, ends) >> np.uint64(48)
     contexts: Ints = np.maximum(hashes.astype(np.int32), 1) * (end - opening > _LONGEST_STOCK_ANSWER)
     return contexts
 
@@ -119,11 +116,10 @@ def _in_heading(tokens: Tokens) -> Bools:
     codes = tokens.characters.codes[tokens.starts[stops]]
     is_line = (codes == ord("\n")) & (before(codes) <= ord("\n"))
     is_heading: Bools = is_line & (np.diff(stops, prepend=-1) <= _LONGEST_HEADING + 1)
-    return is_heading[tokens.sentences]
+    return is_heading.take(tokens.sentences)
 
 
 _MOST_PHRASE_WORDS = 3
-_IS_NOUN = kind_table(*NOUNS)
 
 
 class _Found(NamedTuple):
@@ -152,9 +148,7 @@ def find_candidates(tokens: Tokens, listed: ListedTerms) -> Shard:
     is_listed = found.signs >> Sign.LISTED.value & 1 == 1
     found = take_rows(found, is_listed | may_be_subjects(tokens, found.firsts, found.lasts))
     tally = Tally(tokens, Uses(found.keys, found.firsts, found.starts, found.ends))
-    return tally.shard(
-        tally.reduce(np.add, found.signs >> Sign.WHOLE.value & 1), _evidence(tokens, found, tally)
-    )
+    return tally.shard(tally.count(found.signs & 1 << Sign.WHOLE != 0), _evidence(tokens, found, tally))
 
 
 def _of_tokens(tokens: Tokens, keys: Keys, firsts: Ints, lasts: Ints, signs: Ints) -> _Found:
@@ -175,18 +169,18 @@ def _stretches(tokens: Tokens, compounds: Compounds, free: Bools) -> list[_Found
     modifier = latin & tokens.has(Trait.MODIFIER) & ~tokens.is_markup
     in_phrase = latin & before(latin) & tokens.follows_space & before(free | modifier)
     continues = free & (~opens | in_phrase)
-    can_close = free & (_IS_NOUN[tokens.kinds] | tokens.are(Kind.SUFFIX))
+    can_close = free & tokens.are(*NOUNS, Kind.SUFFIX)
 
     groups = []
     firsts = np.flatnonzero((free & ~tokens.are(Kind.SUFFIX)) | modifier)
     is_one_compound = free[firsts]
     for length in range(1, _MOST_PHRASE_WORDS + 1):
         lasts = firsts + length - 1
-        chosen = can_close[lasts] & ~(is_one_compound & opens[firsts] & closes[lasts])
+        chosen = np.flatnonzero(can_close[lasts] & ~(is_one_compound & opens[firsts] & closes[lasts]))
         first, last = firsts[chosen], lasts[chosen]
         signs = bit(Sign.OPENS_COMPOUND, continues[last + 1]) | bit(Sign.CLOSES_COMPOUND, continues[first])
         groups.append(_of_tokens(tokens, tokens.chain.between(first, last + 1), first, last, signs))
-        goes_on = continues[lasts + 1]
+        goes_on = np.flatnonzero(continues[lasts + 1])
         firsts, is_one_compound = firsts[goes_on], (is_one_compound & ~opens[lasts + 1])[goes_on]
     return groups
 
@@ -194,14 +188,14 @@ def _stretches(tokens: Tokens, compounds: Compounds, free: Bools) -> list[_Found
 def _word_parts(tokens: Tokens, free: Bools) -> list[_Found]:
     """One or two parts of a word that the dictionary has whole, or that hyphens hold together."""
     words, parts = tokens.lexicon.tables()
-    wholes = np.flatnonzero(free & (words.part_counts[tokens.words] > 1))
+    wholes = np.flatnonzero(free & (words.part_counts.take(tokens.words) > 1))
     counts = words.part_counts[tokens.words[wholes]].astype(np.int32)
     rows = ranges(words.first_parts[tokens.words[wholes]], counts)
     owners, part_words = np.repeat(wholes, counts), parts.words[rows]
     starts, ends = tokens.starts[owners] + parts.starts[rows], tokens.starts[owners] + parts.ends[rows]
     is_first, is_last = owners != before(owners, -1), owners != after(owners, -1)
     kinds = words.kinds[part_words]
-    is_noun = _IS_NOUN[kinds]
+    is_noun = among(kinds, NOUNS)
     chain = KeyChain(words.keys[part_words], words.lemma_lengths[part_words])
 
     singles = is_noun & (
@@ -229,13 +223,13 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
 
     fields = tokens.fields[found.firsts]
     in_text, far = fields & 1 == 1, np.iinfo(np.int32).max
-    positions = (found.firsts - tokens.field_offsets[fields]).astype(np.int32)
+    positions = (found.firsts - tokens.field_offsets.take(fields)).astype(np.int32)
     first = tally.reduce(np.minimum, np.where(in_text, positions, far))
-    text_lengths = np.diff(tokens.field_offsets)[tally.documents * 2 + 1]
+    text_lengths = np.diff(tokens.field_offsets)[1::2].take(tally.documents)
 
-    example = take_rows(found, tally.examples)
-    uses = tally.reduce(np.add, np.ones(len(fields), np.int32))
-    longer_uses, word_uses = _uses_of_neighbours(found, tally.for_each_use(uses), len(tokens))
+    lengths, last_words = (found.lasts - found.firsts + 1)[tally.examples], found.last_words[tally.examples]
+    uses = np.minimum(tally.count(), 255).astype(np.uint8)
+    longer_uses, word_uses = _uses_of_neighbours(found, uses[tally.entries], len(tokens))
     outermost = np.array([tally.reduce(end, found.firsts) for end in (np.minimum, np.maximum)])
     columns = {
         Measure.USES: uses,
@@ -245,16 +239,16 @@ def _evidence(tokens: Tokens, found: _Found, tally: Tally) -> Ints:
         Measure.FIRST_PLACE: 256.0 * first / text_lengths,
         Measure.LAST_PLACE: 256.0 * tally.reduce(np.maximum, positions * in_text) / text_lengths,
         Measure.TITLE_WORD: tally.reduce(np.minimum, np.where(in_text, far, positions)),
-        Measure.WORDS: example.lasts - example.firsts + 1,
-        Measure.LAST_KIND: tokens.lexicon.tables()[0].kinds[example.last_words],
-        Measure.HEAD_COMMONNESS: tokens.lexicon.derived(_commonness, np.uint8)[example.last_words],
+        Measure.WORDS: lengths,
+        Measure.LAST_KIND: tokens.lexicon.tables()[0].kinds.take(last_words),
+        Measure.HEAD_COMMONNESS: tokens.lexicon.derived(_commonness, np.uint8).take(last_words),
         Measure.FIRST_SENTENCE: tokens.sentences[outermost[0]]
-        - tokens.sentences[tokens.field_offsets[tally.documents * 2]],
+        - tokens.sentences[tokens.field_offsets[:-1:2]].take(tally.documents),
     }
     evidence = np.empty((len(signs), WIDTH), np.uint8)
     for column, values in columns.items():
         evidence[:, column] = np.minimum(values, 255)
-    contexts = _contexts(tokens, outermost, example.lasts - example.firsts + 1)
+    contexts = _contexts(tokens, outermost, lengths)
     for column, hashes in zip((Measure.FIRST_CONTEXT, Measure.LAST_CONTEXT), contexts, strict=True):
         evidence[:, column], evidence[:, column + 1] = hashes & 255, hashes >> 8
     for byte in range(SIGN_BYTES):
@@ -266,7 +260,10 @@ def _uses_of_neighbours(found: _Found, uses: Ints, token_count: int) -> tuple[In
     """These tell "open source", which holds together, from "source", which seldom stands without "open"."""
     is_cut = found.signs >> Sign.UNCUT.value & 1 == 0
     sizes = np.where(is_cut, 0, np.minimum(found.lasts - found.firsts + 1, _MOST_PHRASE_WORDS + 1))
-    by_first, by_last = np.zeros((2, _MOST_PHRASE_WORDS + 3, token_count), np.int32)
-    by_first[sizes, found.firsts] = by_last[sizes, found.lasts] = uses
-    longer = np.maximum(by_first[sizes + 1, found.firsts], by_last[sizes + 1, found.lasts])
-    return longer, np.maximum(np.maximum(by_first[1, found.firsts], by_last[1, found.lasts]), uses)
+    longer, of_word, width = np.zeros_like(uses), uses, _MOST_PHRASE_WORDS + 3
+    for edges in (found.firsts * width, found.lasts * width):
+        by_size = np.zeros(token_count * width, uses.dtype)  # a row for each token
+        by_size[edges + sizes] = uses
+        longer = np.maximum(longer, by_size[edges + sizes + 1])
+        of_word = np.maximum(of_word, by_size[edges + 1])
+    return longer, of_word

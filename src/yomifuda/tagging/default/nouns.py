@@ -23,7 +23,12 @@ _ROLES = roles_by_lemma(
             nice perfect poor terrible wonderful worse worst wrong last latest next previous whole entire""",
     }
 )
-_ROLES_BY_KIND = {Kind.ADJECTIVE: _ADJECTIVE, Kind.VERB: _VERB, Kind.STOP: _ENDS_PHRASE, Kind.SYMBOL: _ENDS_PHRASE}
+_ROLES_BY_KIND = {
+    Kind.ADJECTIVE: _ADJECTIVE,
+    Kind.VERB: _VERB,
+    Kind.STOP: _ENDS_PHRASE,
+    Kind.SYMBOL: _ENDS_PHRASE,
+}
 
 
 def _roles_of(word: Word) -> int:
@@ -40,7 +45,7 @@ def _roles(tokens: Tokens) -> Ints:
 def may_be_subjects(tokens: Tokens, firsts: Ints, lasts: Ints) -> Bools:
     """False for stretches that hold a plain verb, as in "we support" or "works fine", or a comment."""
     roles, is_lower_case = _roles(tokens), tokens.are(Kind.LOWER_CASE)
-    ends_in_s = tokens.characters.codes[tokens.ends - 1] == ord("s")
+    ends_in_s = tokens.characters.codes.take(tokens.ends - 1) == ord("s")
     has_object = after((roles & (_FOLLOWS_VERB | _COMMENT) != 0) | tokens.are(Kind.ADVERB))
     is_verb = is_lower_case & ((before(roles) & _OPENS_VERB != 0) | (ends_in_s & has_object))
     opens_name = tokens.are(Kind.CAPITALISED) & (
@@ -55,7 +60,7 @@ def noun_evidence(tokens: Tokens, firsts: Ints, lasts: Ints) -> tuple[Bools, Boo
     """Whether each stretch looks like a verb or an adjective, and whether it stands where only a noun can."""
     roles, latin = _roles(tokens), tokens.has(Trait.LATIN)
     is_japanese = ~latin & (tokens.kinds >= Kind.FUNCTION.value)
-    capital_says_little = tokens.opens_sentence | (tokens.fields & 1 == 0)
+    capital_says_little = tokens.opens_sentence | tokens.in_title
     is_plain = tokens.are(Kind.LOWER_CASE) | tokens.are(Kind.VERB)
     is_plain |= tokens.are(Kind.CAPITALISED) & capital_says_little
     is_plain &= latin & ~before(is_japanese) & ~after(is_japanese)  # among Japanese words, it is a name

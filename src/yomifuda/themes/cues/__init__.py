@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, before, locate, ranges
+from yomifuda.core.arrays import Bools, Ints, among, before, locate, ranges
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, key_of
 from yomifuda.text.english_rules import verb_forms
@@ -110,12 +110,10 @@ class Units(NamedTuple):
         return found
 
     def are(self, *kinds: Kind) -> Bools:
-        found: Bools = np.logical_or.reduce([self.kinds == kind.value for kind in kinds])
-        return found
+        return among(self.kinds, kinds)
 
     def end_in(self, letters: str) -> Bools:
-        found: Bools = np.logical_or.reduce([self.letters == ord(letter) for letter in letters])
-        return found
+        return among(self.letters, map(ord, letters))
 
     @property
     def are_nouns(self) -> Bools:
