@@ -1,147 +1,85 @@
-"""Measure the parts of a run on a cluster, with two worker processes on 127.0.0.1.
+"""Who does the work of `yomifuda tag --cluster`, file to file, with two worker processes on 127.0.0.1.
 
-python benchmarks/cluster.py CORPUS [--documents 100000]
+It tags a collection and one a fifth as large, so that fixed costs show. Needs Linux or macOS.
 """
 
 import argparse
-import resource
+import os
+import subprocess
 import sys
+import tempfile
 import time
-import tracemalloc
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from common import cpu_name, grown_corpus, markdown_header, markdown_row
+from common import cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
 from distributed import Client, LocalCluster
 
-from yomifuda import lda, pipeline
-from yomifuda.cluster import tasks
-from yomifuda.cluster.executor import DaskExecutor
-from yomifuda.core.documents import Document
-from yomifuda.core.executor import Threads, silent
-from yomifuda.core.settings import Settings
-from yomifuda.lda.chain import Chain
-from yomifuda.lda.segment import Priors
-from yomifuda.tagging.default.method import MOST_TOPICS, DefaultMethod
-from yomifuda.tagging.method import topic_tokens
-
-WORKERS, SHARDS, SWEEPS, POOL = 2, 8, 5, 20_000
-SETTINGS, PRIORS = Settings(topics=MOST_TOPICS, iterations=SWEEPS), Priors(0.05, 0.02, 200.0)
+POOL = 100_000  # distinct documents
 
 
-class Meter:
-    """CPU seconds, and the bytes of the payloads that leave and reach this process."""
-
-    def __init__(self, client: Any) -> None:
-        self.client, self._bytes = client, 0
-        self.parts: dict[str, Counter[str]] = {}
-        pack, unpack = tasks.pack, tasks.unpack
-        tasks.pack = lambda value: self._counted(pack(value))
-        tasks.unpack = lambda data: unpack(self._counted(data))
-
-    def _counted(self, data: bytes) -> bytes:
-        self._bytes += len(data)
-        return data
-
-    def _now(self) -> dict[str, Any]:
-        workers = sum(self.client.run(time.process_time).values())
-        return {"workers": workers, "here": time.process_time(), "bytes": self._bytes, "wall": time.time()}
-
-    @contextmanager
-    def part(self, name: str) -> Iterator[None]:
-        before = self._now()
-        yield
-        self.parts[name] = Counter({key: value - before[key] for key, value in self._now().items()})
+class Run(NamedTuple):
+    seconds: float
+    caller: float  # these three are CPU seconds
+    scheduler: float
+    workers: float
+    peak_bytes: int  # of the caller
 
 
-def peak_memory() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def run(client: Any, *arguments: object) -> Run:
+    """The scheduler runs in this process, which otherwise waits."""
 
+    def clocks() -> tuple[float, float, float]:
+        return time.perf_counter(), time.process_time(), sum(client.run(time.process_time).values())
 
-def run(meter: Meter, texts: list[str], count: int) -> tuple[lda.Corpus, int]:
-    """Returns the corpus, and the peak memory so far."""
-    executor = DaskExecutor(meter.client)
-    documents = (Document(text=text) for text in islice(cycle(texts), count))
-    analyser, method = pipeline.Analyser(SETTINGS), DefaultMethod()
-    with meter.part("analysis"):
-        batches = analyser.batches(documents, executor)
-        corpus = pipeline.gather(batches, method, analyser.listed, SETTINGS, silent)
-    with meter.part("after analysis"):
-        training = pipeline.fit_topics(corpus, method, SETTINGS, silent, executor)
-        with meter.part("ranking"):
-            learned = method.learn(training)
-        for _ in pipeline.tag_corpus(training, *learned, SETTINGS):
-            pass
-    peak = peak_memory()
-    return topic_tokens(method, corpus.shards, training.model.is_topical), peak
-
-
-def sweeps(meter: Meter, name: str, corpus: lda.Corpus, executor: Any) -> None:
-    with Chain(corpus, SHARDS, MOST_TOPICS, PRIORS, 1, executor) as chain:
-        chain.sweep()
-        with meter.part(name):
-            for _ in range(SWEEPS):
-                chain.sweep()
-
-
-def held_by_workers(client: Any, corpus: lda.Corpus) -> int:
-    client.run(tracemalloc.start)
-    with Chain(corpus, SHARDS, MOST_TOPICS, PRIORS, 1, DaskExecutor(client)) as chain:
-        chain.sweep()
-        held = sum(now for now, _ in client.run(tracemalloc.get_traced_memory).values())
-    client.run(tracemalloc.stop)
-    return held
-
-
-def measure(client: Any, texts: list[str], count: int) -> Iterator[tuple[str, float]]:
-    meter, few = Meter(client), count // 5
-    parts = meter.parts
-    small, low = run(meter, texts, few)  # also loads the dictionaries and the kernels
-    corpus, high = run(meter, texts, count)
-    tokens, terms = len(corpus.term_ids), len(np.unique(corpus.term_ids))
-    yield "characters per document", sum(map(len, texts)) / len(texts)
-    yield "tokens per document", tokens / count
-    yield "terms in the topic model", terms
-    for name in ("analysis", "ranking"):
-        yield f"{name}, workers: µs per document", parts[name]["workers"] / count * 1e6
-        yield f"{name}, caller: µs per document", parts[name]["here"] / count * 1e6
-        yield f"{name}: bytes per document", parts[name]["bytes"] / count
-    rest = parts["after analysis"] - parts["ranking"]
-    yield "all else, caller: µs per document", rest["here"] / count * 1e6
-    sweeps(meter, "local", corpus, Threads(1))
-    yield "sampling: ns per token and sweep", parts["local"]["here"] / SWEEPS / tokens * 1e9
-    sweeps(meter, "sweeps", corpus, DaskExecutor(client))
-    yield "sampling: bytes per sweep, term and worker", parts["sweeps"]["bytes"] / SWEEPS / terms / WORKERS
-    sweeps(meter, "idle", lda.Corpus(np.arange(64), np.arange(65), 64), DaskExecutor(client))
-    idle, rounds = parts["idle"], SWEEPS * SHARDS
-    yield "empty round, caller and scheduler: CPU ms per worker", idle["here"] / rounds / WORKERS * 1e3
-    yield "empty round: ms on the clock", idle["wall"] / rounds * 1e3
-    growth = held_by_workers(client, corpus) - held_by_workers(client, small)
-    yield "memory held by workers: bytes per document", growth / (count - few)
-    yield "peak memory of the caller: bytes per document", (high - low) / (count - few)
+    command = [sys.executable, "-m", "yomifuda", "tag", "--cluster", client.scheduler.address, *arguments]
+    before = clocks()
+    with tempfile.TemporaryFile() as messages:
+        _, status, usage = os.wait4(subprocess.Popen(list(map(str, command)), stderr=messages).pid, 0)
+        if status:
+            messages.seek(0)
+            raise SystemExit(messages.read().decode(errors="replace"))
+    seconds, scheduler, workers = (now - then for now, then in zip(clocks(), before, strict=True))
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(seconds, usage.ru_utime + usage.ru_stime, scheduler, workers, peak)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--documents", type=int, default=100_000)
+    parser.add_argument("--documents", type=int, default=1_000_000)
+    parser.add_argument("--method", default="default")
     given = parser.parse_args()
-    texts = [row["text"] for row in grown_corpus(given.corpus, POOL)]
+    texts = [row["text"] for row in grown_corpus(given.corpus, min(POOL, given.documents // 5))]
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    print(f"{cpu_name()}, documents of {sum(map(len, texts)) / len(texts):.0f} characters\n")
+    cpu = [f"{name}, CPU s" for name in ("Caller", "Scheduler", "Workers")]
+    print(markdown_header(["Documents", "Seconds", *cpu, "Caller and scheduler", "Caller's peak"]))
     with (
+        tempfile.TemporaryDirectory() as folder,
         LocalCluster(
-            n_workers=WORKERS, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
+            n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
         ) as cluster,
         Client(cluster) as client,
     ):
-        print(f"{cpu_name()}, {given.documents:,} documents\n\n{markdown_header(['part', 'measured'])}")
-        for name, value in measure(client, texts, given.documents):
-            print(markdown_row([name, f"{value:,.1f}"]), flush=True)
+
+        def tag(count: int) -> Run:
+            rows = ({"id": number, "text": text} for number, text in enumerate(islice(cycle(texts), count)))
+            source = write_corpus(Path(folder, "in.jsonl"), rows)
+            return run(client, source, "-o", Path(folder, "out.jsonl"), "--method", given.method)
+
+        tag(5000)  # loads the dictionaries and the kernels
+        counts, peaks = (given.documents // 5, given.documents), []
+        for count in counts:
+            *seconds, peak = done = tag(count)
+            share = 1 - done.workers / sum(seconds[1:])
+            cells = [f"{count:,}", *(f"{s:.1f}" for s in seconds), f"{share:.1%}", f"{peak / 1e6:.0f} MB"]
+            print(markdown_row(cells), flush=True)
+            peaks.append(peak)
+    print(
+        f"\nThe caller's peak grew by {(peaks[1] - peaks[0]) / (counts[1] - counts[0]):.0f} bytes a document."
+    )
 
 
 if __name__ == "__main__":
