@@ -26,6 +26,22 @@ def test_ranges(pairs):
     assert arrays.ranges(*ints(pairs).reshape(-1, 2).T).tolist() == expected
 
 
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 9))), st.integers(1, 4))
+def test_cut_up(pairs, longest):
+    starts, lengths = ints(pairs).reshape(-1, 2).T
+    expected = [
+        (first, min(first + longest, start + length))
+        for start, length in pairs
+        for first in range(start, start + length, longest)
+    ]
+    assert list(zip(*arrays.cut_up(starts, starts + lengths, longest), strict=True)) == expected
+
+
+@given(small, small)
+def test_among(values, options):
+    assert arrays.among(ints(values), options).tolist() == [value in options for value in values]
+
+
 @given(small, st.integers(1, 4))
 def test_shifts(values, steps):
     assert arrays.before(ints(values), -1, steps).tolist() == ([-1] * steps + values)[: len(values)]

@@ -188,9 +188,8 @@ def _compose(codes: Ints, scripts: Ints, origin_ends: Ints) -> Bools:
     """Fold each combining mark into the character before it, in place. Says which characters remain."""
     kept = np.ones(len(codes), np.bool_)
     marks = np.flatnonzero(scripts == Script.COMBINING.value)
-    bases = np.maximum.accumulate(np.where(scripts[marks - 1] == Script.COMBINING.value, 0, marks - 1)).clip(
-        0
-    )
+    follows_base = (marks > 0) & (scripts[marks - 1] != Script.COMBINING.value)
+    bases = np.maximum.accumulate((marks - 1) * follows_base)
     # A mark that composes with nothing stays part of a word, as vowel signs do in many scripts.
     in_word = (scripts[bases] == Script.LETTER.value) & ~np.isin(codes[marks], _VOICING_MARKS)
     scripts[marks] = np.where(in_word, Script.LETTER.value, Script.SYMBOL.value)

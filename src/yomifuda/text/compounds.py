@@ -35,9 +35,9 @@ def find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
     members[inside] = joins[inside] = True
     joins[listed_firsts] = joins[listed_ends] = False
 
-    firsts, ends = np.flatnonzero(members & ~joins), np.flatnonzero(members & ~after(joins)) + 1
-    ends[np.searchsorted(firsts, listed_firsts)] = listed_firsts + 1  # for now, so that these are not cut up
-    firsts, ends = cut_up(firsts, ends, MOST_WORDS)
+    opens, closes = np.flatnonzero(members & ~joins), np.flatnonzero(members & ~after(joins))
+    closes[np.searchsorted(opens, listed_firsts)] = listed_firsts  # for now, so that these are not cut up
+    firsts, ends = cut_up(opens, closes + 1, MOST_WORDS)
 
     keys, is_listed = tokens.chain.between(firsts, ends), np.zeros(len(firsts), np.bool_)
     places = np.searchsorted(firsts, listed_firsts)

@@ -184,10 +184,8 @@ class Lexicon:
         with self._lock:
             numbers[missing], new = self._morphemes.number(keys[missing])
             self._morpheme_words.extend(described[new])
-            words = self._morpheme_words.values[numbers]
-        return _Analysed(
-            owners, words.take(which), starts - piece_starts[owners], ends - piece_starts[owners]
-        )
+            words = self._morpheme_words.values[numbers].take(which)
+        return _Analysed(owners, words, starts - piece_starts[owners], ends - piece_starts[owners])
 
     def number(self, words: list[Word]) -> Ints:
         with self._lock:

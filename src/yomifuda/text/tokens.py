@@ -9,7 +9,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, among, before, distinct, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
-from yomifuda.text.characters import Characters, Script, normalise
+from yomifuda.text.characters import Characters, Script, decode, normalise
 from yomifuda.text.english_rules import DETERMINERS
 from yomifuda.text.latin import describe_name
 from yomifuda.text.lexicon import Lexicon, WordTable, shared_lexicon
@@ -144,9 +144,8 @@ def _with_names_in_s(tokens: Tokens) -> Tokens:
     is_plural &= tokens.table.part_counts[words] == 0
     is_name = is_plural & ~is_capitalised[places + 1]
     previous, _, which = distinct(tokens.words[places[is_name] - 1])
-    is_name[is_name] = np.array([_may_precede_name(lexicon.words[word]) for word in previous], np.bool_)[
-        which
-    ]
+    may_precede = [_may_precede_name(lexicon.words[word]) for word in previous.tolist()]
+    is_name[is_name] = np.array(may_precede, np.bool_)[which]
     if not is_name.any():
         return tokens
     _, _, cells = distinct(tokens.documents[places].astype(np.int64) << 32 | words)
@@ -155,7 +154,5 @@ def _with_names_in_s(tokens: Tokens) -> Tokens:
     names = places[is_named[cells]]
     spans = zip(tokens.starts[names].tolist(), tokens.ends[names].tolist(), strict=True)
     renamed = tokens.words.copy()
-    renamed[names] = lexicon.number(
-        [describe_name(tokens.characters.text[start:end]) for start, end in spans]
-    )
+    renamed[names] = lexicon.number([describe_name(decode(codes[start:end])) for start, end in spans])
     return replace(tokens, words=renamed)
