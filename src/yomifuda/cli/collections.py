@@ -1,5 +1,7 @@
 """`yomifuda build`, `add`, `remove`, `refit`, `upgrade` and `export`: the life of a saved collection."""
 
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -77,8 +79,9 @@ def add(store: Path, inputs: Inputs, dry_run: bool, workers: int | None, **choic
         say_reading(table)
         _say_preview(preview)
         return
-    with working() as progress:
-        result = collection.add(table, workers=workers, progress=progress, **choices)
+    with ExitStack() as stack:
+        bar = cache(lambda: stack.enter_context(working()))  # it loads Numba, which known rows do without
+        result = collection.add(table, workers=workers, progress=lambda *step: bar()(*step), **choices)
     say_reading(table)
     _say_columns(result)
     say("cli.added", added=result.added, replaced=result.replaced, unchanged=result.unchanged)

@@ -22,7 +22,7 @@ from yomifuda.collection.sources import is_source
 from yomifuda.core import findings, results
 from yomifuda.core.arrays import Bools
 from yomifuda.core.documents import Document, DocumentTags, DocumentThemes
-from yomifuda.core.errors import OptionError
+from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.executor import Progress, silent
 from yomifuda.core.results import Clash, Filter, Match, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
@@ -151,16 +151,19 @@ class Collection:
         `on_clash` says what happens when a stored id comes with other content, and `on_repeat` when a row
         may be a stored one or a new answer just like it.
         """
-        from yomifuda.collection import ingest
-
         table = self._table_of(texts, options)
         with self._store.writing() as snapshot:
-            added = ingest.add(
-                snapshot, table, Placement(snapshot, table, on_clash, on_repeat), workers, progress
-            )
-            if added.replaced:
+            placement = Placement(snapshot, table, on_clash, on_repeat)
+            if obstacle := placement.obstacle():
+                raise InputError(obstacle)
+            if placement.stored:
+                progress(Message("collection.adding"), 0, placement.stored)
+                from yomifuda.collection import ingest
+
+                ingest.add(snapshot, placement, workers, progress)
+            if placement.replaced:
                 self._hide_lost_words()
-        return added
+            return placement.record()
 
     def preview_add(
         self,

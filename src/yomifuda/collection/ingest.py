@@ -4,21 +4,20 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
 from sqlite3 import Connection
 
 import numpy as np
 
 from yomifuda import pipeline
-from yomifuda.analytics.drift import Familiarity, refit_advice
+from yomifuda.analytics.drift import Familiarity
 from yomifuda.collection.codebook import make_codebook
 from yomifuda.collection.placement import NewRow, NewRows, Placement
 from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
-from yomifuda.collection.sources import NO_SOURCES, record_sources
+from yomifuda.collection.sources import NO_SOURCES, paths_of, record_sources
 from yomifuda.core.documents import Document
 from yomifuda.core.executor import Progress, Threads, silent
-from yomifuda.core.results import Added, Refitted
+from yomifuda.core.results import Refitted
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
 from yomifuda.files.tables import Table
@@ -40,10 +39,6 @@ from yomifuda.text.listed import term_keys
 from yomifuda.text.mentions import Mentions, Shard
 
 _ROWS_AT_ONCE, _SHARDS_AT_ONCE = 500, 32
-
-
-def _paths(table: Table) -> list[Path]:
-    return [part.source.path for part in table.parts if part.source]
 
 
 def _storing(connection: Connection, rows: Iterable[tuple[int, NewRow]]) -> Iterator[StoredDocument]:
@@ -99,7 +94,7 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     set_fact(connection, "corrections", {})
     set_fact(connection, "rejected_words", {})
     _put_themes(connection, settings, progress)
-    record_sources(connection, _paths(table))
+    record_sources(connection, paths_of(table))
     set_fact(connection, "headings", rows.headings)
     set_fact(connection, "shared_columns", [])
     set_fact(connection, "definitions", {})
@@ -194,9 +189,7 @@ def index_again(snapshot: Snapshot) -> None:
         _put_themes(snapshot.connection, snapshot.settings, silent)
 
 
-def add(
-    snapshot: Snapshot, table: Table, placement: Placement, workers: int | None, progress: Progress
-) -> Added:
+def add(snapshot: Snapshot, placement: Placement, workers: int | None, progress: Progress) -> None:
     rows, connection, tagger = placement.rows(), snapshot.connection, snapshot.tagger
     drift = snapshot.fact("drift")
     delete_documents(connection, placement.replaced)
@@ -206,13 +199,7 @@ def add(
     for shard in indexer.terms(_storing(connection, rows), workers):
         shards.append(tagger.tag(shard))
         familiarity.count_familiar(shards[-1].mentions, tagger.model.document_frequency)
-        progress(Message("collection.adding"), len(indexer.positions), len(rows))
-    if shards:
-        writing.append_slots(connection, indexer.positions, shards)
-        snapshot.mark_dead(placement.replaced)
-        set_fact(connection, "drift", drift | {"added": asdict(familiarity)})
-    set_fact(connection, "headings", placement.incoming.headings)
-    record_sources(connection, _paths(table))
-    advice = refit_advice(Familiarity(**drift["fitted"]), familiarity)
-    counts = placement.added, len(placement.replaced), placement.unchanged, placement.incoming.repeated_ids
-    return Added(*counts, advice, placement.missing_columns, placement.new_columns)
+        progress(Message("collection.adding"), len(indexer.positions), placement.stored)
+    writing.append_slots(connection, indexer.positions, shards)
+    snapshot.mark_dead(placement.replaced)
+    set_fact(connection, "drift", drift | {"added": asdict(familiarity)})

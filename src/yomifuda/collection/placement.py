@@ -2,19 +2,21 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import count, groupby, islice
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from yomifuda.analytics.drift import Familiarity, refit_advice
 from yomifuda.analytics.likeness import describes_the_export
-from yomifuda.collection.repeats import Content, Twins
-from yomifuda.collection.sources import has_known_content, is_known_folder
+from yomifuda.collection.repeats import Content, Twins, text_mark
+from yomifuda.collection.sources import has_known_content, is_known_folder, paths_of, record_sources
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError
 from yomifuda.core.names import find_name
-from yomifuda.core.results import AddPreview, Clash, IncomingRow, Repeat, RowSample
+from yomifuda.core.results import Added, AddPreview, Clash, IncomingRow, Repeat, RowSample
 from yomifuda.core.settings import require_choice
+from yomifuda.core.spool import Spool, Spooled
 from yomifuda.files.columns import ColumnChoice, assign_roles
 from yomifuda.files.rows import JsonRow, cell_text
 from yomifuda.files.tables import Table, TablePart
@@ -22,8 +24,10 @@ from yomifuda.messages import Message
 from yomifuda.options import column_choice
 from yomifuda.store.documents import document_at, document_with_id, storable
 from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.values import set_fact
 
 _EXAMPLES, _EXAMPLE_LENGTH = 3, 60
+_ROWS_AT_ONCE = 200
 
 
 class NewRow(NamedTuple):
@@ -33,6 +37,15 @@ class NewRow(NamedTuple):
     row: bytes
     cells: dict[str, str]  # of the columns that documents can be filtered and grouped by
     title_and_tags: dict[str, str]
+    origin: Path | None
+
+
+class _Outline(NamedTuple):
+    """What stays in memory of a `NewRow` while it is placed."""
+
+    id: str
+    given_id: str
+    cells: dict[str, str]
     origin: Path | None
 
 
@@ -104,14 +117,19 @@ class Placement:
         require_choice("on_clash", on_clash, get_args(Clash))
         require_choice("on_repeat", on_repeat, get_args(Repeat))
         self._snapshot, self._on_clash, self._on_repeat = snapshot, on_clash, on_repeat
-        self.incoming = NewRows(table, snapshot)
-        self._rows = rows = list(self.incoming)
+        self._table, self.incoming = table, NewRows(table, snapshot)
+        self._rows, contents = list[_Outline](), list[Content]()
+        self._batches, spool, remaining = list[Spooled](), Spool(), iter(self.incoming)
+        while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+            self._batches.append(spool.keep(batch))
+            for row in batch:
+                cells = row.cells | row.title_and_tags if row.title_and_tags else row.cells
+                self._rows.append(_Outline(row.id, row.given_id, row.cells, row.origin))
+                contents.append(Content(row.given_id, text_mark(storable(row.document.text)), cells))
+        rows = self._rows
         paths = {row.origin for row in rows if row.origin}
         # An export may number its rows from 1 again, but a path in a folder names one note for good.
         own_folders = {path for path in paths if is_known_folder(snapshot, path) and on_clash == "stop"}
-        contents = [
-            Content(row.given_id, storable(row.document.text), row.cells | row.title_and_tags) for row in rows
-        ]
         twins = Twins(snapshot, contents, self._compared(contents))
 
         twins.pair_by_id()
@@ -145,7 +163,16 @@ class Placement:
             }
         self.replaced = list(self._replacing.values())
         self.unchanged = len(self._known.keys() - self._replacing.keys())
-        self.added = len(rows) - len(self.replaced) - self.unchanged
+        self.stored = len(rows) - self.unchanged
+        self.added = self.stored - len(self.replaced)
+
+    def _whole(self, places: Iterable[int]) -> Iterator[NewRow]:
+        for number, some in groupby(places, lambda place: place // _ROWS_AT_ONCE):
+            batch = self._batches[number].load()
+            yield from (batch[place % _ROWS_AT_ONCE] for place in some)
+
+    def _start_of(self, place: int) -> str:
+        return _start(next(self._whole([place])).document.text)
 
     def _compared(self, rows: Sequence[Content]) -> list[str]:
         shared = set(self._snapshot.headings).intersection(
@@ -196,9 +223,9 @@ class Placement:
             row = self._rows[unsettled[0]]
             if document_with_id(self._snapshot.connection, row.given_id):
                 return Message("collection.clash", id=row.given_id)
-            return Message("columns.edited_rows", count=len(unsettled), example=_start(row.document.text))
+            return Message("columns.edited_rows", count=len(unsettled), example=self._start_of(unsettled[0]))
         if self._doubtful and self._on_repeat == "stop":
-            example = _start(self._rows[self._doubtful[0]].document.text)
+            example = self._start_of(self._doubtful[0])
             return Message("columns.doubtful_rows", count=len(self._doubtful), example=example)
         return None
 
@@ -219,30 +246,39 @@ class Placement:
         old = None if position is None else document_at(self._snapshot.connection, position)
         return IncomingRow(
             row.given_id,
-            _start(row.document.text),
+            self._start_of(place),
             old.id if old else "",
             _start(old.document.text) if old else "",
         )
 
-    def rows(self) -> list[tuple[int, NewRow]]:
-        """Those to store, each with its position and an id that is free."""
-        if obstacle := self.obstacle():
-            raise InputError(obstacle)
+    def rows(self) -> Iterator[tuple[int, NewRow]]:
+        """Those to store, each with its position and an id that is free. Both are settled by this call."""
         connection, positions = self._snapshot.connection, count(len(self._snapshot.slots))
-        placed, taken, repeats = [], set[str](), Counter[str]()
-        for place, row in enumerate(self._rows):
+        placed, taken, repeats = list[tuple[int, str]](), set[str](), Counter[str]()
+        places = [at for at in range(len(self._rows)) if at in self._replacing or at not in self._known]
+        for place, row in zip(places, self._whole(places), strict=True):
             if (position := self._replacing.get(place)) is not None:
-                placed.append((position, row._replace(id=document_at(connection, position).id)))
-            elif place not in self._known:
-                id_, stem = row.id, row.given_id or _content_id(row.row)
-                if row.given_id and place in self._clashing:
-                    id_ = stem = f"{row.id}~{_content_id(row.row)[:8]}"
-                while id_ in taken or document_with_id(connection, id_):
-                    repeats[stem] += 1
-                    id_ = f"{stem}#{repeats[stem] + 1}"
-                taken.add(id_)
-                placed.append((next(positions), row._replace(id=id_)))
-        return placed
+                placed.append((position, document_at(connection, position).id))
+                continue
+            id_, stem = row.id, row.given_id or _content_id(row.row)
+            if row.given_id and place in self._clashing:
+                id_ = stem = f"{row.id}~{_content_id(row.row)[:8]}"
+            while id_ in taken or document_with_id(connection, id_):
+                repeats[stem] += 1
+                id_ = f"{stem}#{repeats[stem] + 1}"
+            taken.add(id_)
+            placed.append((next(positions), id_))
+        rows = zip(placed, self._whole(places), strict=True)
+        return ((position, row._replace(id=id_)) for (position, id_), row in rows)
+
+    def record(self) -> Added:
+        """Note the input's columns and files, once its rows are stored."""
+        connection, drift = self._snapshot.connection, self._snapshot.fact("drift")
+        set_fact(connection, "headings", self.incoming.headings)
+        record_sources(connection, paths_of(self._table))
+        advice = refit_advice(Familiarity(**drift["fitted"]), Familiarity(**drift["added"]))
+        counts = self.added, len(self.replaced), self.unchanged, self.incoming.repeated_ids
+        return Added(*counts, advice, self.missing_columns, self.new_columns)
 
 
 def _start(text: str) -> str:

@@ -16,55 +16,68 @@ import numpy as np
 from yomifuda.analytics.likeness import Aspect, aspects_of, loosely
 from yomifuda.collection.query import reading_of
 from yomifuda.files.rows import JsonRow, cell_text
-from yomifuda.store.documents import StoredDocument
+from yomifuda.store.documents import StoredDocument, documents_at
 from yomifuda.store.snapshot import Snapshot
 
-# In bytes of UTF-8. Two people seldom write the same long text, and never the same very long one.
+# Sizes. Two people seldom write the same long text, and never the same very long one.
 _LONG, _VERY_LONG = 40, 150
 _MANY = 5
 _ADDED_TO_ID = re.compile(r"(^[0-9a-f]{16}|#\d+|~[0-9a-f]{8})$")
 _ID_PADDING = re.compile(r"^'|^0+(?=\d+$)|(?<=\d)\.0$")  # Excel makes 7 of 007, and pandas 7.0
 
 Shape = tuple[int, ...]  # the aspects that a stored row has
-Key = tuple[str, Shape, tuple[str | None, ...]]  # its text, and its values of those
+Key = tuple["Text", Shape, tuple[str | None, ...]]  # its text, and its values of those
+
+
+class Text(NamedTuple):
+    """Stands for a text and its saved-again forms, so that neither side's texts need be held."""
+
+    fingerprint: int
+    digest: int  # for this process only
+    size: int  # in bytes of UTF-8
 
 
 class Content(NamedTuple):
     id: str  # as given; it may be empty
-    text: str
+    text: Text
     cells: Mapping[str, str]
 
 
+def text_mark(text: str) -> Text:
+    data = loosely(text).encode("utf-8", "surrogatepass")
+    return Text(zlib.crc32(data), hash(data), len(data))
+
+
 def fingerprint(text: str) -> int:
-    """Equal for a text and its saved-again forms. Stores keep it, so it must not change."""
-    return zlib.crc32(loosely(text).encode("utf-8", "surrogatepass"))
+    """Stores keep it, so it must not change."""
+    return text_mark(text).fingerprint
 
 
-def _content(stored: StoredDocument) -> Content:
-    cells = {name: cell_text(value) for name, value in JsonRow(stored.id, stored.row).fields().items()}
-    id_ = stored.id
-    while id_ and id_ not in cells.values() and _ADDED_TO_ID.search(id_):
+def _content(stored: StoredDocument, columns: Sequence[str]) -> Content:
+    fields, id_ = JsonRow(stored.id, stored.row).fields(), stored.id
+    while id_ and _ADDED_TO_ID.search(id_) and id_ not in map(cell_text, fields.values()):
         id_ = _ADDED_TO_ID.sub("", id_)
-    return _loose(Content(id_, stored.document.text, cells))
-
-
-def _loose(content: Content) -> Content:
-    return Content(_ID_PADDING.sub("", content.id), loosely(content.text), content.cells)
+    cells = {name: cell_text(fields[name]) for name in columns if name in fields}
+    return Content(_ID_PADDING.sub("", id_), text_mark(stored.document.text), cells)
 
 
 class Twins:
     """Pairs incoming rows, by place, with stored rows of the same content, by position. None pairs twice."""
 
-    def __init__(self, snapshot: Snapshot, rows: Sequence[Content], columns: Iterable[str]) -> None:
+    def __init__(self, snapshot: Snapshot, rows: Sequence[Content], columns: Sequence[str]) -> None:
         """Only `columns` are compared, and of those only the ones that the stored row has."""
         self.pairs: dict[int, int] = {}
         self._row_count, self._stored_count = len(rows), int(snapshot.alive.sum())
-        self._long_count = sum(_size(row.text) >= _LONG for row in rows)
+        self._long_count = sum(row.text.size >= _LONG for row in rows)
         self._ranks = np.cumsum(snapshot.slots >= 0)  # by position, not counting removed rows
-        prints, known = [fingerprint(row.text) for row in rows], snapshot.array("slots/fingerprints")
-        slots = np.flatnonzero(np.isin(known, np.array(prints, np.uint32)) & snapshot.alive).tolist()
-        self._stored = {each.position: _content(each) for each in map(snapshot.document, slots)}
-        self._rows = {at: _loose(rows[at]) for at in np.flatnonzero(np.isin(prints, known[slots])).tolist()}
+        prints, known = [row.text.fingerprint for row in rows], snapshot.array("slots/fingerprints")
+        slots = np.flatnonzero(np.isin(known, np.array(prints, np.uint32)) & snapshot.alive)
+        stored = documents_at(snapshot.connection, snapshot.positions[slots])
+        self._stored = {each.position: _content(each, columns) for each in stored}
+        self._rows = {
+            at: Content(_ID_PADDING.sub("", rows[at].id), *rows[at][1:])
+            for at in np.flatnonzero(np.isin(prints, known[slots])).tolist()
+        }
         uses = Counter(old.text for old in self._stored.values())
         self._only_one = {old.text: position for position, old in self._stored.items() if uses[old.text] == 1}
         self._aspects: list[Aspect] = []
@@ -76,13 +89,13 @@ class Twins:
 
     def is_distinctive(self, place: int) -> bool:
         """Whether the row's text is long, and stored just once."""
-        return self._rows[place].text in self._only_one and _size(self._rows[place].text) >= _LONG
+        return self._rows[place].text in self._only_one and self._rows[place].text.size >= _LONG
 
     def keep_only(self, places: Iterable[int]) -> None:
         """Undo the other pairs."""
         self.pairs = {place: self.pairs[place] for place in places}
         self._taken = set(self.pairs.values())
-        self._shapes: dict[str, set[Shape]] = defaultdict(set)  # by text
+        self._shapes: dict[Text, set[Shape]] = defaultdict(set)  # by text
         self._free: dict[tuple[str | None, Key], list[int]] = defaultdict(list)  # by id, and under None
         for position in sorted(self._stored.keys() - self._taken, reverse=True):
             old = self._stored[position]
@@ -110,7 +123,7 @@ class Twins:
         sure.update(place for place in found if self._has(place, "time"))
         if is_whole or len(long) >= max(2, 0.2 * self._long_count):
             sure.update(long)
-        sure.update(place for place in long if place in dated or _size(self._rows[place].text) >= _VERY_LONG)
+        sure.update(place for place in long if place in dated or self._rows[place].text.size >= _VERY_LONG)
         for run in zip(rare, rare[1:], rare[2:], strict=False):
             if self._in_step(run):
                 sure.update(run)
@@ -148,7 +161,7 @@ class Twins:
         alike = {
             place: position
             for place, row in self._rows.items()
-            if place not in self.pairs and _size(row.text) >= _LONG
+            if place not in self.pairs and row.text.size >= _LONG
             if (position := self._only_one.get(row.text)) is not None and position not in self._taken
             if not (row.id and self._stored[position].id)
         }
@@ -214,7 +227,3 @@ class Twins:
 
     def _is_stretch(self, places: Sequence[int]) -> bool:
         return places[-1] - places[0] == len(places) - 1 and self._in_step(places)
-
-
-def _size(text: str) -> int:
-    return len(text[:_VERY_LONG].encode("utf-8", "surrogatepass"))

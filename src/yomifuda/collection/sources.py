@@ -7,11 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 
+from yomifuda.files.tables import Table
 from yomifuda.store.documents import document_with_id
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import get_fact, set_fact
 
 NO_SOURCES: dict[str, list[str]] = {"paths": [], "contents": []}
+
+
+def paths_of(table: Table) -> list[Path]:
+    return [part.source.path for part in table.parts if part.source]
 
 
 def record_sources(connection: Connection, paths: Iterable[Path]) -> None:
