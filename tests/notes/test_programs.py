@@ -131,10 +131,10 @@ def test_word_and_pdf(notes):
 def test_a_write_that_is_cut_short_says_what_it_changed(notes, monkeypatch, capsys, is_stopped):
     store = changes.store
 
-    def failing(path, patch):
+    def failing(path, *given):
         if path.name == "b.md":
             signal.raise_signal(signal.SIGINT) if is_stopped else 1 / 0
-        store(path, patch)
+        store(path, *given)
 
     monkeypatch.setattr(changes, "store", failing)
     results = [(notes.put("text", name).name, ["海"]) for name in ("a.md", "b.md")]

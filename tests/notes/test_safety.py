@@ -1,3 +1,7 @@
+import errno
+import os
+from itertools import count
+
 import pytest
 
 from yomifuda.core.errors import InputError, OutputError
@@ -68,9 +72,9 @@ def test_a_kill_loses_nothing(notes, monkeypatch, stored, tags):
     before, store, done = notes.files(), changes.store, []
     notes.write("a", "b")
 
-    def dying(path, patch):
+    def dying(*given):
         if len(done) < stored:
-            done.append(store(path, patch))
+            done.append(store(*given))
         if len(done) == stored:
             raise KeyboardInterrupt
 
@@ -90,6 +94,27 @@ def test_a_note_edited_during_the_run_is_left_alone(notes):
     path = notes.put("edited")
     plan.write()
     assert notes.files() == {path: b"edited"} and "during the run" in notes.warnings[0]
+
+
+@pytest.mark.parametrize("step", ["os.fsync", "os.replace"])
+def test_a_fault_of_the_disk_costs_only_its_note(notes, monkeypatch, step):
+    monkeypatch.setattr(changes, "SYNCED_AT_ONCE", 3)
+    for name in "abcde":
+        notes.put(NOTE + name, f"{name}.md")
+    before, plan, calls, replace = notes.files(), notes.plan("x"), count(), os.replace
+
+    def failing(*given):
+        if next(calls) == 2:  # the first is for the record
+            raise OSError(errno.ENOSPC, "full")
+        return replace(*given) if step == "os.replace" else None
+
+    with monkeypatch.context() as patched:
+        patched.setattr(step, failing)
+        plan.write()
+    assert len(plan.changes) == sum("[own, x]" in notes.get(f"{name}.md") for name in "abcde") == 4
+    assert len(notes.warnings) == 1 and not list(notes.root.glob("*.partial"))
+    notes.undo()
+    assert notes.files() == before
 
 
 def test_the_later_of_two_runs_at_once_stops(notes):

@@ -17,8 +17,9 @@ def track(path: Path) -> Path:
 
 def discard(path: Path) -> None:
     for _ in range(_TRIES):
-        if path.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
+        if not path.is_dir():
+            break
+        shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
         path.unlink()
     _paths.discard(path)

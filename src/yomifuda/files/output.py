@@ -26,16 +26,31 @@ def _partial_beside(target: Path) -> Path:
 
 
 @contextmanager
+def draft_of(target: Path) -> Iterator[IO[bytes]]:
+    """A new file with the target's permissions. It is deleted unless it is put in place within the block."""
+    with temporary(_partial_beside(target)) as partial, partial.open("xb", BUFFER_BYTES) as file:
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, partial)
+        yield file
+
+
+def sync(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def put_in_place(synced: IO[bytes], target: Path) -> None:
+    synced.close()
+    os.replace(synced.name, target)  # noqa: PTH105
+
+
+@contextmanager
 def replacing(target: Path) -> Iterator[IO[bytes]]:
-    """A new file that takes the target's place, and its permissions, if the block ends without an error."""
-    with temporary(_partial_beside(target)) as partial:
-        with partial.open("xb", BUFFER_BYTES) as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, partial)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
+    """A new file that takes the target's place if the block ends without an error."""
+    with draft_of(target) as file:
+        yield file
+        sync(file)
+        put_in_place(file, target)
 
 
 class _Destination:
@@ -167,8 +182,7 @@ class OutputFile(_Destination):
         assert self._format.join
         with self._naming_os_errors(), replacement.open("r+b", BUFFER_BYTES) as file:
             self._format.join(file, parts)
-            file.flush()
-            os.fsync(file.fileno())
+            sync(file)
 
     def write_cells(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """A plain table, with no results added."""

@@ -1,23 +1,24 @@
 """Work out what changes in a folder of notes, then write only those bytes."""
 
 import codecs
-import hashlib
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from yomifuda.files.notes.editing import TagKeys, renewed, spelled_for
 from yomifuda.files.notes.folder import Folder, NoteFile, Notify, decode_note, is_markdown, load_bytes
 from yomifuda.files.notes.front_matter import Note, NoteError
 from yomifuda.files.notes.ledger import NoteState
-from yomifuda.files.output import replacing
+from yomifuda.files.output import draft_of, put_in_place, sync
 from yomifuda.files.source import os_cause
 from yomifuda.messages import Message
 
+SYNCED_AT_ONCE = 32  # a disk commits these in about the time of one
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -33,10 +34,10 @@ class Patch(NamedTuple):
     start: int
     end: int
     new: bytes
-    digest: bytes  # of the file that it was made for
+    old: bytes  # the whole file that it was made for
 
-    def applied(self, data: bytes) -> bytes:
-        return data[: self.start] + self.new + data[self.end :]
+    def applied(self) -> bytes:
+        return self.old[: self.start] + self.new + self.old[self.end :]
 
 
 def _codec(file: NoteFile) -> tuple[bytes, str]:
@@ -54,17 +55,14 @@ def _patch(file: NoteFile, new: Note, given_encoding: str | None) -> Patch:
     with suppress(UnicodeError, NoteError):
         first, last = (len(mark + was[:i].encode(codec)) for i in (start, len(was) - kept))
         middle = now[start : len(now) - kept].encode(codec)
-        patch = Patch(first, last, middle, hashlib.sha256(file.data).digest())
+        patch = Patch(first, last, middle, file.data)
         # New bytes may sway the guess of any encoding but UTF-8.
-        if (
-            decode_note(patch.applied(file.data), codec if codec == "utf-8" else given_encoding)[0]
-            == new.text
-        ):
+        if decode_note(patch.applied(), codec if codec == "utf-8" else given_encoding)[0] == new.text:
             return patch
     raise NoteError("files.would_garble")
 
 
-def _check_writable(path: Path) -> None:
+def _check_writable(path: Path) -> os.stat_result:
     """Replacing a file would get round its being read-only, and would cut its hard links."""
     try:
         status = path.lstat()
@@ -74,26 +72,28 @@ def _check_writable(path: Path) -> None:
         raise NoteError("files.hard_link")
     if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
         raise NoteError("files.read_only")
+    return status
 
 
-def store(path: Path, patch: Patch) -> None:
-    _check_writable(path)
-    data = load_bytes(path)
-    try:
-        status = path.stat()
-        with replacing(path) as file:
-            if hasattr(os, "fchown"):
-                with suppress(OSError):
-                    os.fchown(file.fileno(), status.st_uid, status.st_gid)
+@contextmanager
+def _draft(path: Path, patch: Patch) -> Iterator[IO[bytes]]:
+    status = _check_writable(path)
+    with draft_of(path) as file:
+        if hasattr(os, "fchown"):
             with suppress(OSError):
-                shutil.copystat(path, file.name)  # for extended attributes; the write renews the time
-            file.write(patch.applied(data))
-            file.flush()
-            os.fsync(file.fileno())  # the slow step goes before the last look at the note
-            if hashlib.sha256(data).digest() != patch.digest or load_bytes(path) != data:
-                raise NoteError("files.edited_meanwhile")
-    except OSError as error:
-        raise NoteError(os_cause(error)) from None
+                os.fchown(file.fileno(), status.st_uid, status.st_gid)
+        with suppress(OSError):
+            shutil.copystat(path, file.name)  # for extended attributes; the write renews the time
+        file.write(patch.applied())
+        file.flush()
+        yield file
+
+
+def store(path: Path, patch: Patch, synced: IO[bytes]) -> None:
+    """The slow step, syncing, goes before this last look at the note."""
+    if load_bytes(path) != patch.old:
+        raise NoteError("files.edited_meanwhile")
+    put_in_place(synced, path)
 
 
 def _common_length(one: str, other: str) -> int:
@@ -164,17 +164,38 @@ class Plan:
     def write(self) -> None:
         """Afterwards `changes` are those that were made."""
         self._ledger.save()
-        for name, edit in list(self._edits.items()):
-            entry = edit.new
-            try:
-                store(edit.path, edit.patch)
-                self.written.append(edit.change)
-            except NoteError as error:
-                entry = edit.old
-                del self._edits[name]
-                self._leave(name, error)
-            self._ledger.put(edit.path, entry, edit.path)
+        edits = list(self._edits.values())
+        with ThreadPoolExecutor(SYNCED_AT_ONCE) as pool:
+            for first in range(0, len(edits), SYNCED_AT_ONCE):
+                self._write_together(edits[first : first + SYNCED_AT_ONCE], pool)
         self._ledger.save()
+
+    def _write_together(self, edits: Sequence[_Edit], pool: ThreadPoolExecutor) -> None:
+        """Other threads only wait for the disk, so Ctrl-C finds no file half made and no change untold."""
+        with ExitStack() as stack:
+            drafts = []
+            for edit in edits:
+                with self._or_left_alone(edit):
+                    drafts.append((edit, stack.enter_context(_draft(edit.path, edit.patch))))
+            syncs = [pool.submit(sync, file) for _, file in drafts]
+            wait(syncs)
+            for (edit, file), synced in zip(drafts, syncs, strict=True):
+                with self._or_left_alone(edit):
+                    synced.result()
+                    store(edit.path, edit.patch, file)
+                    self.written.append(edit.change)
+                    self._ledger.put(edit.path, edit.new, edit.path)
+
+    @contextmanager
+    def _or_left_alone(self, edit: _Edit) -> Iterator[None]:
+        try:
+            yield
+        except (NoteError, OSError) as error:
+            del self._edits[edit.change.note]
+            self._ledger.put(edit.path, edit.old, edit.path)
+            self._leave(
+                edit.change.note, error if isinstance(error, NoteError) else NoteError(os_cause(error))
+            )
 
     def _consider(self, name: str, tags: Sequence[str] | None, encoding: str | None) -> None:
         """`tags` is None for an undo, which also forgets which tags the user deleted."""

@@ -115,6 +115,7 @@ class Ledger:
             for name, entry in file.entries.items()
         }
         self._homes = {directory for directory, file in self._files.items() if file.entries}
+        self._known_places: dict[Path, dict[Path, str]] = {}
         self._gone = {path for path in self._entries if path not in paths and not _exists(path)}
         self._by_body: dict[str, list[Path]] = {}
         self._by_field: dict[str, Path] = {}
@@ -150,8 +151,9 @@ class Ledger:
             self._drop(origin)
         self._drop(path)
         if entry.written or entry.declined or entry.pending:
-            home = next((parent for parent in path.parents if parent in self._homes), self._folder)
-            self._files[home].entries[path.relative_to(home).as_posix()] = entry
+            places = self._places(path.parent)
+            home = next((directory for directory in places if directory in self._homes), self._folder)
+            self._files[home].entries[places[home] + path.name] = entry
 
     def forget_missing(self) -> None:
         """Ledger files above the folder keep theirs, as those notes may have moved to another folder."""
@@ -164,11 +166,20 @@ class Ledger:
             file.save()
 
     def _drop(self, path: Path, within: Path | None = None) -> None:
-        for parent in path.parents:
-            if parent in self._homes or parent == self._folder:
-                self._files[parent].entries.pop(path.relative_to(parent).as_posix(), None)
-            if parent == within:
+        for home, prefix in self._places(path.parent).items():
+            self._files[home].entries.pop(prefix + path.name, None)
+            if home == within:
                 return
+
+    def _places(self, directory: Path) -> dict[Path, str]:
+        """Where its notes' states may be saved, nearest first, and how their names start there."""
+        if directory not in self._known_places:
+            self._known_places[directory] = {
+                home: "".join(f"{part}/" for part in directory.relative_to(home).parts)
+                for home in (directory, *directory.parents)
+                if home in self._homes or home == self._folder
+            }
+        return self._known_places[directory]
 
     def _origin(self, path: Path, note: Note) -> Path:
         entry, body, field = self._entries.get(path), body_digest(note), note.field_text
