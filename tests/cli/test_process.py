@@ -106,3 +106,17 @@ def test_an_install_with_no_writable_cache_compiles_and_says_so_once(expected, t
     done = run(*COMMAND, "tag", "--sample", "--json", PYTHONPATH=str(tmp_path), **blocked)
     assert done.stdout == expected
     assert done.stderr.count(b"Compiling") == 1
+
+
+def test_a_search_and_known_rows_load_only_what_they_need(reviews_file, tmp_path):
+    with yomifuda.build(reviews_file, iterations=20) as collection:
+        collection.save(store := tmp_path / "c.yomi")
+    script = (
+        "import atexit, sys, yomifuda.cli; atexit.register(lambda: print(*sys.modules)); yomifuda.cli.main()"
+    )
+    searching, adding = (
+        set(run(sys.executable, "-c", script, command, store, given).stdout.decode().split())
+        for command, given in (("search", "充電"), ("add", reviews_file))
+    )
+    assert "sudachipy" in searching and "numba" not in searching | adding
+    assert not searching & {"yomifuda.themes", "yomifuda.readers", "yomifuda.analytics.columns"}

@@ -7,7 +7,7 @@ import numpy as np
 
 from yomifuda.analytics.columns import Grouping
 from yomifuda.analytics.differences import Excess, excesses, wilson_interval
-from yomifuda.core.arrays import Bools, Ints
+from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import MEASURES, OTHER, Cell, Finding, Share
 from yomifuda.core.results import NO_VALUE, ValueCount
 from yomifuda.messages import Message, percent
@@ -16,7 +16,7 @@ from yomifuda.themes.coding import COMPLAINT, PRAISE, SPOKEN
 _BITS = np.array([[state & bit > 0 for state in range(2 * SPOKEN)] for bit in (SPOKEN, PRAISE, COMPLAINT)])
 
 
-def measured(states: Ints, groups: Ints | Bools, count: int) -> Ints:
+def _measured(states: Ints, groups: Ints, count: int) -> Ints:
     """Themes x `MEASURES` x groups, from each theme's state in each document and each document's group."""
     starts = groups.astype(np.intp) * 2 * SPOKEN
     tables = [np.bincount(starts + row, minlength=count * 2 * SPOKEN).reshape(count, -1) for row in states]
@@ -27,7 +27,7 @@ class CrossTable:
     def __init__(self, names: Sequence[str], states: Ints, grouping: Grouping, is_time: bool) -> None:
         self._names, self._grouping, self._is_time = names, grouping, is_time
         width = len(grouping.labels) + 2
-        self._counts = measured(states, grouping.of_slots, width)
+        self._counts = _measured(states, grouping.of_slots, width)
         self._sizes = np.bincount(grouping.of_slots, minlength=width)
         self.groups = list(map(ValueCount, grouping.labels, self._sizes.tolist(), grouping.values))
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomifuda.analytics.columns import Grouping
 from yomifuda.core.arrays import Bools, Floats, Ints, before, distinct, group_starts, locate
 from yomifuda.core.keys import Keys
 from yomifuda.core.lists import Lists
 from yomifuda.core.results import Contrast, Count, Group, Opinion, TagCount
+
+if TYPE_CHECKING:  # slow to load, and filtering by a tag does without
+    from yomifuda.analytics.columns import Grouping
 
 MOST_OPINIONS = 5
 FEWEST_DOCUMENTS = 2
@@ -79,7 +82,7 @@ class TagIndex:
             for tag, has, mentions in zip(best, tagged[best].tolist(), mentioned[best].tolist(), strict=True)
         ]
 
-    def contrasts(self, grouping: Grouping, total: int, limit: int) -> list[Group]:
+    def contrasts(self, grouping: "Grouping", total: int, limit: int) -> list[Group]:
         tagged, mentioned, either = self._count(grouping.of_slots, len(grouping.labels) + 2)
         everywhere, groups = either[:-1].sum(axis=0), []
         for row, (label, values) in enumerate(zip(grouping.labels, grouping.values, strict=True)):

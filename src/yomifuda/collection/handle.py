@@ -1,7 +1,4 @@
-"""The object that users hold. Each method opens a transaction, and leaves the work to the other modules.
-
-Those that are slow to load are imported on use, so that a search starts quickly.
-"""
+"""The object that users hold. Each method opens a transaction, and leaves the work to the other modules."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,19 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, get_args
 
-from yomifuda.collection import corrections, edit, glossary, page_fit, readers, search, summaries, themes
 from yomifuda.collection import query as queries
-from yomifuda.collection.codebook import Codebook, coding_of, make_codebook, suggest
-from yomifuda.collection.corrections import Names
-from yomifuda.collection.placement import Placement, table_like
+from yomifuda.collection import search
 from yomifuda.collection.query import matching, stored_document
-from yomifuda.collection.related import related_words
-from yomifuda.collection.sources import is_source
 from yomifuda.core import findings, results
 from yomifuda.core.arrays import Bools
 from yomifuda.core.documents import Document, DocumentTags, DocumentThemes
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.executor import Progress, silent
+from yomifuda.core.lazy import lazily
 from yomifuda.core.results import Clash, Filter, Match, Period, Repeat
 from yomifuda.core.settings import Settings, require_choice
 from yomifuda.files.columns import ColumnChoice, assign_roles
@@ -33,7 +26,6 @@ from yomifuda.files.tables import Table, Texts, object_table
 from yomifuda.files.wordlists import Terms, load_codebook, load_glossary
 from yomifuda.messages import Message
 from yomifuda.options import FitOptions, InputOptions, column_choice, require_known, settings_of
-from yomifuda.readers.model import Answers, KnowledgeModel
 from yomifuda.store import answers as stored
 from yomifuda.store.file import Store
 from yomifuda.store.snapshot import Snapshot
@@ -42,7 +34,33 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
+    from yomifuda.collection import codebook as codebooks
+    from yomifuda.collection import (
+        corrections,
+        edit,
+        frames,
+        glossary,
+        glosses,
+        ingest,
+        page_fit,
+        placement,
+        readers,
+        related,
+        sources,
+        summaries,
+        themes,
+    )
+    from yomifuda.readers.model import Answers, KnowledgeModel
+    from yomifuda.render import pages, plots
+else:  # so that a search starts quickly
+    codebooks, corrections, edit, themes = lazily(__package__, "codebook corrections edit themes")
+    frames, related, summaries = lazily(__package__, "frames related summaries")
+    glossary, glosses, page_fit, readers = lazily(__package__, "glossary glosses page_fit readers")
+    ingest, placement, sources = lazily(__package__, "ingest placement sources")
+    pages, plots = lazily("yomifuda.render", "pages plots")
+
 Place = str | os.PathLike[str]
+Names = str | Iterable[str]
 
 
 class Collection:
@@ -53,7 +71,7 @@ class Collection:
 
     def __init__(self, path: Path | None) -> None:
         self._store, self._is_for_readers = Store(path, _index_again), False
-        self._codebook: Codebook | None = None
+        self._codebook: codebooks.Codebook | None = None
         self.repeated_ids = 0  # rows of a fresh build whose id an earlier row had; they got #2, #3
 
     @contextmanager
@@ -66,8 +84,6 @@ class Collection:
 
     @classmethod
     def build(cls, table: Table, settings: Settings, progress: Progress = silent) -> Self:
-        from yomifuda.collection import ingest
-
         collection = cls(None)
         with collection._store.creating() as connection:
             collection.repeated_ids = ingest.build(connection, table, settings, progress)
@@ -93,7 +109,7 @@ class Collection:
     def was_read_from(self, path: Path) -> bool:
         """Whether this existing file is the collection's own, or gave it documents or lists."""
         with self._reading() as snapshot:
-            return path.samefile(self._store.database.path) or is_source(snapshot, path)
+            return path.samefile(self._store.database.path) or sources.is_source(snapshot, path)
 
     def close(self) -> None:
         """Let go of the file. A collection that was never saved is gone."""
@@ -111,7 +127,7 @@ class Collection:
         """New rows, read by the columns that the collection was built from unless they have others."""
         with self._reading() as snapshot:
             built_from, columns = column_choice(snapshot.fact("columns")), snapshot.headings
-        return table_like(built_from, columns, make, choice)
+        return placement.table_like(built_from, columns, make, choice)
 
     def _table_of(self, texts: Texts | Table, options: InputOptions) -> Table:
         require_known(options, InputOptions)
@@ -153,17 +169,15 @@ class Collection:
         """
         table = self._table_of(texts, options)
         with self._store.writing() as snapshot:
-            placement = Placement(snapshot, table, on_clash, on_repeat)
-            if obstacle := placement.obstacle():
+            placed = placement.Placement(snapshot, table, on_clash, on_repeat)
+            if obstacle := placed.obstacle():
                 raise InputError(obstacle)
-            if placement.stored:
-                progress(Message("collection.adding"), 0, placement.stored)
-                from yomifuda.collection import ingest
-
-                ingest.add(snapshot, placement, workers, progress)
-            if placement.replaced:
+            if placed.stored:
+                progress(Message("collection.adding"), 0, placed.stored)
+                ingest.add(snapshot, placed, workers, progress)
+            if placed.replaced:
                 self._hide_lost_words()
-            return placement.record()
+            return placed.record()
 
     def preview_add(
         self,
@@ -176,7 +190,7 @@ class Collection:
         """What `add` would do. The collection stays as it is."""
         table = self._table_of(texts, options)
         with self._store.reading() as snapshot:
-            return Placement(snapshot, table, on_clash, on_repeat).preview()
+            return placement.Placement(snapshot, table, on_clash, on_repeat).preview()
 
     def remove(self, ids: str | int | Iterable[str | int]) -> int:
         """Returns how many were removed. If any id is unknown, none is."""
@@ -203,8 +217,6 @@ class Collection:
 
         The themes stay too, unless `codebook` gives others or `new_themes` has them found afresh.
         """
-        from yomifuda.collection import ingest
-
         require_known(options, FitOptions)
 
         def learn(snapshot: Snapshot) -> results.Refitted:
@@ -355,7 +367,7 @@ class Collection:
     def related(self, query: str, limit: int = 10, **only: Unpack[Filter]) -> list[results.Count]:
         """The collection's words that are close to the query's and find other documents, with counts."""
         with self._reading() as snapshot:
-            return related_words(snapshot, query, limit, only)
+            return related.related_words(snapshot, query, limit, only)
 
     def similar(
         self, id: str | int, limit: int = 10, *, reader: str | None = None, **only: Unpack[Filter]
@@ -412,7 +424,7 @@ class Collection:
         other = copy(self)
         if codebook is not None:
             with self._reading() as snapshot:
-                other._codebook = make_codebook(
+                other._codebook = codebooks.make_codebook(
                     snapshot.connection, snapshot.settings, load_codebook(codebook)
                 )
         return other
@@ -425,11 +437,13 @@ class Collection:
     def suggest_themes(self) -> findings.ThemeSuggestions:
         """Further words for each theme, and the largest subjects that none has."""
         with self._reading() as snapshot:
-            return suggest(snapshot)
+            return codebooks.suggest(snapshot)
 
     def themes_of(self, id: str | int) -> DocumentThemes:
         with self._reading() as snapshot:
-            return coding_of(snapshot).of_document(snapshot.slots[stored_document(snapshot, id).position])
+            return codebooks.coding_of(snapshot).of_document(
+                snapshot.slots[stored_document(snapshot, id).position]
+            )
 
     def clauses(self, id: str | int) -> list[findings.Clause]:
         """A document's clauses, each with its place, themes and tone."""
@@ -501,22 +515,18 @@ class Collection:
         language: str | None = None,
     ) -> None:
         """Write one HTML file. It compares by each of `by`, and its examples show no column but `columns`."""
-        from yomifuda.render.pages import report_page
-
         output = PageFile(Path(path), is_protected=self.was_read_from)
         by, columns = ([names] if isinstance(names, str) else names for names in (by, columns))
         with self._reading() as snapshot:
             report = summaries.report(snapshot, by, columns, period)
             periods = summaries.periods_of(snapshot, by, period).items()
             found = [self.themes(name, period=own) for name, own in periods] or [self.themes()]
-        output.write(report_page((self.path or Path(path)).stem, report, found, language))
+        output.write(pages.report_page((self.path or Path(path)).stem, report, found, language))
 
     # Notebooks
 
     def to_frame(self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]) -> "DataFrame":
         """The exported rows, with lists of tags and themes. The index is each document's position."""
-        from yomifuda.collection import frames
-
         with self._reading() as snapshot:
             return frames.rows_frame(snapshot, _whole_rows(snapshot, query, match, only))
 
@@ -524,24 +534,18 @@ class Collection:
         self, query: str = "", *, match: Match = "any", **only: Unpack[Filter]
     ) -> "DataFrame":
         """Documents x topics, indexed as `to_frame` is. Each row sums to 1; `auto_topic` is its largest."""
-        from yomifuda.collection import frames
-
         with self._reading() as snapshot:
             return frames.document_topics(snapshot, search.selected(snapshot, query, match, only))
 
     def topic_terms(self) -> "DataFrame":
         """Topics x terms: the probability of each term in each topic."""
-        from yomifuda.collection import frames
-
         with self._reading() as snapshot:
             return frames.topic_terms(snapshot)
 
     def plot_topics(self, limit: int = 20, *, ax: "Axes | None" = None, **only: Unpack[Filter]) -> "Axes":
         """The largest topics, with their terms."""
-        from yomifuda.render.plots import topics_plot
-
         queries.require_limit(limit)
-        return topics_plot(self.topics(**only)[:limit], ax)
+        return plots.topics_plot(self.topics(**only)[:limit], ax)
 
     def plot_themes(
         self,
@@ -553,27 +557,25 @@ class Collection:
         **only: Unpack[Filter],
     ) -> "Axes":
         """The largest themes, with their praise and complaints; with `by`, their share of each group."""
-        from yomifuda.render.plots import themes_plot
-
         queries.require_limit(limit)
-        return themes_plot(self.themes(by, period=period, **only), limit, ax)
+        return plots.themes_plot(self.themes(by, period=period, **only), limit, ax)
 
     def _repr_html_(self) -> str:
-        from yomifuda.render.pages import notebook_card
-
-        return notebook_card(self.path.name if self.path else Message("collection.unsaved"), self.overview())
+        return pages.notebook_card(
+            self.path.name if self.path else Message("collection.unsaved"), self.overview()
+        )
 
     # Readers
 
     def knowledge_model(
-        self, method: str = "default", others: Sequence[Answers] | None = None, seed: int = 1
-    ) -> KnowledgeModel:
+        self, method: str = "default", others: "Sequence[Answers] | None" = None, seed: int = 1
+    ) -> "KnowledgeModel":
         """`others` holds other readers' answers. Without it, those of the collection's readers are used."""
         with self._reading() as snapshot:
             known = list(stored.all_answers(snapshot.connection).values()) if others is None else others
             return readers.knowledge_model(snapshot, method, known, seed)
 
-    def knowledge(self, reader: str, may_be_new: bool = False) -> readers.Knowledge:
+    def knowledge(self, reader: str, may_be_new: bool = False) -> "readers.Knowledge":
         """A reader's answers, with the model to pass them to."""
         with self._reading() as snapshot:
             return readers.knowledge_of(snapshot, reader, may_be_new)
@@ -590,11 +592,9 @@ class Collection:
 
         The text is never quoted to explain itself; nor is `page`, the id of the document that it is from.
         """
-        from yomifuda.collection.glosses import glosses
-
         with self._reading() as snapshot:
             slot = -1 if page is None else snapshot.slots[stored_document(snapshot, page).position]
-            return glosses(snapshot, text, readers.knowledge_of(snapshot, reader), slot)
+            return glosses.glosses(snapshot, text, readers.knowledge_of(snapshot, reader), slot)
 
     def reading_order(self, id: str | int, reader: str, limit: int = 3) -> list[results.ReadingStep]:
         """The few pages that teach what this one assumes and the reader lacks, the most basic first."""
@@ -682,6 +682,4 @@ def _whole_rows(snapshot: Snapshot, query: str, match: Match, only: Filter) -> B
 
 
 def _index_again(snapshot: Snapshot) -> None:
-    from yomifuda.collection.ingest import index_again
-
-    index_again(snapshot)
+    ingest.index_again(snapshot)

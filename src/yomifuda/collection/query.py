@@ -3,30 +3,35 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomifuda.analytics.column_types import column_type
-from yomifuda.analytics.columns import Column, typed_column, with_value
-from yomifuda.analytics.dates import ORDERS
 from yomifuda.analytics.tag_counts import TagIndex, commonest, union
-from yomifuda.collection.codebook import coding_of
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.errors import InputError, OptionError, OutputError
 from yomifuda.core.findings import OTHER, TONES, Passages
 from yomifuda.core.keys import key_of
+from yomifuda.core.lazy import lazily
 from yomifuda.core.lists import Lists
 from yomifuda.core.names import find_name, folded, shortened
 from yomifuda.core.results import Count, DateOrders, Entry, Filter, Reading, TagEvidence
 from yomifuda.core.settings import require_choice
 from yomifuda.files.rows import JsonRow, Row, TaggedRows, cell_text
 from yomifuda.messages import LANGUAGES, Message, translated
-from yomifuda.store.clauses import all_opinions
 from yomifuda.store.documents import StoredDocument, document_with_id, documents_at
 from yomifuda.store.snapshot import Snapshot, Value
 from yomifuda.store.values import get_phrase
 from yomifuda.text.compounds import term_uses
+
+if TYPE_CHECKING:
+    from yomifuda.analytics import column_types, columns, dates
+    from yomifuda.collection import codebook
+    from yomifuda.store import clauses as stored_clauses
+else:  # a plain search does without them
+    column_types, columns, dates = lazily("yomifuda.analytics", "column_types columns dates")
+    codebook, stored_clauses = lazily("yomifuda", "collection.codebook store.clauses")
 
 _NAMING_LENGTH = 20  # characters that tell a user which document is meant
 
@@ -72,14 +77,17 @@ def tagged_rows(
     @cache  # only a workbook asks
     def types() -> dict[str, _Typing]:
         names = snapshot.column_names
-        found = (column_type(name, snapshot.cells(name)[1], reading_of(snapshot, name)) for name in names)
+        found = (
+            column_types.column_type(name, snapshot.cells(name)[1], reading_of(snapshot, name))
+            for name in names
+        )
         return {
             name: cache(each.spreadsheet_value) for name, each in zip(names, found, strict=True) if any(each)
         }
 
     if order is None:
         order = snapshot.slots[np.sort(snapshot.positions[kept])]
-    coding, labels = coding_of(snapshot), snapshot.topic_labels
+    coding, labels = codebook.coding_of(snapshot), snapshot.topic_labels
     documents = documents_at(snapshot.connection, snapshot.positions[order])
     topics, blanks = snapshot.topics[order].tolist(), snapshot.array("slots/blank")[order].tolist()
     for stored, slot, topic, is_blank in zip(documents, map(int, order), topics, blanks, strict=True):
@@ -162,14 +170,14 @@ def matching(snapshot: Snapshot, conditions: Filter) -> Bools:
     if not isinstance(where, Mapping):
         raise OptionError("collection.bad_where")
     for name, wanted in where.items():
-        kept &= with_value(column_of(snapshot, name), wanted)
+        kept &= columns.with_value(column_of(snapshot, name), wanted)
     return kept
 
 
 def _with_theme(snapshot: Snapshot, name: str | None, tone: str | None, said: str | None) -> Bools:
     if tone:
         require_choice("tone", tone, TONES)
-    theme, coding = theme_index(snapshot, name), coding_of(snapshot)
+    theme, coding = theme_index(snapshot, name), codebook.coding_of(snapshot)
     found = coding.having(theme, tone) if name or tone else snapshot.alive
     if said:
         clauses = np.arange(len(coding.documents)) if theme is None else coding.clauses_of(theme, found)
@@ -192,7 +200,7 @@ def counted_clauses(snapshot: Snapshot, slot: int, conditions: Filter) -> Passag
         return Passages([], [])
     if tone:
         require_choice("tone", tone, TONES)
-    clauses = coding_of(snapshot).evidence(theme_index(snapshot, name), tone, slot)
+    clauses = codebook.coding_of(snapshot).evidence(theme_index(snapshot, name), tone, slot)
     if said:
         clauses = clauses[snapshot.array("clauses/phrases")[clauses] == key_of(str(said))]
     in_title, starts, ends = (
@@ -240,13 +248,13 @@ def column_name(snapshot: Snapshot, name: str, among: Collection[str]) -> str:
     raise OptionError("collection.no_column", name=name, columns=list(among))
 
 
-def column_of(snapshot: Snapshot, name: str) -> Column:
+def column_of(snapshot: Snapshot, name: str) -> "columns.Column":
     name = column_name(snapshot, name, snapshot.column_names)
     reading = reading_of(snapshot, name)
     return snapshot.remember_beyond_edits(
         f"column {name}",
         reading,
-        lambda: typed_column(name, *snapshot.cells(name), len(snapshot.alive), reading),
+        lambda: columns.typed_column(name, *snapshot.cells(name), len(snapshot.alive), reading),
     )
 
 
@@ -256,17 +264,17 @@ def reading_of(snapshot: Snapshot, column: str) -> Reading:
 
 
 def date_orders(snapshot: Snapshot) -> list[DateOrders]:
-    columns = []
+    doubtful = []
     for name in snapshot.column_names:
         if (chosen := reading_of(snapshot, name)) == "auto" and not column_of(snapshot, name).doubt:
             continue
-        if (found := column_type(name, snapshot.cells(name)[1], "auto")).orders[1:]:
+        if (found := column_types.column_type(name, snapshot.cells(name)[1], "auto")).orders[1:]:
             example = found.ambiguous_cell()
-            days = {ORDERS[order]: found.dates[example].readings[order] for order in found.orders}
-            columns.append(
+            days = {dates.ORDERS[order]: found.dates[example].readings[order] for order in found.orders}
+            doubtful.append(
                 DateOrders(name, example, {order: day.label for order, day in days.items() if day}, chosen)
             )
-    return columns
+    return doubtful
 
 
 def _beyond_other_edits(snapshot: Snapshot, name: str, make: Callable[[], Value]) -> Value:
@@ -294,7 +302,7 @@ def tag_index(snapshot: Snapshot) -> TagIndex:
     def index() -> TagIndex:
         names, database = snapshot.tag_names, snapshot.database
         subjects, phrases = snapshot.remember_latest(
-            "opinions", None, lambda: all_opinions(snapshot.connection, snapshot.vocabulary)
+            "opinions", None, lambda: stored_clauses.all_opinions(snapshot.connection, snapshot.vocabulary)
         )
         return TagIndex(
             names.names,

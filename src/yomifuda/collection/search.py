@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import numpy as np
 
-from yomifuda.collection.page_fit import fitted_scores, unknown_terms
 from yomifuda.collection.query import counted_clauses, matching, require_limit
-from yomifuda.collection.readers import knowledge_of
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import OptionError
+from yomifuda.core.lazy import lazily
 from yomifuda.core.results import Filter, Hit, Match
 from yomifuda.core.settings import require_choice
 from yomifuda.search.bm25 import Bm25, best_matches
@@ -31,6 +30,11 @@ from yomifuda.search.words import STEM_WEIGHT, TITLE_WEIGHT, search_words, units
 from yomifuda.store.documents import StoredDocument, positions_containing, texts_at
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.tokens import analyse
+
+if TYPE_CHECKING:
+    from yomifuda.collection import page_fit, readers
+else:
+    page_fit, readers = lazily(__package__, "page_fit readers")
 
 LONGEST_QUERY = 10_000
 _MATCHES = get_args(Match)
@@ -174,7 +178,9 @@ def ranked(snapshot: Snapshot, text: str, match: Match, reader: str | None, only
     found, most = run_query(snapshot, text, match), len(snapshot.alive)
     scores = found.scores * matching(snapshot, only)
     if reader is not None:
-        scores = fitted_scores(snapshot, found.query, scores, knowledge_of(snapshot, reader).chances, most)
+        scores = page_fit.fitted_scores(
+            snapshot, found.query, scores, readers.knowledge_of(snapshot, reader).chances, most
+        )
     return best_matches(scores, most)
 
 
@@ -198,9 +204,9 @@ def hits(
 ) -> list[Hit]:
     require_limit(limit)
     scores = found.scores * matching(snapshot, only) if only else found.scores
-    chances = None if reader is None else knowledge_of(snapshot, reader).chances
+    chances = None if reader is None else readers.knowledge_of(snapshot, reader).chances
     if chances is not None:
-        scores = fitted_scores(snapshot, found.query, scores, chances, skip + limit)
+        scores = page_fit.fitted_scores(snapshot, found.query, scores, chances, skip + limit)
 
     slots = best_matches(scores, skip + limit)[skip:].tolist()
     found_documents = [snapshot.document(slot) for slot in slots]
@@ -209,7 +215,7 @@ def hits(
     def hit(place: int) -> Hit:
         slot, (_, id_, (_, title, _), _) = slots[place], found_documents[place]
         score, topic = round(float(scores[slot]), 4), snapshot.topic_labels[snapshot.topics[slot]]
-        unknown = [] if chances is None else unknown_terms(snapshot, slot, chances)
+        unknown = [] if chances is None else page_fit.unknown_terms(snapshot, slot, chances)
         make_snippet = partial(snippets.at, place, counted_clauses(snapshot, slot, only).in_text)
         return Hit(id_, title, score, snapshot.tags_at(slot), topic, make_snippet, unknown)
 

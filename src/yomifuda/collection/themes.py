@@ -1,17 +1,19 @@
 """What a collection's documents say, theme by theme: counts, quotes, a cross-table, and one's clauses."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from yomifuda.analytics.cross_table import CrossTable, measured
+from yomifuda.analytics.cross_table import CrossTable
 from yomifuda.collection.codebook import coding_of
 from yomifuda.collection.query import column_of, matching
 from yomifuda.collection.summaries import grouping_of
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import OTHER, TONES, Clause, Quote, Saying, Themes, ThemeSummary
+from yomifuda.core.memo import Memo
 from yomifuda.core.names import folded, shortened
 from yomifuda.core.results import Filter, Period, Report
 from yomifuda.files.output import FindingsFile, OutputFile, PageFile
@@ -19,12 +21,12 @@ from yomifuda.files.rows import TaggedRows
 from yomifuda.store.documents import StoredDocument
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import get_phrase
-from yomifuda.themes.coding import COMPLAINT, PRAISE
+from yomifuda.themes.coding import COMPLAINT, PRAISE, SPOKEN
 from yomifuda.themes.quotes import Voices
 
 _SAYINGS, _QUOTES, _OTHER_QUOTES = 4, 3, 6  # of each tone
 _LONGEST_QUOTE, _MOST_TRIED = 160, 40
-_MOST_KEPT = 64  # summaries, each of one selection of documents
+_MOST_KEPT, _MOST_KEPT_THEMES = 64, 2000  # summaries, each of one selection of documents
 _LOOSE_ENDS = " 、，,;；"
 
 
@@ -47,29 +49,48 @@ def summarise_themes(snapshot: Snapshot, only: Filter, by: str | None, period: P
 
 
 def _summarised(snapshot: Snapshot, kept: Bools) -> Themes:
-    coding, voices = coding_of(snapshot), _voices(snapshot)
-    names, summaries = [*coding.names, OTHER], []
-    for theme, (documents, praise, complaints) in enumerate(
-        measured(coding.states, kept, 2)[:, :, 1].tolist()
-    ):
-        name, clauses = names[theme], coding.clauses_of(theme, kept)
-        said = [
-            Saying(get_phrase(snapshot.connection, phrase), TONES[tone], count)
-            for phrase, tone, count in voices.commonest(clauses, _SAYINGS)
-        ]
-        quotes: list[Quote] = []
-        most = _OTHER_QUOTES if name is OTHER else _QUOTES
-        for tone in (COMPLAINT, PRAISE) if praise or complaints else (0,):
-            agrees = coding.states[theme, coding.documents[clauses]] & tone == tone  # unless corrected
-            quotes += islice(
-                _quotes(snapshot, clauses[agrees & (coding.clause_tones[clauses] == tone)], tone), most
-            )
-        words = list(snapshot.codebook.get(name, ()))
-        summaries.append(ThemeSummary(name, words, documents, praise, complaints, said, quotes, []))
-    *themes, other = summaries
+    """An edit changes few themes, so each one's summary is kept by a digest of all that it follows from."""
+    coding = coding_of(snapshot)
+    known = snapshot.remember_latest("theme summaries", None, lambda: Memo(_MOST_KEPT_THEMES))
+    shared = _digest(kept, coding.tones, coding.clause_tones)
+    *themes, other = (
+        known.get(
+            (name, snapshot.codebook.get(name), _digest(states), shared),
+            partial(_summary, snapshot, theme, kept),
+        )
+        for theme, (name, states) in enumerate(zip([*coding.names, OTHER], coding.states, strict=True))
+    )
     tones = dict(zip(TONES, np.bincount(coding.tones[kept], minlength=len(TONES)).tolist(), strict=True))
     themes.sort(key=lambda theme: -theme.documents)
     return Themes(int(kept.sum()), tones, themes, other, {})
+
+
+def _digest(*arrays: Ints | Bools) -> int:
+    return hash(tuple(array.tobytes() for array in arrays))
+
+
+def _summary(snapshot: Snapshot, theme: int, kept: Bools) -> ThemeSummary:
+    coding = coding_of(snapshot)
+    name, states, clauses = (
+        [*coding.names, OTHER][theme],
+        coding.states[theme],
+        coding.clauses_of(theme, kept),
+    )
+    documents, praise, complaints = (
+        int(np.count_nonzero(states * kept & bit)) for bit in (SPOKEN, PRAISE, COMPLAINT)
+    )
+    said = [
+        Saying(get_phrase(snapshot.connection, phrase), TONES[tone], count)
+        for phrase, tone, count in _voices(snapshot).commonest(clauses, _SAYINGS)
+    ]
+    quotes, tones = list[Quote](), coding.clause_tones.take(clauses)
+    for tone in (COMPLAINT, PRAISE) if praise or complaints else (0,):
+        toned = clauses.compress(tones == tone)
+        agrees = states.take(coding.documents.take(toned)) & tone == tone  # unless corrected
+        quotes += islice(_quotes(snapshot, toned[agrees], tone), _OTHER_QUOTES if name is OTHER else _QUOTES)
+    return ThemeSummary(
+        name, list(snapshot.codebook.get(name, ())), documents, praise, complaints, said, quotes, []
+    )
 
 
 def _crossed(snapshot: Snapshot, found: Themes, kept: Bools, by: str, period: Period | None) -> Themes:
@@ -93,7 +114,9 @@ def _voices(snapshot: Snapshot) -> Voices:
         return Voices(coding.documents, coding.clause_tones, *columns)
 
     coding = coding_of(snapshot)
-    return snapshot.remember(("voices", coding), gather)
+    return snapshot.remember(
+        ("voices", coding), lambda: snapshot.remember_latest("voices", _digest(coding.clause_tones), gather)
+    )
 
 
 def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:

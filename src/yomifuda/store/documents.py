@@ -1,8 +1,10 @@
 """The user's rows in a store. A document's position orders it, and stays when it is replaced."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -72,20 +74,19 @@ def cell_names(connection: Connection) -> list[str]:
 
 def cells_of(connection: Connection, name: str, position_count: int) -> tuple[Ints, list[str]]:
     """The positions that have a value in this column, and those values. As JSON, many come in one step."""
-    query = """SELECT json_group_array(position), json_group_array(value) FROM (
-        SELECT position, value FROM cells WHERE name = ? AND position > ? ORDER BY position LIMIT ?)"""
-    positions, cells = [-1], list[str]()
-    while True:
-        more, values = map(
-            json.loads, connection.execute(query, (name, positions[-1], _CELLS_AT_ONCE)).fetchone()
-        )
-        if not more:
-            return np.array(positions[1:], np.int64), cells
-        is_typed = set(map(type, more)) == {int} and set(map(type, values)) == {str}
-        if not (is_typed and positions[-1] < min(more) <= max(more) < position_count):
-            raise damaged_error("cells")
+    query = """SELECT json_group_array(position), json_group_array(value) FROM cells
+        WHERE name = ? AND position >= ? AND position < ?"""
+    positions, cells = list[int](), list[str]()
+    for first, end in pairwise([*range(0, position_count, _CELLS_AT_ONCE), math.inf]):
+        more, values = map(json.loads, connection.execute(query, (name, first, end)).fetchone())
         positions += more
         cells += values
+    is_typed = set(map(type, positions)) <= {int} and set(map(type, cells)) <= {str}
+    if not is_typed or not 0 <= min(positions, default=0) <= max(positions, default=0) < max(
+        position_count, 1
+    ):
+        raise damaged_error("cells")
+    return np.array(positions, np.int64), cells
 
 
 def _checksum(position: int, id_: str, title: str, tags: str, text: str, row: bytes) -> int:
