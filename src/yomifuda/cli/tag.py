@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from yomifuda.cli.console import reporting, say, shown, tell, terminal, working
+from yomifuda.cli.console import progress_bar, reporting, say, shown, tell, terminal, working
 from yomifuda.cli.help import Command
 from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import FILE, method_option, settings_from, settings_options, typed_options
 from yomifuda.cli.outputs import Outputs, output_options, say_summary, write_tagged
 from yomifuda.core.documents import Document, DocumentTags
 from yomifuda.core.errors import OptionError
+from yomifuda.core.settings import Settings
+from yomifuda.files.tables import Table
 from yomifuda.messages import Message
 from yomifuda.samples import sample_path
 
@@ -64,6 +66,8 @@ def tag(
     settings = settings_from(**options)
     saved = open_store(collection) if collection else None
     table = open_table(inputs) if saved is None else open_new_table(saved, inputs)
+    if settings.cluster is not None and _tag_on_shared_storage(table, outputs, settings):
+        return
 
     from yomifuda import pipeline
 
@@ -95,6 +99,28 @@ def tag(
     say_summary(Counter(result.why_untagged for result in tagging))
     if not folder:
         say("cli.how_to_save")
+
+
+def _tag_on_shared_storage(table: Table, outputs: Outputs, settings: Settings) -> bool:
+    """The workers read and write. If they cannot, it says why and returns false."""
+    from yomifuda import pipeline
+    from yomifuda.files.sections import CannotShare, SharedTable
+
+    with pipeline.executor_for(settings) as executor:
+        try:
+            if outputs.file is None or outputs.as_json:
+                raise CannotShare(Message("cli.results_shown_here"))
+            with working() as progress:
+                shared = SharedTable(table, outputs.file, executor, progress)
+                tagging = pipeline.tag_sections(shared.sections, settings, progress, executor)
+        except CannotShare as obstacle:
+            say("cli.caller_reads", cause=obstacle.args[0])
+            return False
+        say_reading(table)
+        with progress_bar() as progress:
+            outcomes = shared.write(tagging.map_sections, settings.why, outputs.row_per_tag, progress)
+    say_summary(outcomes)
+    return True
 
 
 def _check_note_options(folder: Path | None, outputs: Outputs, write: bool, undo: bool) -> None:

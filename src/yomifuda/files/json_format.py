@@ -1,6 +1,5 @@
 """JSON and JSON Lines, read a piece at a time."""
 
-import codecs
 import json
 import re
 import shutil
@@ -11,7 +10,16 @@ from typing import IO
 
 from yomifuda.core.errors import InputError
 from yomifuda.files.rows import DECODER, JsonRow, Layout, Row, TaggedRows, to_json
-from yomifuda.files.source import LONGEST_ROW, Source, Span, open_text, text_lines, too_deep
+from yomifuda.files.source import (
+    LONGEST_ROW,
+    Source,
+    Span,
+    is_utf8,
+    open_text,
+    text_lines,
+    too_deep,
+    utf8_lines,
+)
 from yomifuda.messages import Message
 
 CHUNK_CHARACTERS = 1 << 16
@@ -87,9 +95,19 @@ def read_lines(source: Source) -> Iterator[Row]:
     if not source.span and _is_array(source):
         yield from read(source)
         return
-    for number, line in enumerate(text_lines(source), 1):
-        if content := line.strip().lstrip("\ufeff").lstrip():  # concatenated files have a BOM each
-            yield JsonRow(partial(source.place, number), content.encode())
+    place = source.place
+    for number, line in enumerate(utf8_lines(source), 1):
+        content = line.strip()
+        if content[:1] != b"{" or content[-1:] != b"}":
+            content = _trimmed(content)
+        if content:
+            yield JsonRow(partial(place, number), content)
+
+
+def _trimmed(line: bytes) -> bytes:
+    """Less any other white space, and the BOM that each of several concatenated files has."""
+    text = line.decode(errors="surrogateescape").strip().lstrip("\ufeff").lstrip()
+    return text.encode(errors="surrogateescape")
 
 
 def _is_array(source: Source) -> bool:
@@ -99,7 +117,7 @@ def _is_array(source: Source) -> bool:
 
 def cut_lines(source: Source, size: int) -> list[Span]:
     """Of about `size` bytes each. There are none if a line feed's byte does not safely end a row."""
-    if _is_array(source) or not codecs.lookup(source.found.encoding or "").name.startswith("utf-8"):
+    if _is_array(source) or not is_utf8(source):
         return []
     spans, start, end = [], 0, source.current_version().size
     with source.open() as file:

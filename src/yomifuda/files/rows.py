@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any
 
 from yomifuda.core.documents import DocumentTags, TagReason
 from yomifuda.core.errors import InputError
-from yomifuda.files.source import DEEPEST_JSON, Found, Source, too_deep
+from yomifuda.files.source import DEEPEST_JSON, Found, Source, too_deep, undecodable
 
 _TAG_SEPARATORS = re.compile(r"[,，、;|\n]|\s+(?=#)")
 
@@ -111,15 +111,16 @@ def reason_text(detail: TagReason) -> str:
 
 # Such as "reviews.csv, line 7". Wording a message is slow, so readers pass a function that does it on demand.
 Place = str | Callable[[], str]
+_NO_HEADINGS: Mapping[str, str] = {}
 
 
 class Row:
     """A format that spells values in its own way overrides the `as_` methods to keep them as they came."""
 
-    def __init__(self, place: Place, fields: Mapping[str, Any], headings: Mapping[str, str] | None = None):
+    def __init__(self, place: Place, fields: Mapping[str, Any], headings: Mapping[str, str] = _NO_HEADINGS):
         self._place = place
         self._fields = fields
-        self.headings = headings or {}  # column -> heading in the file, where the two differ
+        self.headings = headings  # column -> heading in the file, where the two differ
 
     @property
     def place(self) -> str:
@@ -146,31 +147,40 @@ class Row:
 TaggedRows = Iterable[tuple[Row, DocumentTags]]
 
 
-# Numbers stay text: no float holds 1e400, and Python refuses very long integers.
-DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 _BEFORE_VALUE = re.compile(r"\s*:\s*")
 _RESULT_NAME_START = b'"auto_'
 _SHORT_NUMBER = re.compile(r"-?[0-9.]{1,15}")  # a spreadsheet keeps 15 digits
+_CONTAINERS = frozenset((list, dict))
 
 
-class _Member(NamedTuple):
-    name: str
-    value: Any
-    value_source: str
-    source: str
+def _number(source: str) -> object:
+    """It stays text unless it would be spelled the same again."""
+    if (
+        _SHORT_NUMBER.fullmatch(source)
+        and str(number := float(source) if "." in source else int(source)) == source
+    ):
+        return number
+    return source
+
+
+# Numbers stay text: no float holds 1e400, and Python refuses very long integers.
+DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
+_CELL_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_VALUE_DECODER = json.JSONDecoder(parse_float=_number, parse_int=_number, parse_constant=lambda _: None)
 
 
 class JsonRow(Row):
     """Rebuilds any row from its `as_json()`. Parsed only on demand: most are written back without it."""
 
-    def __init__(self, place: Place, line: bytes, headings: Mapping[str, str] | None = None):
-        super().__init__(place, {}, headings)
-        self._line = line
+    def __init__(self, place: Place, line: bytes, headings: Mapping[str, str] = _NO_HEADINGS):
+        self._place, self._line, self.headings = place, line, headings
 
-    def fields(self) -> Mapping[str, Any]:
+    def fields(self, decoder: json.JSONDecoder = DECODER) -> dict[str, Any]:
         try:
-            fields = DECODER.decode(self._line.decode())
+            fields = decoder.decode(self._line.decode())
+        except UnicodeError:
+            raise undecodable(self.place, "utf-8") from None
         except json.JSONDecodeError as error:
             raise InputError(
                 "files.bad_json_at", place=self.place, cause=error.msg, column=error.colno
@@ -179,49 +189,57 @@ class JsonRow(Row):
             raise too_deep(self.place) from None
         if not isinstance(fields, dict):
             raise InputError("files.not_object", place=self.place)
-        if self._line.count(b"[") + self._line.count(b"{") > DEEPEST_JSON and _depth(fields) > DEEPEST_JSON:
+        if (
+            _is_nested(fields)
+            and sum(map(self._line.count, b"[{")) > DEEPEST_JSON
+            and _depth(fields) > DEEPEST_JSON
+        ):
             raise too_deep(self.place)
         return fields
 
     def as_cells(self) -> Mapping[str, str]:
-        return {
-            member.name: member.value if isinstance(member.value, str) else member.value_source
-            for member in self._members()
-            if member.value_source != "null"
-        }
+        values = self._flat(_CELL_DECODER).items()
+        return {name: cell_text(value) for name, value in values if value is not None}
 
     def as_values(self) -> Mapping[str, object]:
-        return {member.name: _typed(member) for member in self._members()}
+        return self._flat(_VALUE_DECODER)
 
     def as_json(self) -> bytes:
-        if _RESULT_NAME_START not in self._line:
+        if self._line.find(_RESULT_NAME_START) < 0:
             return self._line
-        kept = (member.source for member in self._members() if member.name not in RESULT_COLUMNS)
+        kept = (source for name, _, source in self._members() if name not in RESULT_COLUMNS)
         return b"{%b}" % ", ".join(kept).encode()
 
     def renamed(self, names: Mapping[str, str]) -> bytes:
-        members = (
-            (to_json(names.get(name, name)), source.encode()) for name, _, source, _ in self._members()
-        )
+        members = ((to_json(names.get(name, name)), value.encode()) for name, value, _ in self._members())
         return b"{%b}" % b", ".join(map(b": ".join, members))
 
-    def _members(self) -> Iterator[_Member]:
-        self.fields()  # the scan below trusts the line to be a valid object
-        text, end = self._line.decode(), 0
-        while before_name := _BEFORE_NAME.match(text, end):
-            name, end = DECODER.raw_decode(text, before_name.end())
-            before_value = _BEFORE_VALUE.match(text, end)
-            assert before_value
-            value, end = DECODER.raw_decode(text, before_value.end())
-            yield _Member(name, value, text[before_value.end() : end], text[before_name.end() : end])
+    def _flat(self, decoder: json.JSONDecoder) -> dict[str, Any]:
+        """Lists and objects are text, as they were written."""
+        fields = self.fields(decoder)
+        if _is_nested(fields):
+            written = {name: value for name, value, _ in _members(self._line.decode())}
+            fields |= {name: written[name] for name, value in fields.items() if type(value) in _CONTAINERS}
+        return fields
+
+    def _members(self) -> Iterator[tuple[str, str, str]]:
+        self.fields()  # the scan trusts the line to be a valid object
+        return _members(self._line.decode())
 
 
-def _typed(member: _Member) -> object:
-    """A number stays text unless it would be spelled the same again."""
-    source = member.value_source
-    if _SHORT_NUMBER.fullmatch(source) and str(number := json.loads(source)) == source:
-        return number
-    return source if isinstance(member.value, list | dict) else member.value
+def _members(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each one's name, and how its value and the whole of it are written."""
+    end = 0
+    while before_name := _BEFORE_NAME.match(text, end):
+        name, end = DECODER.raw_decode(text, before_name.end())
+        before_value = _BEFORE_VALUE.match(text, end)
+        assert before_value
+        _, end = DECODER.raw_decode(text, before_value.end())
+        yield name, text[before_value.end() : end], text[before_name.end() : end]
+
+
+def _is_nested(fields: dict[str, Any]) -> bool:
+    return not _CONTAINERS.isdisjoint(map(type, fields.values()))
 
 
 def _depth(value: object) -> int:
@@ -279,12 +297,15 @@ class Layout:
 
     def result_values(self, result: DocumentTags) -> dict[str, object]:
         """For formats that hold lists."""
-        reasons = [
-            {"tag": tag, "score": float(f"{score:.4g}"), "reasons": reasons}
-            for tag, score, reasons in result.details
-        ]
-        values = result.tags, result.topic, *(result.themes or ()), reasons
-        return dict(zip(self.result_columns, values, strict=False))
+        values: dict[str, object] = {TAGS_COLUMN: result.tags, TOPIC_COLUMN: result.topic}
+        if self.themes:
+            values.update(zip(THEME_COLUMNS, result.themes or (), strict=False))
+        if self.why:
+            values[WHY_COLUMN] = [
+                {"tag": tag, "score": float(f"{score:.4g}"), "reasons": reasons}
+                for tag, score, reasons in result.details
+            ]
+        return values
 
 
 def one_row_per_tag(rows: TaggedRows) -> Iterator[tuple[Row, DocumentTags]]:

@@ -1,12 +1,13 @@
 """A file to read: its text in any encoding, the limits on its size, and what to tell the user about it."""
 
+import codecs
 import errno
 import gzip
 import io
 import logging
 import stat
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,6 +40,7 @@ def too_deep(place: str) -> InputError:
 WORD_ENCODINGS = tuple("ascii utf-8 utf-8-sig utf-16 utf-32 cp932 euc-jp iso-2022-jp iso2022_jp_ext".split())
 PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
 SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
+_BLOCK_BYTES = 1 << 16
 _ESCAPE = b"\x1b"  # ISO-2022-JP is ASCII with these
 ENCODING_LEAD = 2  # an encoding is taken if it is this many times as likely as any other that fits
 _EUC = "euc_jis_2004"
@@ -94,7 +96,7 @@ def _is_plain(data: bytes) -> bool:
     return data.isascii() and _ESCAPE not in data
 
 
-def _undecodable(name: str, encoding: str) -> InputError:
+def undecodable(name: str, encoding: str) -> InputError:
     return InputError("files.at", place=name, cause=Message("files.undecodable", encoding=encoding))
 
 
@@ -104,7 +106,7 @@ def decode_text(data: bytes, name: str, encoding: str | None) -> str:
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
-        raise _undecodable(name, encoding) from None
+        raise undecodable(name, encoding) from None
 
 
 LOG = logging.getLogger("yomifuda")
@@ -216,32 +218,68 @@ def unreadable(name: object, error: Exception) -> InputError:
     return InputError("files.cannot_read", name=name, cause=os_cause(error))
 
 
+def _encoding(source: Source, file: IO[bytes]) -> str:
+    known = source.encoding or source.found.encoding
+    encoding = source.found.encoding = choose_encoding(file, source.name, known, source.likely_encodings)
+    if source.encoding is None and not encoding.startswith("utf"):
+        source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
+    file.seek(0)
+    return encoding
+
+
+def is_utf8(source: Source) -> bool:
+    with source.open() as file:
+        return codecs.lookup(_encoding(source, file)).name in ("utf-8", "utf-8-sig")
+
+
 @contextmanager
 def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
     """Past any byte order mark, with line endings as they are."""
+    with (
+        source.open() as file,
+        io.TextIOWrapper(file, encoding := _encoding(source, file), newline="") as text,
+    ):
+        try:
+            if text.read(1) != "\ufeff":
+                text.seek(0)
+            yield text
+        except UnicodeError:
+            raise undecodable(source.name, encoding) from None
+
+
+@contextmanager
+def _open_utf8(source: Source) -> Iterator[Callable[[int], bytes]]:
+    """A way to read on. What is UTF-8 already is not checked, since most of it is only copied."""
+    if not is_utf8(source):
+        with open_text(source) as text:
+            yield lambda size: text.read(size).encode()
+        return
     with source.open() as file:
-        known = source.encoding or source.found.encoding
-        encoding = source.found.encoding = choose_encoding(file, source.name, known, source.likely_encodings)
-        if source.encoding is None and not encoding.startswith("utf"):
-            source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
-        file.seek(source.span.start if source.span else 0)
-        if source.span:
-            file = io.BytesIO(file.read(source.span.stop - source.span.start))
-        with io.TextIOWrapper(file, encoding, newline="") as text:
-            try:
-                if text.read(1) != "\ufeff":
-                    text.seek(0)
-                yield text
-            except UnicodeError:
-                raise _undecodable(source.name, encoding) from None
+        start = len(codecs.BOM_UTF8) if file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8 else 0
+        file.seek(max(start, source.span.start) if source.span else start)
+        yield io.BytesIO(file.read(source.span.stop - file.tell())).read if source.span else file.read
+
+
+def utf8_lines(source: Source) -> Iterator[bytes]:
+    """Each line with its ending, which may be LF, CRLF or CR."""
+    count, last = 0, b""
+    with _open_utf8(source) as read:
+        while block := read(max(_BLOCK_BYTES, len(last))):
+            lines = (last + block).splitlines(keepends=True)
+            if len(last) + len(block) > LONGEST_ROW:
+                for number, line in enumerate(lines, count + 1):
+                    if len(line) > LONGEST_ROW and len(line.decode(errors="replace")) > LONGEST_ROW:
+                        raise too_long(source.place(number))
+            last = lines.pop()  # it may go on in the next block
+            count += len(lines)
+            yield from lines
+    if last:
+        yield last
+    source.found.length = count + bool(last)
 
 
 def text_lines(source: Source) -> Iterator[str]:
-    """Each line with its ending, which may be LF, CRLF or CR."""
-    number = 0
-    with open_text(source) as text:
-        for number, line in enumerate(iter(lambda: text.readline(LONGEST_ROW + 1), ""), 1):
-            if len(line) > LONGEST_ROW:
-                raise too_long(source.place(number))
-            yield line
-    source.found.length = number
+    try:
+        yield from map(bytes.decode, utf8_lines(source))
+    except UnicodeError:
+        raise undecodable(source.name, source.found.encoding or "utf-8") from None

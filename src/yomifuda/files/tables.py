@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -212,7 +212,7 @@ class Table:
             LOG.warning(notice)
 
     def documents(self) -> Iterator[Document]:
-        return (document for part in self.parts for document in part.documents())
+        return chain.from_iterable(part.documents() for part in self.parts)
 
     def records(self) -> Iterator[tuple[str, Row, Document]]:
         """Each row's id, which may be empty, the row and its document."""
@@ -224,7 +224,7 @@ class Table:
         return {position: part.record(row)[::2] for position, (part, row) in rows if position in positions}
 
     def rows_with(self, results: Iterable[DocumentTags]) -> TaggedRows:
-        rows = (row for _, row in self._rows())
+        rows = chain.from_iterable(part.read_rows() for part in self.parts)
         for result in results:
             if (row := next(rows, None)) is None:
                 raise InputError("files.changed", name=self.name)
