@@ -50,6 +50,7 @@ def run_bertopic(source: Path) -> None:
     from sentence_transformers import SentenceTransformer
     from sklearn.feature_extraction.text import CountVectorizer
 
+    mecab_nouns("語")  # BERTopic needs it only at the end, and it may be missing
     rows = read_corpus(source)
     texts, encoder = [row["text"] for row in rows], SentenceTransformer(ENCODER, device="cpu")
     model = BERTopic(

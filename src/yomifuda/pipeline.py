@@ -26,10 +26,10 @@ from yomifuda.readers.definition_index import Definitions
 from yomifuda.readers.definitions import find_definitions
 from yomifuda.search.words import Postings, postings_of
 from yomifuda.tagging.corpus import Found, corpus_terms
+from yomifuda.tagging.labels import Members, describe_topics
 from yomifuda.tagging.method import CorpusTerms, Method, Sampling, TermModel, Training, topic_tokens
 from yomifuda.tagging.selection import Selector
 from yomifuda.tagging.tagger import METHODS, TaggedShard, Tagger, tagged
-from yomifuda.tagging.topics import Members, describe_topics
 from yomifuda.text import tokens
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, in_batches

@@ -7,7 +7,7 @@ import pytest
 
 from yomifuda.core.executor import Threads
 from yomifuda.core.sharded import Sharded
-from yomifuda.core.totals import Totals, summable
+from yomifuda.core.totals import KeyTotals, Totals, summable
 
 
 def cut_at_random(values, random):
@@ -18,15 +18,32 @@ def cut_at_random(values, random):
     return Sharded.of(Threads(2), [list(map(len, each)) for each in partitions], partitions)
 
 
-@pytest.mark.parametrize("most", [50, 2**40])
+def sent(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+@pytest.mark.parametrize("size", [50, 50_000])
 @pytest.mark.parametrize("seed", range(5))
-def test_totals_are_exact_wherever_the_cuts_fall(seed, most):
+def test_totals_are_exact_wherever_the_cuts_fall(seed, size):
     random = np.random.default_rng(seed)
-    keys, weights = random.choice(random.integers(0, most, 40), 500), summable(random.random(500))
+    terms, weights = random.choice(random.integers(0, size, 40), 500), summable(random.random(500))
     rows = cut_at_random(np.arange(500), random)
-    totals = pickle.loads(pickle.dumps(rows.map(lambda at: Totals.of(keys[at], weights[at])).total()))
-    assert dict(zip(totals.keys.tolist(), totals.sums[:, 0], strict=True)) == Counter(keys.tolist())
-    assert totals.sums[:, 1].tolist() == [sum(weights[keys == key]) for key in np.unique(keys)]
+    totals = sent(rows.map(lambda at: Totals.of(terms[at], weights[at])).total())
+    assert totals.table(size).T.tolist() == [
+        np.bincount(terms, each, size).tolist() for each in (None, weights)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_totals_by_key(seed):
+    def counted(keys):
+        keys, counts = np.unique(keys, return_counts=True)
+        return KeyTotals(keys, counts[:, None])
+
+    random = np.random.default_rng(seed)
+    keys = random.choice(random.integers(0, 2**64, 200, np.uint64), 500)
+    totals = sent(cut_at_random(keys, random).map(counted).total())
+    assert list(zip(totals.keys, totals.sums[:, 0], strict=True)) == sorted(Counter(keys).items())
 
 
 @pytest.mark.parametrize("seed", range(5))

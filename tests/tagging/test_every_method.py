@@ -80,7 +80,7 @@ def test_workers_and_shards_do_not_change_the_result(texts, method, tagged, samp
     monkeypatch.setattr("yomifuda.lda.consensus._SAMPLE_DOCUMENTS", sampled)
     monkeypatch.setattr("yomifuda.tagging.default.boilerplate._SAMPLE_DOCUMENTS", sampled)
     monkeypatch.setattr("yomifuda.tagging.default.own_tags._MOST_DOCUMENTS", sampled // 2)
-    monkeypatch.setattr("yomifuda.tagging.topics._LABEL_DOCUMENTS", sampled)
+    monkeypatch.setattr("yomifuda.tagging.labels._LABEL_DOCUMENTS", sampled)
     documents = [Document(text, tags=("家電",) * tagged * (i % 5 == 0)) for i, text in enumerate(texts)]
     whole = run(documents, method=method, why=True)
     for workers, characters in ((2, 4000), (8, 700)):

@@ -19,7 +19,6 @@ from yomifuda.store.documents import delete_documents
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.ranked import Ranked
-from yomifuda.tagging.topics import Members, describe_topics
 
 _EDITED_FACTS, _MOST_UNDONE = ("themes", "rejected_words", "corrections", "rules", "labels"), 20
 
@@ -92,6 +91,7 @@ def _checked(tags: Iterable[str]) -> list[str]:
 def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
     """Choose every document's tags again from its stored ranking, and describe the topics again."""
     from yomifuda.store import writing  # these bring in Numba, which renaming and removing do without
+    from yomifuda.tagging.labels import Members, describe_topics
     from yomifuda.tagging.selection import Selector
 
     settings, ranked = replace(snapshot.settings, rules=rules), snapshot.lists("ranked", "terms")

@@ -1,4 +1,4 @@
-"""Sums by key, which come out the same however the documents were divided and in whatever order."""
+"""Sums by term, which come out the same however the documents were divided and in whatever order."""
 
 from typing import Any, Self
 
@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yomifuda.core.arrays import Floats, Growing, Ints, distinct
-from yomifuda.core.keys import KeyIndex
+from yomifuda.core.jit import kernel
+from yomifuda.core.keys import KeyIndex, Keys
 
 _STEPS = np.float32(1 << 16)
 
@@ -30,50 +31,83 @@ def compacted(numbers: Ints) -> tuple[Ints, Ints]:
 
 
 class Totals:
-    """A row of sums for each key. `+=` takes time in proportion to what is added."""
+    """A row of sums for each term. `+=` takes time in proportion to what is added."""
 
-    def __init__(self, keys: NDArray[Any], sums: NDArray[Any]) -> None:
+    def __init__(self, terms: Ints, sums: NDArray[Any]) -> None:
+        self._terms, self._sums = terms, sums  # of one shard, which has few of the terms
+        self._table: Growing | None = None  # in their place, once more is added
+
+    @classmethod
+    def of(cls, terms: Ints, *columns: NDArray[Any]) -> Self:
+        """How often each term occurs, and then the sum of each column's values, which must be `summable`."""
+        terms, places = compacted(terms)
+        sums = [np.bincount(places, values, len(terms)) for values in (None, *columns)]
+        return cls(terms, np.stack(sums, axis=1, dtype=np.float64))
+
+    @classmethod
+    def by_group(cls, terms: Ints, groups: Ints, count: int) -> Self:
+        """How often each term occurs in each of `count` groups."""
+        terms, places = compacted(terms)
+        sums = np.bincount(places.astype(np.int64) * count + groups, minlength=len(terms) * count)
+        return cls(terms, sums.astype(np.int32).reshape(-1, count))
+
+    def __iadd__(self, other: "Totals") -> Self:
+        self._add(*other._rows())
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Totals, self._rows()
+
+    def table(self, size: int) -> NDArray[Any]:
+        """Terms x sums."""
+        if self._table is None:
+            self._table = Growing(self._sums.dtype, self._sums.shape[1:])
+            self._add(self._terms, self._sums)
+        self._table.pad_to(max(size, len(self._table)))
+        return self._table.values
+
+    def _add(self, terms: Ints, sums: NDArray[Any]) -> None:
+        add_rows(self.table(int(terms.max(initial=-1)) + 1), terms.astype(np.int32), sums)
+
+    def _rows(self) -> tuple[Ints, NDArray[Any]]:
+        if self._table is None:
+            return self._terms, self._sums
+        terms = np.flatnonzero(self._table.values.any(axis=1))
+        return terms, self._table.values[terms]
+
+
+class KeyTotals:
+    """Like `Totals`, for terms that have keys but no numbers yet."""
+
+    def __init__(self, keys: Keys, sums: Ints) -> None:
         """The keys are sorted and distinct, until more are added."""
         self.keys, self.sums = keys, sums
         self._growing: tuple[KeyIndex, Growing, Growing] | None = None
 
-    @classmethod
-    def of(cls, keys: Ints, *columns: NDArray[Any]) -> Self:
-        """How often each key occurs, and then the sum of each column's values, which must be `summable`."""
-        keys, places = compacted(keys)
-        sums = [np.bincount(places, values, len(keys)) for values in (None, *columns)]
-        return cls(keys, np.stack(sums, axis=1))
-
-    def __iadd__(self, other: "Totals") -> Self:
-        parts = [other.in_order()]
+    def __iadd__(self, other: "KeyTotals") -> Self:
+        parts = [other._in_order()]
         if self._growing is None:
-            self._growing = (
-                KeyIndex(),
-                Growing(self.keys.dtype),
-                Growing(self.sums.dtype, self.sums.shape[1:]),
-            )
-            parts.insert(0, Totals(self.keys, self.sums))
-        index, keys, sums = self._growing
-        for part in parts:
-            numbers, new = index.number(part.keys.astype(np.uint64, copy=False))
-            keys.extend(part.keys[new])
-            sums.pad_to(len(keys))
-            sums.values[numbers] += part.sums.astype(self.sums.dtype, copy=False)
-        self.keys, self.sums = keys.values, sums.values
+            parts.insert(0, self._in_order())
+            self._growing = KeyIndex(), Growing(np.uint64), Growing(self.sums.dtype, self.sums.shape[1:])
+        index, all_keys, all_sums = self._growing
+        for keys, sums in parts:
+            numbers, new = index.number(keys)
+            all_keys.extend(keys[new])
+            all_sums.pad_to(len(all_keys))
+            add_rows(all_sums.values, numbers, sums)
+        self.keys, self.sums = all_keys.values, all_sums.values
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        ordered = self.in_order()
-        return Totals, (ordered.keys, ordered.sums)
+        return KeyTotals, self._in_order()
 
-    def in_order(self) -> "Totals":
-        if self._growing is None:
-            return self
-        order = np.argsort(self.keys)
-        return Totals(self.keys[order], self.sums[order])
+    def _in_order(self) -> tuple[Keys, Ints]:
+        order = slice(None) if self._growing is None else np.argsort(self.keys)
+        return self.keys[order], self.sums[order]
 
-    def table(self, size: int, dtype: Any = np.float64) -> NDArray[Any]:
-        """The sums of keys 0 to `size` - 1."""
-        table = np.zeros((size, *self.sums.shape[1:]), dtype)
-        table[self.keys] = self.sums
-        return table
+
+@kernel
+def add_rows(sums: NDArray[Any], terms: Ints, rows: NDArray[Any]) -> None:
+    for entry in range(len(terms)):
+        for column in range(rows.shape[1]):
+            sums[terms[entry], column] += rows[entry, column]

@@ -13,7 +13,7 @@ from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.executor import Progress
 from yomifuda.core.jit import kernel
 from yomifuda.core.sharded import Sharded
-from yomifuda.core.totals import Totals, compacted
+from yomifuda.core.totals import Totals
 from yomifuda.lda.chain import fit_corpus
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.folding import FixedTopics
@@ -77,10 +77,10 @@ def fit_consensus(
         return shards.map(partial(fixed.fold_in, iterations=_FOLD_IN_SWEEPS, seed=seed, workers=1))
 
     groups = _groups(np.hstack(chains), topics)
-    counts = _term_counts(topics, pool.corpus.of_documents(documents), groups).table(size, np.int32)
+    counts = _term_counts(topics, pool.corpus.of_documents(documents), groups).table(size)
     if len(documents) < pool.documents:  # the others bring terms that the sample lacks
         regrouped = mixes_under(counts).map(partial(np.argmax, axis=1))
-        counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size, np.int32)
+        counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size)
     mixes = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
     return ShardedModel(counts, mixes, alpha, beta)
 
@@ -104,11 +104,7 @@ def _run_chain(shared: tuple[Corpus, dict[str, Any]], seed: int) -> Ints:
 
 
 def _term_counts(topics: int, shard: Corpus, groups: Ints) -> Totals:
-    terms, places = compacted(shard.term_ids)
-    cells = places.astype(np.int64) * topics + np.repeat(groups, shard.lengths)
-    return Totals(
-        terms, np.bincount(cells, minlength=len(terms) * topics).astype(np.int32).reshape(-1, topics)
-    )
+    return Totals.by_group(shard.term_ids, np.repeat(groups, shard.lengths), topics)
 
 
 def _scaled(rows: Floats) -> Floats:

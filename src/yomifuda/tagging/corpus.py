@@ -11,7 +11,7 @@ import numpy as np
 from yomifuda.core.arrays import locate, offsets_of
 from yomifuda.core.keys import Keys
 from yomifuda.core.sharded import Sharded
-from yomifuda.core.totals import Totals
+from yomifuda.core.totals import KeyTotals
 from yomifuda.tagging.method import CorpusTerms, Method, OwnTerms
 from yomifuda.text.listed import ListedTerms, term_keys
 from yomifuda.text.mentions import Mentions, Shard
@@ -50,11 +50,11 @@ def corpus_terms(
     return CorpusTerms(vocabulary, frequency[:-1], mentions, own_tags)
 
 
-def _counted(method: Method, found: Found) -> tuple[Totals, Counter[str]]:
+def _counted(method: Method, found: Found) -> tuple[KeyTotals, Counter[str]]:
     keys, mentions = found.terms.keys, found.terms.mentions
     columns = [mentions.terms, *(mentions.terms[sign] for sign in method.term_signs(mentions))]
     counts = np.stack([np.bincount(terms, minlength=len(keys)) for terms in columns], 1, dtype=np.int32)
-    return Totals(keys, counts), Counter(tag for tags in found.own_tags for tag in tags)
+    return KeyTotals(keys, counts), Counter(tag for tags in found.own_tags for tag in tags)
 
 
 def _renumbered(keys: Keys, shard: Shard) -> Mentions:

@@ -11,7 +11,7 @@ import numpy as np
 from yomifuda.core.arrays import Floats, Ints, best_of_each_row, offsets_of, row_of_each
 from yomifuda.core.jit import kernel
 from yomifuda.core.sharded import Sharded
-from yomifuda.core.totals import Totals, compacted, summable
+from yomifuda.core.totals import Totals, add_rows, compacted, summable
 from yomifuda.tagging.default.boilerplate import in_boilerplate, repeated_phrases, repeated_shares
 from yomifuda.tagging.default.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
 from yomifuda.tagging.method import CorpusTerms, term_scores
@@ -101,7 +101,7 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sharded[Floats]) -> TermPro
     appeal = (appeal - routine / 2).astype(np.float32)
 
     *totals, topic_sizes = own_words.map(partial(_habits_and_topics, appeal), topic_counts).total()
-    habits, presence, leads = (totals.pop(0).table(size, np.float32) for _ in range(3))
+    habits, presence, leads = (totals.pop(0).table(size).astype(np.float32) for _ in range(3))
     topic_sizes = (topic_sizes + 1).astype(np.float32)
 
     # A term of few documents is taken to be like the average term.
@@ -306,10 +306,3 @@ def under_mix(table: Floats, offsets: Ints, terms: Ints, mixes: Floats, out: Flo
             if share > 0:
                 for entry in range(offsets[document], offsets[document + 1]):
                     out[entry] += share * table[terms[entry], topic]
-
-
-@kernel
-def add_rows(sums: Floats, terms: Ints, rows: Floats) -> None:
-    for entry in range(len(terms)):
-        for column in range(rows.shape[1]):
-            sums[terms[entry], column] += rows[entry, column]

@@ -125,7 +125,10 @@ def learn_own_tags(corpus: CorpusTerms, rankings: Sharded[Ranked], most: int) ->
     if not tagged[-1]:
         return None
     as_given, as_offered = corpus.own_tags.map(_uses, rankings).total()
-    given, (offered, taken) = as_given.table(size, np.int64)[:, 0], as_offered.table(size, np.int64).T.copy()
+    given, (offered, taken) = (
+        as_given.table(size).astype(np.int64)[:, 0],
+        as_offered.table(size).astype(np.int64).T.copy(),
+    )
 
     sample = np.unique(np.linspace(0, tagged[-1] - 1, _MOST_DOCUMENTS).astype(int))
     by_shard = np.split(sample, np.searchsorted(sample, tagged[1:-1]))
