@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
+import numpy as np
+
 from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
 from yomifuda.core.settings import Settings
-from yomifuda.store.clauses import all_clause_words, clause_sample
+from yomifuda.store.clauses import clause_sample, clause_words_among
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.coding import Coding
 from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
 from yomifuda.themes.ratings import with_learned_tone
+from yomifuda.themes.words import phrase_keys
 
 Codebook = dict[str, tuple[str, ...]]
 
@@ -49,16 +52,24 @@ def coding_of(snapshot: Snapshot) -> Coding:
     """By slot. Counts, filters and exports all come from this, so they agree."""
 
     def find_clauses() -> list[Ints]:
-        words = snapshot.remember_latest("clause words", None, lambda: all_clause_words(snapshot.connection))
-        return theme_clauses(words, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+        """Only for the themes whose words have changed since it was last asked."""
+        latest: dict[tuple[str, ...], Ints] = snapshot.remember_latest("theme clauses", None, dict)
+        known = latest.copy()
+        if new := [theme for theme in _themes(snapshot) if theme.words not in known]:
+            listed = ListedTerms(snapshot.settings.whole_terms)
+            keys = phrase_keys([word for theme in new for word in theme.words], listed)
+            words = clause_words_among(snapshot.connection, np.concatenate([np.empty(0, np.uint64), *keys]))
+            known.update(zip([theme.words for theme in new], theme_clauses(words, new, listed), strict=True))
+        latest.clear()
+        latest.update({words: known[words] for words in snapshot.codebook.values()})
+        return [known[words] for words in snapshot.codebook.values()]
 
     def read_tones(learned: Mapping[str, int]) -> tuple[Ints, Ints]:
         tones = snapshot.lists("clauses", "tones")
         return tones.offsets, with_learned_tone(tones.values, snapshot.array("clauses/phrases"), learned)
 
     def code() -> Coding:
-        clauses = snapshot.remember_latest("theme clauses", tuple(snapshot.codebook.values()), find_clauses)
-        learned = snapshot.fact("learned_tones")
+        clauses, learned = find_clauses(), snapshot.fact("learned_tones")
         tones = snapshot.remember_latest("clause tones", tuple(learned.items()), lambda: read_tones(learned))
         return Coding(list(snapshot.codebook), clauses, *tones, snapshot.corrections)
 

@@ -13,7 +13,7 @@ from yomifuda.core.findings import MOST_THEMES, TONES, Correction
 from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
-from yomifuda.store.clauses import all_clause_words
+from yomifuda.store.clauses import clause_words_among
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.rules import TagNames
@@ -74,11 +74,12 @@ def reject_words(snapshot: Snapshot, name: str, words: Names) -> None:
 
 def drop_lost_words(snapshot: Snapshot) -> None:
     """Take from the themes the found words that only removed documents had. A name goes the same way."""
-    table, typed = all_clause_words(snapshot.connection), set(snapshot.fact("typed_words"))
-    is_used = np.zeros(len(table.keys), np.bool_)
-    is_used[table.words[np.repeat(snapshot.alive[table.documents], np.diff(table.offsets))]] = True
+    typed = set(snapshot.fact("typed_words"))
     found = list({word for name, words in snapshot.codebook.items() for word in (name, *words)} - typed)
     keys = word_keys(found, ListedTerms(snapshot.settings.whole_terms))
+    table = clause_words_among(snapshot.connection, keys)
+    is_used = np.zeros(len(table.keys), np.bool_)
+    is_used[table.words[np.repeat(snapshot.alive[table.documents], np.diff(table.offsets))]] = True
     lost = set(compress(found, locate(table.keys[is_used], keys) < 0))
     for name, words in snapshot.codebook.items():
         if lost.isdisjoint((name, *words)):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import offsets_of
+from yomifuda.core.arrays import locate, offsets_of, row_of_each
 from yomifuda.core.keys import Keys
 from yomifuda.core.lists import Lists
 from yomifuda.store.errors import damaged_error
@@ -20,7 +20,7 @@ from yomifuda.store.values import (
     strings_in,
 )
 from yomifuda.text.vocabulary import Vocabulary
-from yomifuda.themes.index import ClauseBatch, ClauseWords, Sample, clause_words, sampled
+from yomifuda.themes.index import ClauseBatch, ClauseWords, Sample, sampled
 
 
 def append_clauses(connection: Connection, batch: ClauseBatch, phrases: Mapping[int, str]) -> None:
@@ -51,10 +51,17 @@ def clause_sample(connection: Connection, seed: int) -> Sample:
     return sampled(_batches(connection), lengths, alive, seed)
 
 
-def all_clause_words(connection: Connection) -> ClauseWords:
-    lengths, word_counts = (get_array(connection, f"clauses/{name}") for name in ("lengths", "word_counts"))
-    words, keys = (list(array_parts(connection, f"clauses/{name}")) for name in ("words", "keys"))
-    return clause_words(lengths, word_counts, words, keys)
+def clause_words_among(connection: Connection, wanted: Keys) -> ClauseWords:
+    """Every clause, with only these of its words."""
+    wanted, counts, found = np.unique(wanted), [], []
+    for word_counts, words, keys in _columns(connection, ("word_counts", "words", "keys")):
+        places, numbers = locate(keys, wanted), np.full(len(keys), -1, np.int32)
+        numbers[places[places >= 0]] = np.flatnonzero(places >= 0)
+        numbers = numbers.take(words)
+        found.append(numbers.compress(numbers >= 0))
+        counts.append(np.diff(offsets_of(numbers >= 0).take(offsets_of(word_counts))).astype(np.int32))
+    documents = row_of_each(offsets_of(get_array(connection, "clauses/lengths")))
+    return ClauseWords(wanted, offsets_of(np.concatenate(counts)), np.concatenate(found), documents)
 
 
 def all_opinions(connection: Connection, vocabulary: Vocabulary) -> tuple[Lists, Keys]:

@@ -105,6 +105,8 @@ class Store:
         with self.transaction(), self.reading() as snapshot:
             snapshot.slots  # noqa: B018 - read before any slot is added
             yield snapshot
+        if self._latest is None:  # it is never given out again, but the next state takes over what it keeps
+            snapshot.state, self._latest = "", snapshot
 
     def upgrade(self) -> None:
         with self.transaction(changes_state=False):

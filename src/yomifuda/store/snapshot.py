@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Bools, Ints, offsets_of
+from yomifuda.core.arrays import Bools, Ints, offsets_of, rows_at
 from yomifuda.core.findings import Correction
 from yomifuda.core.lists import Lists
 from yomifuda.core.memo import Memo
@@ -188,12 +188,17 @@ class Snapshot:
             return tags
         slots, names, is_added = zip(*changes, strict=True)
         changed, numbers = np.array(slots, np.int64), self.tag_names.find(names)
-        stays = ~np.isin(tags.slots().astype(np.int64) << 32 | tags.values, changed << 32 | numbers)
-        joins = np.array(is_added) & (numbers >= 0) & adds
-        owners = np.append(tags.slots()[stays], changed[joins])
-        order = np.argsort(owners, kind="stable")
-        offsets = offsets_of(np.bincount(owners, minlength=len(self.positions)))
-        return Lists(offsets, np.append(tags.values[stays], numbers[joins])[order])
+        places = rows_at(tags.offsets, np.unique(changed))[1]
+        leaving = places[np.isin(tags.slots_at(places) << 32 | tags.values[places], changed << 32 | numbers)]
+        joining = np.flatnonzero(np.array(is_added) & (numbers >= 0) & adds)
+        joining = joining[np.argsort(changed[joining], kind="stable")]
+        lengths = np.diff(tags.offsets)
+        np.subtract.at(lengths, tags.slots_at(leaving), 1)
+        values = np.insert(
+            np.delete(tags.values, leaving), offsets_of(lengths)[changed[joining] + 1], numbers[joining]
+        )
+        np.add.at(lengths, changed[joining], 1)
+        return Lists(offsets_of(lengths), values)
 
     @cached_property
     def corrections(self) -> dict[int, Correction]:
