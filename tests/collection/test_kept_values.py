@@ -16,6 +16,10 @@ def figures(collection):
         collection.suggest_themes(),
         collection.undefined_terms(5),
         model.profile(answers),
+        collection.summary("rating"),
+        collection.explain("タンクとフィルターとノイズキャンセリング", "aki"),
+        collection.search("タンク"),
+        collection.tag(["音が静かで、タンクが重い。"]),
     )
 
 
@@ -35,6 +39,8 @@ def test_no_change_leaves_a_stale_figure(tmp_path):
             collection.undo,
             lambda: collection.edit_theme("重さ", add=["重い"]),
             lambda: collection.define({"タンク": "水を入れる所。"}),
+            lambda: collection.merge("水槽", "タンク"),
+            lambda: collection.refit(topics=3),
         ]:
             before = figures(collection)
             change()

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import take_rows
+from yomifuda.core.memo import Memo
 from yomifuda.core.results import GlossKind
 from yomifuda.readers.definition_index import DefinitionIndex, Definitions, Form, loan_number
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms, term_keys
 
 _MOST_TRIED = 8  # quotes of one term that may turn out to be from the text being read
+_MOST_KEPT = 5000  # terms; the pages of one field share most of theirs
 _BRACKETED = re.compile(r"(.+?)\s*\(([^()]+)\)")
 
 
@@ -89,14 +91,18 @@ def _index_of(snapshot: Snapshot) -> DefinitionIndex:
             take_rows(found, snapshot.alive[found.slots]), lambda key: bm25.key_scores(key)[0]
         )
 
-    return snapshot.remember("definition index", index)
+    return snapshot.remember_beyond_edits("definition index", None, index)
 
 
 def told_of(snapshot: Snapshot, term: Term) -> Definitions:
     """Wherever the documents tell of the term, best first."""
-    aliases = snapshot.settings.terms.get(term.name)
-    keys = [term.key, *(term_keys(aliases).tolist() if aliases else ())]
-    return _index_of(snapshot).about(list(dict.fromkeys(keys)), loan_number(term.name))
+
+    def find() -> Definitions:
+        aliases = snapshot.settings.terms.get(term.name)
+        keys = [term.key, *(term_keys(aliases).tolist() if aliases else ())]
+        return _index_of(snapshot).about(list(dict.fromkeys(keys)), loan_number(term.name))
+
+    return snapshot.remember_beyond_edits("told of", None, lambda: Memo(_MOST_KEPT)).get(term, find)
 
 
 def definitions_of(snapshot: Snapshot, term: Term, but_slot: int = -1) -> Iterator[Definition]:

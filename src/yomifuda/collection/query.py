@@ -278,9 +278,9 @@ def date_orders(snapshot: Snapshot) -> list[DateOrders]:
 
 
 def _beyond_other_edits(snapshot: Snapshot, name: str, make: Callable[[], Value]) -> Value:
-    """For what only a correction of tags changes."""
+    """For what only the rules and corrections of tags change."""
     corrected = tuple((slot, *each.tags.items()) for slot, each in snapshot.corrections.items() if each.tags)
-    return snapshot.remember_latest(name, corrected, make)
+    return snapshot.remember_latest(name, (snapshot.model_state, corrected), make)
 
 
 def _tagged(snapshot: Snapshot) -> Lists:

@@ -49,6 +49,7 @@ CREATE TABLE answers (
 FACTS = {
     "state": "a random marker that differs after each change, apart from readers' answers",
     "model_state": "the same, for changes of the model or the rules",
+    "index_state": "the same, for when the index is made anew; it may be absent",
     "versions": "`key_versions()` when the keys were made",
     "headings": "column -> its heading in the input",
     "columns": "the text_column, title_column and id_column that it was built from; `read_as`, by column",

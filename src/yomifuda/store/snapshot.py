@@ -20,7 +20,7 @@ from yomifuda.search.bm25 import Bm25
 from yomifuda.store.database import Database
 from yomifuda.store.documents import StoredDocument, cell_names, cells_of, document_at, document_with_id
 from yomifuda.store.schema import ARRAYS
-from yomifuda.store.values import append_array, get_array, get_fact, get_postings, get_strings
+from yomifuda.store.values import append_array, get_array, get_fact, get_postings, get_strings, has_fact
 from yomifuda.tagging.rules import TagNames
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.vocabulary import Vocabulary
@@ -38,10 +38,11 @@ class Snapshot:
         self.is_for_readers = False
         self._arrays, self._remembered = Memo(len(ARRAYS)), Memo(_MOST_REMEMBERED)
         self.model_state: str = self.fact("model_state")
-        # The model is the slowest part to load, and most changes leave it alone.
-        self._of_model: dict[Any, Any] = (
-            earlier._of_model if earlier and earlier.model_state == self.model_state else {}
+        # Most changes leave the model and the index alone, and with them what is slowest to work out.
+        self._fit: str = (
+            self.fact("index_state") if has_fact(self.connection, "index_state") else self.model_state
         )
+        self._lasting: dict[str, Memo] = earlier._lasting if earlier and earlier._fit == self._fit else {}
 
     @property
     def connection(self) -> Connection:
@@ -63,8 +64,7 @@ class Snapshot:
 
     def remember_latest(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         """For what follows from the slots and `key` alone, and so outlasts an edit. One value is kept."""
-        latest: Memo = self._of_model.setdefault(name, Memo(1))
-        return latest.get((len(self.positions), key), make)
+        return self._lasting.setdefault(name, Memo(1)).get((len(self.positions), key), make)
 
     def remember_beyond_edits(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         """Like `remember_latest`, for what a removal changes too."""
@@ -116,9 +116,7 @@ class Snapshot:
 
     @property
     def tagger(self) -> "Tagger":
-        if "tagger" not in self._of_model:
-            self._of_model["tagger"] = self._load_tagger()
-        tagger: Tagger = self._of_model["tagger"]
+        tagger = self._lasting.setdefault("tagger", Memo(1)).get(self.model_state, self._load_tagger)
         return tagger if self.alive.all() else replace(tagger, in_use=self.terms_in_use)
 
     @cached_property
@@ -164,7 +162,9 @@ class Snapshot:
         corrected = [name for correction in self.corrections.values() for name in correction.tags]
         further = (*self._own_names, *corrected)
         return self.remember_latest(
-            "tag names", further, lambda: TagNames(self.vocabulary, self.settings.rules, further)
+            "tag names",
+            (self.model_state, further),
+            lambda: TagNames(self.vocabulary, self.settings.rules, further),
         )
 
     @cached_property
@@ -260,8 +260,11 @@ class Snapshot:
 
     @cached_property
     def bm25(self) -> Bm25:
-        lengths, database = self.array("slots/lengths"), self.database
-        return Bm25(lambda key: get_postings(database.connection, key, len(lengths)), lengths, self.alive)
+        def index() -> Bm25:
+            lengths, database = self.array("slots/lengths"), self.database
+            return Bm25(lambda key: get_postings(database.connection, key, len(lengths)), lengths, self.alive)
+
+        return self.remember_beyond_edits("bm25", None, index)
 
     def mark_dead(self, positions: list[int]) -> None:
         """For the states after this one."""

@@ -40,6 +40,10 @@ def get_fact(connection: Connection, name: str) -> Any:
     return json.loads(row[0])
 
 
+def has_fact(connection: Connection, name: str) -> bool:
+    return connection.execute("SELECT 1 FROM facts WHERE name = ?", (name,)).fetchone() is not None
+
+
 def set_fact(connection: Connection, name: str, value: Any) -> None:
     assert name in FACTS, name
     text = json.dumps(value, default=lambda number: number.item())  # NumPy's scalars

@@ -120,6 +120,7 @@ class IndexWriter:
             connection.execute("DELETE FROM postings")
             connection.execute("DELETE FROM phrases")
             set_fact(connection, "versions", schema.key_versions())
+            renew(connection, "index_state")
         known = get_strings(connection, "own_tags/names") if first_slot else []
         self._own_tags = {name: number for number, name in enumerate(known)}
         self._stored_names = len(known)
