@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from operator import getitem
 from typing import Any
 
@@ -20,8 +21,8 @@ from yomifuda.core.errors import ClusterError, OptionError
 from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup, WorkerLost
 
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
-_POLL_SECONDS = 0.5
-_JOINED_AT_ONCE = 8
+_POLL_SECONDS = 1
+_WAVE = 16
 _MOST_LOSSES = 10  # beyond that, the work itself is probably what kills the workers
 
 
@@ -141,15 +142,19 @@ class DaskExecutor:
     def map(
         self, work: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
-        for future in self._ahead(self._submitted(tasks.apply, work, shared, items)):
-            yield self._value(future)
+        return map(
+            self._value, self._ahead(chain.from_iterable(self._waves(tasks.apply, work, shared, items)))
+        )
 
     def keep(
         self, work: Callable[[Shared, Item], tuple[Any, Result]], shared: Shared, items: Iterable[Item]
     ) -> Iterator[tuple[object, Result]]:
-        pairs = self._submitted(tasks.apply_apart, work, shared, items)
-        for kept, result in self._ahead([self.submit(getitem, pair, at) for at in (0, 1)] for pair in pairs):
-            yield kept, self._value(result)
+        def halves(pairs: list[Any]) -> Iterator[tuple[Any, Any]]:
+            both = self._submit_each(getitem, pairs * 2, [0] * len(pairs) + [1] * len(pairs))
+            return zip(both[: len(pairs)], both[len(pairs) :], strict=True)
+
+        waves = map(halves, self._waves(tasks.apply_apart, work, shared, items))
+        return ((kept, self._value(result)) for kept, result in self._ahead(chain.from_iterable(waves)))
 
     def reduce(
         self,
@@ -158,27 +163,27 @@ class DaskExecutor:
         items: Iterable[Item],
         join: Callable[[Iterable[Result]], Result],
     ) -> Result:
-        def joined(level: Iterator[Any]) -> Iterator[Any]:
-            while run := list(islice(level, _JOINED_AT_ONCE)):
-                yield self.submit(tasks.join, join, *run)
-
         # Dask prefers earlier tasks, so each join comes straight after its inputs, and frees them.
-        items = list(items)
-        level, count = self._submitted(tasks.apply, work, shared, items), len(items)
-        while count > 1:
-            level, count = joined(level), -(-count // _JOINED_AT_ONCE)
+        waves = self._waves(tasks.apply, work, shared, items)
+        level = [self.submit(tasks.join, join, wave) for wave in waves]
+        while len(level) > 1:
+            level = self._submit_each(partial(tasks.join, join), list(_in_waves(level)))
         result: Result = self._value(*level)
         return result
 
-    def _submitted(
+    def _waves(
         self, task: Callable[..., Any], work: Callable[..., Any], shared: object, items: Iterable[object]
-    ) -> Iterator[Any]:
+    ) -> Iterator[list[Any]]:
+        """Submits a few items at a time, which costs the scheduler little more than one."""
         # Tasks, unlike scattered data, are run again by Dask when their worker is lost.
         common = self.submit(tasks.Common, tasks.pack((work, shared)))
-        for item in items:
-            parts = item if type(item) is tuple else [item]
-            packed = [part if isinstance(part, Future) else tasks.pack(part) for part in parts]
-            yield self.submit(task, common, parts is item, *packed)
+        for wave in _in_waves(items):
+            are_tuples = [type(item) is tuple for item in wave]
+            yield self._submit_each(task, [common] * len(wave), are_tuples, list(map(_parts, wave)))
+
+    def _submit_each(self, task: Callable[..., Any], *arguments: list[Any]) -> list[Any]:
+        with self._talking():
+            return list(self._client.map(task, *arguments, pure=False))
 
     def _ahead(self, submitted: Iterable[Any]) -> Iterator[Any]:
         """Each is passed on once enough others wait behind it to keep the workers busy."""
@@ -207,6 +212,17 @@ class DaskExecutor:
         if self.losses >= _MOST_LOSSES:
             raise ClusterError("cluster.too_many_losses", times=_MOST_LOSSES)
         return _Workers(self, list(self.workers().items())[:most])
+
+
+def _in_waves(items: Iterable[Item]) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, _WAVE)), [])
+
+
+def _parts(item: object) -> list[Any]:
+    """Dask puts a kept value in its handle's place."""
+    parts = item if type(item) is tuple else [item]
+    return [part if isinstance(part, Future) else tasks.pack(part) for part in parts]
 
 
 class _Workers:

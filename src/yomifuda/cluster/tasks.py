@@ -47,15 +47,15 @@ class Common:
         return work(shared, values if is_tuple else values[0])
 
 
-def apply(common: Common, is_tuple: bool, *parts: bytes) -> bytes:
+def apply(common: Common, is_tuple: bool, parts: list[bytes]) -> bytes:
     return pack(common.run(is_tuple, parts))
 
 
-def apply_apart(common: Common, is_tuple: bool, *parts: bytes) -> tuple[bytes, ...]:
+def apply_apart(common: Common, is_tuple: bool, parts: list[bytes]) -> tuple[bytes, ...]:
     return tuple(map(pack, common.run(is_tuple, parts)))
 
 
-def join(work: Callable[[Iterable[Any]], Any], *results: bytes) -> bytes:
+def join(work: Callable[[Iterable[Any]], Any], results: list[bytes]) -> bytes:
     return pack(work(map(unpack, results)))
 
 
