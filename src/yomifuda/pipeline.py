@@ -240,10 +240,22 @@ def _members(shard: TaggedShard) -> Members:
 
 
 def apply(
-    tagger: Tagger, labels: list[str], documents: Iterable[Document], why: bool, workers: int | None
-) -> Iterator[DocumentTags]:
-    for batch in Analyser(tagger.settings).batches(documents, Threads(workers)):
-        yield from tagger.results(tagger.tag(batch.terms), labels, why)
+    tagger: Tagger, labels: list[str], documents: Iterable[Document], workers: int | None, progress: Progress
+) -> Tagging:
+    """New documents, under a model that stays as it is. Its topics have only their labels."""
+    threads, partitions, sizes, done = Threads(workers), [], [], 0
+    for partition, size in threads.keep(
+        _tag_batch, (Analyser(tagger.settings), tagger), in_batches(documents)
+    ):
+        partitions.append(partition)
+        sizes.append([size])
+        progress(Message("tagging.tagging"), done := done + size, None)
+    topics = [Topic(number, label, 0, [], []) for number, label in enumerate(labels, 1)]
+    return Tagging(tagger, Sharded.of(threads, sizes, partitions), topics)
+
+
+def _tag_batch(shared: tuple[Analyser, Tagger], documents: list[Document]) -> tuple[list[TaggedShard], int]:
+    return [shared[1].tag(shared[0].analyse(documents).terms)], len(documents)
 
 
 def _given_sampling(settings: Settings) -> Sampling:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from yomifuda.cli.console import progress_bar, reporting, say, shown, tell, terminal, working
+from yomifuda.cli.console import progress_bar, say, shown, tell, terminal, working
 from yomifuda.cli.help import Command
 from yomifuda.cli.inputs import Inputs, input_options, open_new_table, open_store, open_table, say_reading
 from yomifuda.cli.options import FILE, method_option, settings_from, settings_options, typed_options
 from yomifuda.cli.outputs import Outputs, output_options, say_summary, write_tagged
-from yomifuda.core.documents import Document, DocumentTags
+from yomifuda.core.documents import Document
 from yomifuda.core.errors import OptionError
 from yomifuda.core.settings import Settings
 from yomifuda.files.tables import Table
@@ -80,12 +80,10 @@ def tag(
 
     with working() as progress:
         documents = notes() if folder else table.documents()
-        tagging: pipeline.Tagging | list[DocumentTags]
         if saved is None:
             tagging = pipeline.tag_documents(documents, settings, progress)
         else:
-            results = saved.tag_documents(documents, settings.why, settings.workers)
-            tagging = list(reporting(results, Message("cli.tagging"), None, progress))
+            tagging = saved.tag_documents(documents, settings.why, settings.workers, progress)
     say_reading(table)
 
     if outputs.are_wanted:
@@ -95,7 +93,7 @@ def tag(
     if folder and (read := table.parts[0].folder):
         change_notes(read, zip(note_ids, (r.tags for r in tagging), strict=True), write)
     else:
-        terminal().examples([] if isinstance(tagging, list) else tagging.topics, tagging, table.documents_at)
+        terminal().examples(tagging.topics, tagging, table.documents_at)
     say_summary(Counter(result.why_untagged for result in tagging))
     if not folder:
         say("cli.how_to_save")

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
         summaries,
         themes,
     )
+    from yomifuda.pipeline import Tagging
     from yomifuda.readers.model import Answers, KnowledgeModel
     from yomifuda.render import pages, plots
 else:  # so that a search starts quickly
@@ -145,12 +146,18 @@ class Collection:
         return list(self.tag_documents(self._table_of(texts, options).documents(), why=True))
 
     def tag_documents(
-        self, documents: Iterable[Document], why: bool = False, workers: int | None = None
-    ) -> Iterator[DocumentTags]:
+        self,
+        documents: Iterable[Document],
+        why: bool = False,
+        workers: int | None = None,
+        progress: Progress = silent,
+    ) -> "Tagging":
         from yomifuda import pipeline
 
         with self._reading() as snapshot:
-            return pipeline.apply(snapshot.tagger, snapshot.topic_labels, documents, why, workers)
+            tagger, labels = snapshot.tagger, snapshot.topic_labels
+        tagger = replace(tagger, settings=replace(tagger.settings, why=why))
+        return pipeline.apply(tagger, labels, documents, workers, progress)
 
     def add(
         self,

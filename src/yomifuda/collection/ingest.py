@@ -15,6 +15,7 @@ from yomifuda.collection.placement import NewRow, NewRows, Placement
 from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, paths_of, record_sources
+from yomifuda.core.arrays import Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.executor import Progress, Threads, silent
 from yomifuda.core.results import Refitted
@@ -34,6 +35,7 @@ from yomifuda.store.documents import (
 )
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import append_array, get_array, set_fact
+from yomifuda.tagging.tagger import TaggedShard
 from yomifuda.tagging.topics import following_topics
 from yomifuda.text.listed import term_keys
 from yomifuda.text.mentions import Mentions, Shard
@@ -84,6 +86,16 @@ class _Indexer:
             self.write(index)
             yield terms
         self.finish()
+
+    def write_tags(self, shards: Iterable[TaggedShard], document_frequency: Ints) -> Iterator[Mentions]:
+        """Of the documents that have passed. Yields each shard's mentions once they are written."""
+        remaining, done = iter(shards), 0
+        while some := list(islice(remaining, _SHARDS_AT_ONCE)):
+            first, done = done, done + sum(len(shard.topics) for shard in some)
+            writing.append_slots(self._connection, self.positions[first:done], some)
+            for shard in some:
+                self.familiarity.count_familiar(shard.mentions, document_frequency)
+                yield shard.mentions
 
 
 def build(connection: Connection, table: Table, settings: Settings, progress: Progress) -> int:
@@ -139,20 +151,9 @@ def _fit(
         tagging = pipeline.fit(corpus, settings, progress)
         progress(Message("collection.saving"), 0, None)
         writing.put_model(connection, tagging.tagger)
-        others = corpus.document_frequency - 1  # as each document would find them
-
-        def written() -> Iterator[Mentions]:
-            shards, done = iter(tagging.shards), 0
-            while some := list(islice(shards, _SHARDS_AT_ONCE)):
-                first, done = done, done + sum(len(shard.topics) for shard in some)
-                writing.append_slots(connection, indexer.positions[first:done], some)
-                for shard in some:
-                    indexer.familiarity.count_familiar(shard.mentions, others)
-                    yield shard.mentions
-
-        writing.put_jargon(
-            connection, find_jargon(corpus.vocabulary, written(), indexer.analyser.listed.keys)
-        )
+        # Less one, as each document would find the others.
+        mentions = indexer.write_tags(tagging.shards, corpus.document_frequency - 1)
+        writing.put_jargon(connection, find_jargon(corpus.vocabulary, mentions, indexer.analyser.listed.keys))
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
     set_fact(connection, "labels", [""] * len(tagging.all_topics))
@@ -195,11 +196,13 @@ def add(snapshot: Snapshot, placement: Placement, workers: int | None, progress:
     delete_documents(connection, placement.replaced)
     indexer = _Indexer(connection, tagger.settings, len(snapshot.positions))
     indexer.familiarity = familiarity = Familiarity(**drift["added"])
-    shards = []
-    for shard in indexer.terms(_storing(connection, rows), workers):
-        shards.append(tagger.tag(shard))
-        familiarity.count_familiar(shards[-1].mentions, tagger.model.document_frequency)
-        progress(Message("collection.adding"), len(indexer.positions), placement.stored)
-    writing.append_slots(connection, indexer.positions, shards)
+
+    def tagged() -> Iterator[TaggedShard]:
+        for shard in indexer.terms(_storing(connection, rows), workers):
+            progress(Message("collection.adding"), len(indexer.positions), placement.stored)
+            yield tagger.tag(shard)
+
+    for _ in indexer.write_tags(tagged(), tagger.model.document_frequency):
+        pass
     snapshot.mark_dead(placement.replaced)
     set_fact(connection, "drift", drift | {"added": asdict(familiarity)})
