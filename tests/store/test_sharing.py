@@ -8,7 +8,7 @@ import pytest
 
 import yomifuda
 from yomifuda.core.errors import StoreError
-from yomifuda.store import database
+from yomifuda.store import database, file
 
 
 def test_during_a_write_readers_see_the_old_state_and_writers_are_told(path, original, state, monkeypatch):
@@ -99,6 +99,17 @@ def test_a_stopped_add_leaves_no_trace_in_memory(path):
         with pytest.raises(KeyboardInterrupt):
             collection.add(["キリンの置物"], progress=look_and_stop)
         assert len(collection) == len(other)
+
+
+def test_nor_does_a_change_that_fails_at_its_last_step(path, monkeypatch):
+    with yomifuda.load(path) as collection:
+        text = collection.get("r001").text
+        with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+            patch.setattr(file, "renew", lambda *_: 1 / 0)
+            collection.add([{"id": "r001", "text": "キリン"}], on_clash="replace")
+        collection.add([{"id": "r001", "text": f"{text}。"}], on_clash="replace")
+        with collection._reading() as snapshot:
+            assert snapshot.mentioned_terms[snapshot.vocabulary.by_spelling["甘み"]]
 
 
 def test_an_open_reader_follows_an_overwrite(path):

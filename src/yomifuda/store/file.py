@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from yomifuda.core.errors import StoreError
+from yomifuda.core.errors import InputError, OptionError, StoreError
 from yomifuda.core.temp_files import discard, new_folder
 from yomifuda.messages import Message
 from yomifuda.store import answers, schema
@@ -102,9 +102,15 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Snapshot]:
         """The state before the change."""
-        with self.transaction(), self.reading() as snapshot:
-            snapshot.slots  # noqa: B018 - read before any slot is added
-            yield snapshot
+        try:
+            with self.transaction(), self.reading() as snapshot:
+                snapshot.slots  # noqa: B018 - read before any slot is added
+                yield snapshot
+        except (InputError, OptionError):  # a refusal comes before any slot is added or removed
+            raise
+        except BaseException:
+            self._latest = None  # it may have kept figures of the slots that were rolled back
+            raise
         if self._latest is None:  # it is never given out again, but the next state takes over what it keeps
             snapshot.state, self._latest = "", snapshot
 
