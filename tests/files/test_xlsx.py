@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -285,3 +286,9 @@ def test_sheets_as_other_programs_spell_them(path, monkeypatch, edits, read_byte
         edit(path, SHEET, pattern, replacement)
     assert list(read_sheet(path)) == list(enumerate(ROWS, 1))
     assert list(opened(copy(path)[0]).values) == TAGGED
+
+
+def test_a_number_is_text_only_if_excel_would_round_it():
+    kept, rounded = [Decimal("12.50"), 1e300, 10**15 - 1], [Decimal("0.1234567890123456"), 10**15]
+    write_workbook(file := io.BytesIO(), list("abcde"), [kept + rounded])
+    assert list(openpyxl.load_workbook(file).active.values)[1] == (*map(float, kept), *map(str, rounded))

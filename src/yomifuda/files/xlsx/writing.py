@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -126,9 +126,10 @@ def _as_number(value: object) -> tuple[float, bytes] | None:
         return ((value - _EPOCH.date()).days, _DATE) if value >= _FIRST_DAY.date() else None
     if isinstance(value, time):
         return None if value.tzinfo else ((datetime.combine(_EPOCH, value) - _EPOCH) / _DAY, _TIME)
-    if isinstance(value, int | float) and abs(value) < 10**_DIGITS:
-        return int(value) if isinstance(value, int) else float(value), b""
-    return None
+    if isinstance(value, int | Integral):
+        return (int(value), b"") if abs(int(value)) < 10**_DIGITS else None
+    if isinstance(value, Decimal) and len(value.as_tuple().digits) > _DIGITS:
+        return None
     if isinstance(value, float | Decimal | Real) and math.isfinite(value):
         return float(value), b""
     return None
