@@ -1,4 +1,6 @@
 import gzip
+import io
+import random
 
 import pyarrow as pa
 import pytest
@@ -6,6 +8,9 @@ from pyarrow import parquet
 
 from yomifuda import InputError
 from yomifuda.core.documents import Document
+from yomifuda.files.columns import ColumnChoice
+from yomifuda.files.source import Source, text_lines
+from yomifuda.files.tables import file_table
 
 REVIEW = "音が静かで、夜でも気にせずに使えます。"
 BAD_FILES = {
@@ -99,3 +104,18 @@ def test_zoned_times_in_parquet_keep_their_zone_and_nanoseconds(table_of, zone, 
     parquet.write_table(pa.table({"text": list("abc"), "at": times}), file)
     table = table_of("a.parquet", file.getvalue().to_pybytes())
     assert [row.fields()["at"] for _, row, _ in table.records()] == [first, second, None]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("block", [1, 2, 3, 7])
+def test_lines_are_cut_as_python_cuts_them(tmp_path, monkeypatch, encoding, block):
+    monkeypatch.setattr("yomifuda.files.source._BLOCK_BYTES", block)
+    text = "".join(random.Random(block).choices("a語\r\n\x0c\x1c", k=300))
+    (path := tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert list(text_lines(Source(path, "a.txt", encoding))) == io.StringIO(text, newline="").readlines()
+
+
+def test_a_late_line_that_is_not_utf8_is_named(tmp_path):
+    (path := tmp_path / "a.jsonl").write_bytes('{"text": "掃除機"}\n　\n'.encode() + b'{"text": "\xff"}\n')
+    with pytest.raises(InputError, match="line 3: not utf-8 text"):
+        file_table(path, ColumnChoice(), "utf-8")

@@ -13,7 +13,7 @@ from yomifuda.files.columns import distinct_names
 from yomifuda.files.rows import RESULT_COLUMNS, Layout, Row, TaggedRows
 from yomifuda.files.source import LARGEST_ROW_GROUP, Source, Span, unreadable
 
-READ_ROWS = 256
+READ_ROWS, READ_BYTES = 256, 1 << 20
 WRITTEN_ROWS = 8192
 MOST_SPANS_IN_GROUP = 32  # to reach a span, all that precedes it in its row group is unpacked
 
@@ -41,7 +41,10 @@ def _opened(source: Source) -> Iterator[tuple[Any, list[Any]]]:
     with source.open() as file:
         try:
             # Spark's and Hive's old timestamps would wrap round outside 1677 to 2262 as nanoseconds.
-            reader = parquet.ParquetFile(file, coerce_int96_timestamp_unit="us")
+            # Reading ahead would keep the whole file in memory.
+            reader = parquet.ParquetFile(
+                file, coerce_int96_timestamp_unit="us", pre_buffer=False, buffer_size=READ_BYTES
+            )
             groups = list(map(reader.metadata.row_group, range(reader.num_row_groups)))
             if any(group.total_byte_size > LARGEST_ROW_GROUP for group in groups):
                 raise InputError("files.large_row_group", name=source.name, most=LARGEST_ROW_GROUP >> 30)
