@@ -185,10 +185,13 @@ def measure(
             TestClient(create_app(workspace), "http://127.0.0.1") as client,
         ):
             collection = workspace.collection
-            words = (row["text"][:2] + str(number) for number, row in enumerate(rows))
+            word = collection.summary().tags[0].tag
 
             def edit() -> None:
-                collection.edit_theme("edited", add=next(words))
+                if "edited" in collection.codebook():
+                    collection.delete_theme("edited")
+                else:
+                    collection.edit_theme("edited", add=word)
 
             for label, feature in features(collection, client, rows, iter(list(more))).items():
                 if not options.only or label.startswith(tuple(options.only)):

@@ -38,7 +38,7 @@ def related_words(snapshot: Snapshot, query: str, limit: int, only: Filter) -> l
     words = [word.text for word in wording_of(syntax.text, snapshot.listed_terms).words] + syntax.phrases
     if not 0 < len(words) <= _MOST_QUERY_WORDS:  # no one word stands for a whole question
         return []
-    terms = snapshot.remember("related terms", lambda: _terms(snapshot))
+    terms = snapshot.remember_latest("related terms", snapshot.model_state, lambda: _terms(snapshot))
     closeness = cosines(terms.vectors, word_vectors(words)[0]).max(axis=1)
     is_found, typed = found.any(), [word.casefold() for word in words]
     for place, name in enumerate(map(str.casefold, terms.names)):

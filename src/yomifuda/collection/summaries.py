@@ -1,6 +1,6 @@
 """A collection in figures: its topics, counts and comparisons, alone or gathered for a page or a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from yomifuda.collection.search import hits, run_query
 from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import TONES
+from yomifuda.core.memo import Memo
 from yomifuda.core.names import shortened
 from yomifuda.core.results import (
     ColumnCounts,
@@ -39,11 +40,12 @@ from yomifuda.core.results import (
 )
 from yomifuda.files.rows import cell_text
 from yomifuda.store.documents import StoredDocument
-from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.snapshot import Snapshot, Value
 from yomifuda.tagging.topics import topic_members
 
 _PAGE_TAGS, _OVERVIEW_TAGS, _REPORT_TAGS, _REPORT_GROUP_TAGS = 30, 60, 20, 6
 _PAGE_RELATED = 5
+_MOST_KEPT = 64
 _MOST_COLUMNS = 12  # that are offered for browsing
 # Of a typical document, in clauses: an answer that short need not judge, and no review is that long.
 _LONGEST_ANSWER, _LONGEST_REVIEW = 4, 60
@@ -92,7 +94,13 @@ def grouping_of(snapshot: Snapshot, kept: Bools, name: str, period: Period | Non
     column = column_of(snapshot, name)
     if not np.array_equal(kept, snapshot.alive):
         return grouped(column, kept, period)
-    return snapshot.remember(("grouping", column.name, period), lambda: grouped(column, kept, period))
+    return _of_columns(snapshot, ("grouping", column.name, period), lambda: grouped(column, kept, period))
+
+
+def _of_columns(snapshot: Snapshot, key: Hashable, make: Callable[[], Value]) -> Value:
+    """For what follows from the columns alone, and so outlasts an edit."""
+    readings = repr(snapshot.fact("columns"))
+    return snapshot.remember_beyond_edits("of columns", readings, lambda: Memo(_MOST_KEPT)).get(key, make)
 
 
 def _columns(snapshot: Snapshot) -> tuple[list[str], list[UnusedColumn]]:
@@ -109,14 +117,14 @@ def _columns(snapshot: Snapshot) -> tuple[list[str], list[UnusedColumn]]:
                 offered.append(name)
         return offered, unused
 
-    return snapshot.remember(("columns", snapshot.is_for_readers), sort)
+    return _of_columns(snapshot, ("offered", *snapshot.headings), sort)
 
 
 def _column_counts(snapshot: Snapshot, name: str, kept: Bools) -> ColumnCounts:
     """The groups are those of the whole collection, so they stay put as the selection narrows."""
     column = column_of(snapshot, name)
-    grouping = snapshot.remember(
-        ("choices", name), lambda: grouped(column, snapshot.alive, most=MOST_CHOICES)
+    grouping = _of_columns(
+        snapshot, ("choices", name), lambda: grouped(column, snapshot.alive, most=MOST_CHOICES)
     )
     counts = np.bincount(grouping.of_slots[kept], minlength=len(grouping.labels)).tolist()
     groups = [ValueCount(*group) for group in zip(grouping.labels, counts, grouping.values, strict=False)]
