@@ -20,7 +20,7 @@ from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import files_table
 from yomifuda.lda import Corpus
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.segment import Priors
+from yomifuda.lda.kernels import Priors
 
 pytest.importorskip("distributed")
 from yomifuda.cluster import executor as dask_executor

@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lda import reference
+from yomifuda.core.errors import InputError
 from yomifuda.core.executor import Threads
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
 from yomifuda.lda.blocks import MAX_SHARDS, blocks_of, shard_count, split_terms
 from yomifuda.lda.chain import Chain
+from yomifuda.lda.kernels import Priors
 from yomifuda.lda.model import MAX_PRIOR, MIN_PRIOR
-from yomifuda.lda.segment import Priors
 
 repeatable = settings(derandomize=True, deadline=None, database=None)
 priors = st.sampled_from([MIN_PRIOR, 0.01, 1, MAX_PRIOR])
@@ -64,7 +65,7 @@ def test_blocks_hold_each_token_once_and_spread_a_document_over_batches():
     corpus, _ = reference.planted(1500, 60)
     terms = split_terms(np.bincount(corpus.term_ids, minlength=corpus.vocabulary_size), 4)
     found = Counter()
-    for ids, block in zip(terms.ids, blocks_of(corpus, terms), strict=True):
+    for ids, block in zip(terms.ids, blocks_of(corpus, terms, 64), strict=True):
         found.update(zip(block.documents.tolist(), ids[block.terms].tolist(), strict=True))
         batches = np.split(block.documents, range(block.batch_size, len(block.terms), block.batch_size))
         assert block.batch_size > 16
@@ -108,3 +109,12 @@ def test_cells_and_totals_stay_exact_past_float32():
 def test_a_cell_may_hold_its_whole_row(tokens):
     corpus = Corpus(np.zeros(tokens, np.int32), np.array([0, tokens]), 1)
     assert_counts_fit(fit_corpus(corpus, topics=1, iterations=1), corpus)
+
+
+def test_only_a_term_or_document_with_too_many_tokens_is_refused(monkeypatch):
+    monkeypatch.setattr("yomifuda.lda.corpus.MAX_COUNT", 10)
+    corpus = reference.corpus_of([range(10)] * 10, 10)
+    assert_counts_fit(fit_corpus(corpus, iterations=2), corpus)
+    for documents in [[*range(10), 0]], [[0] * 6] * 2, [[]] * 11:
+        with pytest.raises(InputError, match="at most 10 "):
+            fit_corpus(reference.corpus_of(documents, 10))

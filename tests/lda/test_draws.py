@@ -1,5 +1,7 @@
 """The sampler draws from the right distribution."""
 
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from scipy.stats import chisquare
@@ -9,8 +11,8 @@ from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus
 from yomifuda.lda.blocks import shard_count
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling_for
-from yomifuda.lda.segment import Priors
+from yomifuda.lda.kernels import Priors, batch_size_for, scratch_for, sweep_tokens, unrolling_for
+from yomifuda.lda.sparse import lists_of
 from yomifuda.lda.vectors import padded
 
 TINY = reference.corpus_of([[0, 0, 1], [1, 2]], 3)
@@ -33,40 +35,45 @@ def test_fits_of_a_tiny_corpus_follow_the_exact_posterior():
     )
 
 
-@pytest.mark.parametrize("topics", [2, 15, 16, 17, 30, 48, 100, 500])
-def test_batched_draws_follow_each_tokens_conditional(topics):
+@pytest.mark.parametrize(
+    ("topics", "listed", "dtype", "other_tokens"),
+    [
+        *((topics, None, np.uint16, 1) for topics in (2, 15, 17, 30, 48, 100, 500)),
+        (30, None, np.int32, 2**33),
+        *((*shape, np.uint16, 1) for shape in ((3, 1), (16, 16), (40, 17), (300, 5), (300, 90))),
+    ],
+)
+def test_batched_draws_follow_each_tokens_conditional(topics, listed, dtype, other_tokens):
+    """With `listed`, each term is in about that many topics, and the sweep reads lists."""
     random = np.random.default_rng(topics)
-    kinds, repeats, beta_sum = 3, 1200, 2.0
-    size = MAX_BATCH - 4  # ends within a vector
-    rows = (np.arange(size) % kinds).astype(np.uint32)
+    kinds, priors, batch_size = 3, Priors(ALPHA, BETA, 2.0), batch_size_for(topics)
+    rows = (np.arange(batch_size - 4) % kinds).astype(np.uint32)  # ends within a vector
     owns = np.array([0, topics // 2, topics - 1])
-    by_term, by_document = np.zeros((2, kinds, padded(topics)), np.uint16)
+    by_term, by_document = np.zeros((2, kinds, padded(topics)), dtype)
+    by_document[:, :topics] = random.integers(0, 4, (kinds, topics))
+    for row in by_term:
+        row[random.choice(topics, listed or topics, replace=False)] = random.integers(1, 4, listed or topics)
+    totals = by_term[:, :topics].sum(axis=0) + random.uniform(1, 3, topics).round() * other_tokens
     for table in by_term, by_document:
-        table[:, :topics] = random.integers(0, 4, (kinds, topics))
         table[range(kinds), owns] += 1
-    totals = by_term[:, :topics].sum(axis=0) + 1.0
+    np.add.at(totals, owns, 1)
 
-    drawn = np.tile(owns[rows].astype(np.uint16), (repeats, 1))
-    for assigned in drawn:
-        counts = by_term.copy(), by_document.copy(), totals.copy()
-        key = int(random.integers(2**63))
-        sweep_tokens(
-            rows,
-            rows,
-            assigned,
-            *counts,
-            ALPHA,
-            BETA,
-            beta_sum,
-            MAX_BATCH,
-            key,
-            scratch_for(topics),
-            unrolling_for(topics),
-        )
+    # The batch's tokens of a kind stand for one token, so each gets a copy of its term's row.
+    terms, term_rows = np.arange(len(rows), dtype=np.uint32), by_term[rows]
+    lists = listed and lists_of(term_rows, np.full(len(rows), topics), topics)
+    tuning = scratch_for(topics), () if listed else unrolling_for(topics)
+    drawn = np.tile(owns[rows].astype(np.uint16), (60_000 // len(rows), 1))
+    for assigned, key in zip(drawn, random.integers(2**63, size=len(drawn)).tolist(), strict=True):
+        counts = deepcopy((term_rows, lists, by_document, totals))
+        sweep_tokens(terms, rows, assigned, *counts, priors, batch_size, key, *tuning)
+    assert (counts[-1] - totals).tolist() == [
+        (assigned == topic).sum() - (owns[rows] == topic).sum() for topic in range(topics)
+    ]
 
     for kind, own in enumerate(owns):
-        tables = by_term[kind, :topics], by_document[kind, :topics], totals
-        expected = reference.conditional(*tables, own, ALPHA, BETA, beta_sum)
+        expected = reference.conditional(
+            by_term[kind, :topics], by_document[kind, :topics], totals, own, *priors
+        )
         seen = np.bincount(drawn[:, rows == kind].ravel(), minlength=topics)
         assert chisquare(seen, expected * seen.sum()).pvalue > 1e-4
     # Two tokens of one kind agree no more often than independent draws do.

@@ -10,8 +10,9 @@ from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus, segment
 from yomifuda.lda.blocks import split_documents, split_terms
 from yomifuda.lda.chain import Chain
-from yomifuda.lda.segment import ChainPlan, Priors, Segment
-from yomifuda.lda.sparse import lists_of, sparse_is_faster, sweep_sparsely
+from yomifuda.lda.kernels import Priors, batch_size_for, scratch_for, sweep_tokens
+from yomifuda.lda.segment import ChainPlan, Segment
+from yomifuda.lda.sparse import lists_of, sparse_is_faster, write_back
 from yomifuda.lda.vectors import padded
 
 ALPHA, BETA = 0.4, 0.3
@@ -33,28 +34,6 @@ def test_a_chain_on_a_tiny_corpus_follows_the_exact_posterior(always_sparse):
     )
 
 
-@pytest.mark.parametrize(("topics", "listed"), [(3, 1), (16, 16), (40, 17), (300, 5), (300, 90)])
-def test_a_draw_follows_the_tokens_conditional(topics, listed):
-    random = np.random.default_rng(topics)
-    by_term, by_document = np.zeros((2, 1, padded(topics)), np.uint16)
-    members = random.choice(topics, listed, replace=False)
-    by_term[0, members] = random.integers(1, 5, listed)
-    by_document[0, :topics] = random.integers(0, 3, topics)
-    own, rows = members[0], np.zeros(1, np.uint32)
-    by_document[0, own] += 1
-    totals = by_term[0, :topics] + random.integers(2, 9, topics).astype(float)
-    lists = lists_of(by_term, np.array([topics]), topics)
-
-    drawn = np.full((20_000, 1), own, np.uint16)
-    for assigned, key in zip(drawn, random.integers(2**63, size=len(drawn)).tolist(), strict=True):
-        counts = by_term.copy(), by_document.copy(), totals.copy()
-        sweep_sparsely(rows, rows, assigned, *counts, ALPHA, BETA, 2.0, key, *map(np.copy, lists))
-    expected = reference.conditional(
-        by_term[0, :topics], by_document[0, :topics], totals, own, ALPHA, BETA, 2.0
-    )
-    assert chisquare(np.bincount(drawn.ravel(), minlength=topics), expected * len(drawn)).pvalue > 1e-4
-
-
 @pytest.mark.parametrize("topics", [1, 16, 70])
 def test_lists_stay_equal_to_the_table(topics):
     corpus, _ = reference.planted(60, 50)
@@ -65,14 +44,13 @@ def test_lists_stay_equal_to_the_table(topics):
     lists = lists_of(by_term, by_term.sum(axis=1, dtype=int), topics)
     tokens = corpus.term_ids.astype(np.uint32), reference.document_of_each(corpus).astype(np.uint32), assigned
     totals = by_term.sum(axis=0, dtype=float)[:topics]
+    settings = Priors(ALPHA, BETA, 600 * BETA), batch_size_for(topics)
     for key in range(10):
-        sweep_sparsely(*tokens, by_term, by_document, totals, ALPHA, BETA, 600 * BETA, key, *lists)
+        sweep_tokens(*tokens, by_term, lists, by_document, totals, *settings, key, scratch_for(topics), ())
 
+    write_back(lists, by_term)
     np.testing.assert_array_equal(by_term, reference.count_tables(corpus, assigned, padded(topics))[0])
-    listed = np.zeros((len(by_term), topics + 1), int)
-    np.add.at(listed, (np.repeat(np.arange(len(by_term)), np.diff(lists.starts)), lists.topics), lists.counts)
-    np.testing.assert_array_equal(listed[:, :topics], by_term[:, :topics])
-    np.testing.assert_array_equal(lists.sizes, np.count_nonzero(by_term, axis=1))
+    np.testing.assert_equal(lists, lists_of(by_term, by_term.sum(axis=1, dtype=int), topics))
 
 
 def test_hundreds_of_topics_fit_as_well_as_the_reference():
@@ -109,7 +87,8 @@ def test_two_segments_draw_as_one_does(always_sparse):
             ]
             totals += sum(change for change, _ in results)
             entering = [leaving for _, leaving in results[1:] + results[:1]]
-        return np.concatenate([counts for each in segments for counts in each.finish()[0]])
+        by_document, by_term = zip(*map(Segment.finish, segments, entering), strict=True)
+        return np.concatenate([table for tables in by_document + by_term for table in tables])
 
     np.testing.assert_array_equal(run([slice(0, 2), slice(2, 4)]), run([slice(0, 4)]))
 
@@ -120,3 +99,4 @@ def test_the_choice_follows_the_data():
     assert not sparse_is_faster(rare, 100, 0.1, 0.01)
     assert not sparse_is_faster(rare, 500, 1e-10, 0.01)
     assert not sparse_is_faster(common, 500, 0.1, 0.01)
+    assert not sparse_is_faster(np.array([2**17]), 10_000, 0.1, 0.01)  # too many for an entry's bits

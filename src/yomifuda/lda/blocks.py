@@ -11,8 +11,7 @@ import numpy as np
 
 from yomifuda.core.arrays import Ints, offsets_of
 from yomifuda.core.jit import kernel
-from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.kernels import MAX_BATCH
+from yomifuda.lda.corpus import Corpus, check_counts
 
 MAX_SHARDS = 64
 _MIN_BLOCK_TOKENS = 32_768  # less work than this is not worth waking a thread for
@@ -62,6 +61,7 @@ def split_documents(corpus: Corpus, shards: int) -> list[Corpus]:
 
 def split_terms(uses: Ints, shards: int) -> TermShards:
     """Shards with about equally many tokens, from how often each term is used."""
+    check_counts(uses)
     by_frequency = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     # Dealt out like cards, every shard gets both common and rare terms, and the common ones lie together.
     dealt = np.concatenate([by_frequency[shard::shards] for shard in range(shards)])
@@ -73,8 +73,8 @@ def split_terms(uses: Ints, shards: int) -> TermShards:
     return TermShards(ids, shard_of_term, row_of_term, uses)
 
 
-def blocks_of(documents: Corpus, terms: TermShards, largest_batch: int = MAX_BATCH) -> list[Block]:
-    """One shard of documents, as a block for each shard of terms. Batches of one keep the corpus order."""
+def blocks_of(documents: Corpus, terms: TermShards, largest_batch: int) -> list[Block]:
+    """One shard of documents, as a block for each shard of terms."""
     shard_of_token = terms.shard_of_term[documents.term_ids]
     sizes = np.bincount(shard_of_token, minlength=len(terms.ids))
     batch_sizes = np.clip(sizes // _MIN_BATCHES, 1, largest_batch)

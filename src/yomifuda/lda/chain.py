@@ -12,8 +12,9 @@ from yomifuda.core.executor import Executor, Progress, Threads, WorkerGroup, Wor
 from yomifuda.core.sharded import Sharded
 from yomifuda.lda.blocks import shard_count, split_documents, split_terms
 from yomifuda.lda.corpus import Corpus, encode
+from yomifuda.lda.kernels import Priors
 from yomifuda.lda.model import ShardedModel, TopicModel, check_options
-from yomifuda.lda.segment import Assigned, ChainPlan, Priors, Segment
+from yomifuda.lda.segment import Assigned, ChainPlan, Segment
 from yomifuda.messages import Message
 
 Result = TypeVar("Result")
@@ -67,13 +68,9 @@ class Chain:
 
     def into_model(self) -> TopicModel:
         """End the chain. Each shard is freed once it is copied, so no table is held twice."""
-        held = self._when_caught_up(lambda group: group.call("finish", [()] * group.size))
+        held = self._when_caught_up(lambda group: group.call("finish", list(zip(self._entering))))
         documents = [counts for by_document, _ in held for counts in by_document]
-        terms = [
-            counts
-            for (_, by_term), last in zip(held, self._entering, strict=True)
-            for counts in (*by_term, last)
-        ]
+        terms = [counts for _, by_term in held for counts in by_term]
         del held
         topics, first = self._plan.topics, 0
         by_term = np.zeros((self._corpus.vocabulary_size, topics), np.int32)

@@ -65,8 +65,14 @@ def _number(characters: Ints, ids: Ints, spans: Ints, table: Ints) -> int:
     return found if end == len(characters) else _HAS_SEPARATOR
 
 
-MAX_COUNT = 2**31 - 1
+MAX_COUNT = 2**31 - 1  # of documents, of terms, and of the tokens of any one of them
 _TOKENS_WORTH_A_KERNEL = 200_000
+
+
+def check_counts(*counts: Any) -> None:
+    """Raise InputError unless these numbers, or arrays of them, fit the 32 bits of an id or a count."""
+    if any(np.max(numbers, initial=0) > MAX_COUNT for numbers in counts):
+        raise InputError("lda.corpus_too_large", most=MAX_COUNT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +89,7 @@ class Corpus:
         offsets = _whole_numbers(self.offsets, "offsets").astype(np.int64, copy=False)
         if not isinstance(self.vocabulary_size, int | np.integer) or self.vocabulary_size < 0:
             raise InputError("lda.bad_vocabulary_size", given=repr(self.vocabulary_size))
-        if max(len(term_ids), len(offsets) - 1, self.vocabulary_size) > MAX_COUNT:
-            raise InputError("lda.corpus_too_large", most=MAX_COUNT)
+        check_counts(len(offsets) - 1, self.vocabulary_size, np.diff(offsets))
         if not len(offsets) or offsets[0] or offsets[-1] != len(term_ids) or (np.diff(offsets) < 0).any():
             raise InputError("lda.bad_offsets", count=len(term_ids))
         if len(term_ids) and (term_ids.min() < 0 or term_ids.max() >= self.vocabulary_size):

@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 
 from yomifuda.core.arrays import Floats, offsets_of, row_of_each
-from yomifuda.core.errors import InputError, needs_extra
+from yomifuda.core.errors import needs_extra
 from yomifuda.lda.chain import fit_corpus
-from yomifuda.lda.corpus import MAX_COUNT, Corpus
+from yomifuda.lda.corpus import MAX_COUNT, Corpus, check_counts
 from yomifuda.lda.folding import FixedTopics
 from yomifuda.lda.model import check_options, term_probabilities, topic_shares
 
@@ -102,8 +102,7 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         counts = csr_array(X, dtype=np.float64, copy=True)
         counts.sum_duplicates()  # also sorts, so that every layout gives the same tokens
         counts = counts.ceil()
-        if counts.sum() > MAX_COUNT:
-            raise InputError("lda.corpus_too_large", most=MAX_COUNT)
+        check_counts(counts.sum(axis=0), counts.sum(axis=1))
         return counts
 
     def _topic_counts(self, counts: csr_array) -> Floats:

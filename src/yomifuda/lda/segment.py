@@ -13,9 +13,9 @@ from yomifuda.core.arrays import Floats, Ints
 from yomifuda.core.jit import kernel
 from yomifuda.lda.blocks import Block, TermShards, blocks_of
 from yomifuda.lda.corpus import Corpus
-from yomifuda.lda.kernels import MAX_BATCH, scratch_for, sweep_tokens, unrolling_for
+from yomifuda.lda.kernels import Priors, batch_size_for, scratch_for, sweep_tokens, unrolling_for
 from yomifuda.lda.model import key_for
-from yomifuda.lda.sparse import TermLists, lists_of, sparse_is_faster, sweep_sparsely
+from yomifuda.lda.sparse import TermLists, lists_of, sparse_is_faster, write_back
 from yomifuda.lda.vectors import LANES, aligned_zeros, padded
 
 Work = Callable[[int], None]
@@ -69,12 +69,6 @@ class WorkerPool:
 Assigned = list[Ints]  # the topic of each token, by block
 
 
-class Priors(NamedTuple):
-    alpha: float
-    beta: float
-    beta_sum: float
-
-
 class ChainPlan(NamedTuple):
     """The settings and term shards that all segments of a chain share."""
 
@@ -92,9 +86,9 @@ class DocumentShard:
     """A run of documents, their tokens' topics and their counts."""
 
     def __init__(self, documents: Corpus, plan: ChainPlan, number: int, assigned: Assigned | None) -> None:
-        self._blocks: list[Block] = blocks_of(documents, plan.terms, 1 if plan.is_sparse else MAX_BATCH)
+        self._blocks: list[Block] = blocks_of(documents, plan.terms, batch_size_for(plan.topics))
         self._priors, self._scratch = plan.priors, scratch_for(plan.topics)
-        self._unrolling = unrolling_for(plan.topics)
+        self._unrolling = () if plan.is_sparse else unrolling_for(plan.topics)
         # NumPy keeps a bit generator's raw stream the same in every version, but not its distributions.
         bits = np.random.PCG64(key_for(plan.seed, number) % 2**64)
         self.assigned = assigned or [
@@ -107,20 +101,12 @@ class DocumentShard:
     def add_term_counts(self, term_shard: int, term_counts: Ints) -> None:
         _tally(term_counts, self._blocks[term_shard].terms, self.assigned[term_shard])
 
-    def sample(self, term_shard: int, term_counts: Ints, totals: Floats, key: int) -> None:
-        """Sweep one block. Updates `term_counts` and `totals` in place."""
+    def sample(self, term_shard: int, table: Ints, lists: TermLists | None, totals: Floats, key: int) -> None:
+        """Sweep one block. Updates `totals` in place, and the lists or else the table of term counts."""
         block = self._blocks[term_shard]
         tokens = block.terms, block.documents, self.assigned[term_shard]
-        counts = term_counts, self.counts, totals
-        sweep_tokens(*tokens, *counts, *self._priors, block.batch_size, key, self._scratch, self._unrolling)
-
-    def sample_sparsely(
-        self, term_shard: int, term_counts: Ints, totals: Floats, key: int, lists: TermLists
-    ) -> None:
-        """Like `sample`, and updates the lists of `term_counts` too."""
-        block = self._blocks[term_shard]
-        tokens = block.terms, block.documents, self.assigned[term_shard]
-        sweep_sparsely(*tokens, term_counts, self.counts, totals, *self._priors, key, *lists)
+        given = *tokens, table, lists, self.counts, totals, self._priors
+        sweep_tokens(*given, block.batch_size, key, self._scratch, self._unrolling)
 
 
 class Segment:
@@ -181,39 +167,36 @@ class Segment:
         self._own_totals[:] = totals
 
         def sample_block(place: int) -> None:
-            shard = self._first + place
-            term_shard, key = (
-                (shard + round_number) % len(self._plan.terms.ids),
-                key_for(self._plan.seed, round_number, shard),
-            )
-            documents, table, own_totals = (
-                self._documents[place],
-                self._term_counts[place],
-                self._own_totals[place],
-            )
-            if self._is_sparse:
-                documents.sample_sparsely(
-                    term_shard, table, own_totals, key, self._lists_of(term_shard, table)
-                )
-            else:
-                documents.sample(term_shard, table, own_totals, key)
+            term_shard, table = self._term_shard(round_number, place), self._term_counts[place]
+            lists = self._lists_of(term_shard, table) if self._is_sparse else None
+            key = key_for(self._plan.seed, round_number, self._first + place)
+            self._documents[place].sample(term_shard, table, lists, self._own_totals[place], key)
 
         self._pool.run(sample_block, len(self._documents))
-        shards = len(self._plan.terms.ids)
-        if len(self._documents) < shards:  # another segment will change the shard that leaves
-            self._lists.pop((self._first + round_number) % shards, None)
-        return (self._own_totals - totals).sum(axis=0), self._term_counts.popleft()
+        leaving = self._term_counts.popleft()
+        if len(self._documents) < len(self._plan.terms.ids):  # it goes to another segment
+            self._write_back(self._term_shard(round_number, 0), leaving)
+        return (self._own_totals - totals).sum(axis=0), leaving
 
     def assigned(self) -> list[Assigned]:
         return [documents.assigned for documents in self._documents]
 
-    def finish(self) -> tuple[list[Ints], list[Ints]]:
-        """Gives up the counts of its document shards, and of the term shards that it holds."""
-        counts = [documents.counts for documents in self._documents], list(self._term_counts)
+    def finish(self, entering: Ints) -> tuple[list[Ints], list[Ints]]:
+        """After a sweep, gives up the counts of its document shards, and of as many term shards."""
+        by_document = [documents.counts for documents in self._documents]
+        by_term = [*self._term_counts, _aligned(entering)]
+        self._pool.run(lambda place: self._write_back(self._first + place, by_term[place]), len(by_term))
         self._documents.clear()
         self._term_counts.clear()
-        self._lists.clear()
-        return counts
+        return by_document, by_term
+
+    def _term_shard(self, round_number: int, place: int) -> int:
+        return (self._first + place + round_number) % len(self._plan.terms.ids)
+
+    def _write_back(self, term_shard: int, table: Ints) -> None:
+        """While a term shard has lists, its table is not kept up to date."""
+        if term_shard in self._lists:
+            write_back(self._lists.pop(term_shard), table)
 
     def _lists_of(self, term_shard: int, table: Ints) -> TermLists:
         if term_shard not in self._lists:

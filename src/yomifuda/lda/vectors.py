@@ -1,14 +1,15 @@
 """Fixed-width vectors for kernels, as portable LLVM code.
 
 The lane count is the same on every CPU and nothing is reordered or fused, so every CPU gets the same bits.
-Indices count elements from the start of a C-contiguous array, and are not checked.
+Indices count elements from the start of a C-contiguous array, and are not checked. An operator's right side
+may be a scalar.
 
-Numba's cache does not watch this file: after changing it, touch `kernels.py` and `sparse.py`.
+Numba's cache does not watch this file: after changing it, delete `__pycache__`.
 """
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
+from numba.np.arrayobj import populate_array
 
-LANES = 16
+LANES, HALF = 16, 8
+MAX_BATCH = 64  # one bit of an int64 for each token
 CACHE_LINE = 64
 _INT = ir.IntType(32)
 
@@ -37,16 +40,15 @@ def padded(topics: int) -> int:
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel. It may not allocate, which spares it atomic reference counts on its arrays."""
-    compiled: Callable[..., Any] = register_jitable(forceinline=True, error_model="numpy", _nrt=False)(
-        function
-    )
+    define = register_jitable(forceinline=True, error_model="numpy", _nrt=False)
+    compiled: Callable[..., Any] = define(function)
     return compiled
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, name: str, element: Any) -> None:
-        self.llvm = ir.VectorType(element, LANES)
-        super().__init__(f"{name}x{LANES}")
+    def __init__(self, element: Any, llvm_element: Any) -> None:
+        self.element, self.llvm = element, ir.VectorType(llvm_element, LANES)
+        super().__init__(f"{element}x{LANES}")
 
 
 @register_model(Vector)
@@ -55,9 +57,9 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, vector.llvm)
 
 
-FLOATS = Vector("float32", ir.FloatType())
-INTS = Vector("int32", _INT)
-MASK = Vector("bool", ir.IntType(1))
+FLOATS = Vector(types.float32, ir.FloatType())
+INTS = Vector(types.int32, _INT)
+MASK = Vector(types.boolean, ir.IntType(1))
 
 
 def _vector_of(scalar: Any) -> Vector:
@@ -70,59 +72,134 @@ def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
     return compiled
 
 
+def _shuffled(builder: Any, left: Any, right: Any, lanes: Iterable[int]) -> Any:
+    order = list(lanes)
+    return builder.shuffle_vector(left, right, ir.Constant(ir.VectorType(_INT, len(order)), order))
+
+
+def _repeated(builder: Any, scalar: Any) -> Any:
+    first = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, LANES), None), scalar, _INT(0))
+    return _shuffled(builder, first, first, [0] * LANES)
+
+
 def _define_operator(symbol: Any, emitters: dict[Vector, Callable[..., Any]], result: Any = None) -> None:
     def infer(left: Any, right: Any) -> Any:
-        return (result or left) if left == right and left in emitters else None
+        fits = left in emitters and (right == left or isinstance(right, types.Number))
+        return (result or left) if fits else None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return emitters[signature.args[0]](builder, *values)
+        (vector, other), (left, right) = signature.args, values
+        if other != vector:
+            right = _repeated(builder, context.cast(builder, right, other, vector.element))
+        return emitters[vector](builder, left, right)
 
     type_callable(symbol)(lambda context: infer)
     for vector in emitters:
-        lower_builtin(symbol, vector, vector)(generate)
+        for other in (vector, types.Number):
+            lower_builtin(symbol, vector, other)(generate)
+
+
+def _define_comparison(symbol: Any, sign: str) -> None:
+    emitters: dict[Vector, Callable[..., Any]] = {
+        FLOATS: lambda builder, left, right: builder.fcmp_ordered(sign, left, right),
+        INTS: lambda builder, left, right: builder.icmp_signed(sign, left, right),
+    }
+    _define_operator(symbol, emitters, MASK)
 
 
 _define_operator(operator.add, {FLOATS: ir.IRBuilder.fadd, INTS: ir.IRBuilder.add})
 _define_operator(operator.sub, {FLOATS: ir.IRBuilder.fsub, INTS: ir.IRBuilder.sub})
 _define_operator(operator.mul, {FLOATS: ir.IRBuilder.fmul, INTS: ir.IRBuilder.mul})
-_define_operator(operator.truediv, {FLOATS: ir.IRBuilder.fdiv})
-_define_operator(operator.eq, {INTS: lambda builder, a, b: builder.icmp_signed("==", a, b)}, MASK)
-_define_operator(operator.ne, {INTS: lambda builder, a, b: builder.icmp_signed("!=", a, b)}, MASK)
-_define_operator(
-    operator.le,
-    {
-        FLOATS: lambda builder, a, b: builder.fcmp_ordered("<=", a, b),
-        INTS: lambda builder, a, b: builder.icmp_signed("<=", a, b),
-    },
-    MASK,
-)
-
-
-def _ints(values: Any) -> Any:
-    return ir.Constant(INTS.llvm, values if isinstance(values, list) else [values] * LANES)
+_define_operator(operator.and_, {INTS: ir.IRBuilder.and_, MASK: ir.IRBuilder.and_})
+_define_operator(operator.or_, {INTS: ir.IRBuilder.or_})
+_define_operator(operator.xor, {INTS: ir.IRBuilder.xor})
+_define_operator(operator.lshift, {INTS: ir.IRBuilder.shl})
+_define_operator(operator.rshift, {INTS: ir.IRBuilder.lshr})
+for _symbol, _sign in ((operator.eq, "=="), (operator.ne, "!="), (operator.lt, "<"), (operator.le, "<=")):
+    _define_comparison(_symbol, _sign)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
-def _load(builder: Any, address: Any, vector: Vector) -> Any:
-    return builder.load(builder.bitcast(address, vector.llvm.as_pointer()), align=4)
+def _load(builder: Any, address: Any, element: Any, lanes: int = LANES) -> Any:
+    return builder.load(builder.bitcast(address, ir.VectorType(element, lanes).as_pointer()), align=2)
+
+
+def _load_at(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    address = _address(context, builder, array_type, array, index)
+    return _load(builder, address, context.get_data_type(array_type.dtype))
+
+
+def _indices(context: Any, builder: Any, array_type: Any, array: Any, start: Any) -> list[Any]:
+    """LANES unsigned indices, as scalars: they are quicker to reach in memory than in a vector."""
+    first = _address(context, builder, array_type, array, start)
+    return [builder.zext(builder.load(builder.gep(first, [_INT(i)])), cgutils.intp_t) for i in range(LANES)]
+
+
+def _stack_array(dtype: Any) -> Callable[..., Any]:
+    """Makes MAX_BATCH zeros on the stack, where they need no register and are known to overlap nothing."""
+    kind = types.Array(dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        element = context.get_data_type(dtype)
+        memory = cgutils.alloca_once(builder, ir.ArrayType(element, MAX_BATCH), zfill=True)
+        memory.align = CACHE_LINE
+        array, size = context.make_array(kind)(context, builder), cgutils.intp_t(dtype.bitwidth // 8)
+        data = builder.bitcast(memory, element.as_pointer())
+        return populate_array(array, data, [cgutils.intp_t(MAX_BATCH)], [size], size, None)._getvalue()
+
+    def stack_array(typing: Any) -> Any:
+        return kind(), generate
+
+    return _operation(stack_array)
+
+
+# They must not outlive the function that makes them. Unsigned indices spare Numba's check for negative ones.
+slot_ints, slot_floats = _stack_array(types.uint32), _stack_array(types.float32)
 
 
 @_operation
 def load(typing: Any, array: Any, index: Any) -> Any:
-    """LANES values of a 32-bit array, or of a uint16 array, widened."""
-    vector = _vector_of(array.dtype)
+    """LANES values of a 32-bit array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values)
-        if array.dtype != types.uint16:
-            return _load(builder, address, vector)
-        narrow = builder.bitcast(address, ir.VectorType(ir.IntType(16), LANES).as_pointer())
-        return builder.zext(builder.load(narrow, align=2), INTS.llvm)
+        return _load_at(context, builder, array, *values)
 
-    return vector(array, types.intp), generate
+    return _vector_of(array.dtype)(array, types.intp), generate
+
+
+@_operation
+def load_difference(typing: Any, counts: Any, index: Any, taken: Any, taken_index: Any) -> Any:
+    """LANES counts less LANES uint16 values, as floats: the even ones, then the odd ones.
+
+    In that order, 16-bit values are widened by a mask and a shift, in half the time.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        left = _load_at(context, builder, counts, *values[:2])
+        right = _load_at(context, builder, taken, *values[2:])
+        order = [*range(0, LANES, 2), *range(1, LANES, 2)]
+        if counts.dtype == types.uint16:
+            halves = [half for lane in order for half in (lane, LANES)]
+            wide = _shuffled(builder, builder.sub(left, right), ir.Constant(right.type, None), halves)
+        else:
+            wide = _shuffled(builder, builder.sub(left, builder.zext(right, INTS.llvm)), left, order)
+        return builder.sitofp(builder.bitcast(wide, INTS.llvm), FLOATS.llvm)
+
+    return FLOATS(counts, types.intp, taken, types.intp), generate
+
+
+@inlined
+def place_of(topics: Any) -> Any:
+    """Where a topic, or a vector of them, stands in a row that `load_difference` gave."""
+    return topics & -LANES | topics >> 1 & HALF - 1 | (topics & 1) * HALF
+
+
+@inlined
+def topic_at(places: Any) -> Any:
+    return places & -LANES | places << 1 & LANES - 1 | places >> 3 & 1
 
 
 @_operation
@@ -153,32 +230,15 @@ def item_size(typing: Any, array: Any) -> Any:
 
 
 @_operation
-def gather(typing: Any, array: Any, indices: Any) -> Any:
-    """The values at a vector of indices. Plain loads are used: gather instructions are often slower."""
+def look_up(typing: Any, array: Any, indices: Any, start: Any) -> Any:
+    """The values at LANES of the `indices`. Plain loads are used: gather instructions are often slower."""
     vector = _vector_of(array.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = ir.Constant(vector.llvm, None)
-        for lane in map(_INT, range(LANES)):
-            index = builder.zext(builder.extract_element(values[1], lane), cgutils.intp_t)
+        for lane, index in enumerate(_indices(context, builder, indices, *values[1:])):
             value = builder.load(_address(context, builder, array, values[0], index))
-            result = builder.insert_element(result, value, lane)
-        return result
-
-    return vector(array, INTS), generate
-
-
-@_operation
-def look_up(typing: Any, array: Any, indices: Any, start: Any) -> Any:
-    """Like `gather`, for LANES unsigned indices that are still in memory, where they are quicker to reach."""
-    vector = _vector_of(array.dtype)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        result, first = ir.Constant(vector.llvm, None), _address(context, builder, indices, *values[1:])
-        for lane in map(_INT, range(LANES)):
-            index = builder.zext(builder.load(builder.gep(first, [lane])), cgutils.intp_t)
-            value = builder.load(_address(context, builder, array, values[0], index))
-            result = builder.insert_element(result, value, lane)
+            result = builder.insert_element(result, value, _INT(lane))
         return result
 
     return vector(array, indices, types.intp), generate
@@ -202,17 +262,12 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
 def splat(typing: Any, scalar: Any) -> Any:
     """The scalar in every lane, narrowed to 32 bits."""
     vector = _vector_of(scalar)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.insert_element(ir.Constant(vector.llvm, None), values[0], _INT(0))
-        return builder.shuffle_vector(first, first, _ints(0))
-
-    return vector(types.float32 if vector == FLOATS else types.int32), generate
+    return vector(vector.element), lambda context, builder, signature, values: _repeated(builder, *values)
 
 
 @_operation
 def lane_numbers(typing: Any) -> Any:
-    return INTS(), lambda context, builder, signature, values: _ints(list(range(LANES)))
+    return INTS(), lambda context, builder, signature, values: ir.Constant(INTS.llvm, list(range(LANES)))
 
 
 @_operation
@@ -223,6 +278,11 @@ def to_floats(typing: Any, vector: Any) -> Any:
 @_operation
 def where(typing: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return chosen(MASK, chosen, chosen), lambda context, builder, signature, values: builder.select(*values)
+
+
+@inlined
+def least(left: Any, right: Any) -> Any:
+    return where(left < right, left, right)
 
 
 @_operation
@@ -236,6 +296,11 @@ def to_bits(typing: Any, mask: Any) -> Any:
 
 
 @_operation
+def bit_count(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(*values)
+
+
+@_operation
 def lowest_bit(typing: Any, bits: Any) -> Any:
     """The position of the lowest set bit. There must be one."""
 
@@ -246,86 +311,79 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 
 
 @_operation
-def running_sums(typing: Any, vector: Any) -> Any:
-    """Lane i is the sum of lanes 0 to i."""
-
+def lane_sum(typing: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        sums, zeros = values[0], ir.Constant(FLOATS.llvm, None)
-        for step in (1 << level for level in range(LANES.bit_length() - 1)):
-            shifted = _ints([LANES + lane - step for lane in range(LANES)])
-            sums = builder.fadd(sums, builder.shuffle_vector(zeros, sums, shifted))
-        return sums
-
-    return FLOATS(FLOATS), generate
-
-
-@_operation
-def last_lane(typing: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.extract_element(values[0], _INT(LANES - 1))
+        sums = values[0]
+        while half := sums.type.count // 2:
+            sums = builder.fadd(*(_shuffled(builder, sums, sums, range(at, at + half)) for at in (0, half)))
+        return builder.extract_element(sums, _INT(0))
 
     return types.float32(FLOATS), generate
 
 
-def _scramble(builder: Any, bits: Any) -> Any:
-    """Chris Wellons's lowbias32 integer hash."""
-    for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B)):
-        bits = builder.mul(builder.xor(bits, builder.lshr(bits, _ints(shift))), _ints(factor))
-    return builder.xor(bits, builder.lshr(bits, _ints(16)))
+@inlined
+def uniforms(counters: Any, low_keys: Any, high_keys: Any) -> Any:
+    """Random numbers in [0, 1), each a pure function of its lane's counter and the halves of a key.
 
-
-@_operation
-def uniforms(typing: Any, counters: Any, low_keys: Any, high_keys: Any) -> Any:
-    """Random numbers in [0, 1), each a pure function of its lane's counter and 64-bit key."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = _scramble(builder, builder.add(values[0], values[1]))
-        bits = _scramble(builder, builder.xor(bits, values[2]))
-        top_bits = builder.sitofp(builder.lshr(bits, _ints(8)), FLOATS.llvm)
-        return builder.fmul(top_bits, ir.Constant(FLOATS.llvm, [2.0**-24] * LANES))
-
-    return FLOATS(INTS, INTS, INTS), generate
+    The key picks a start and an odd stride, and Chris Wellons's lowbias32 hash mixes the steps.
+    """
+    bits = counters * (high_keys | 1) + low_keys
+    bits = (bits ^ bits >> 16) * 0x7FEB352D
+    bits = (bits ^ bits >> 15) * 0x846CA68B
+    return to_floats((bits ^ bits >> 16) >> 8) * 2.0**-24
 
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """Swap the off-diagonal tiles of a square, at each tile size."""
-    rows = list(rows)
-    for tile in (LANES >> level for level in range(1, LANES.bit_length())):
-        low = [lane - tile + LANES if lane & tile else lane for lane in range(LANES)]
-        high = [lane + LANES if lane & tile else lane + tile for lane in range(LANES)]
-        for upper in (row for row in range(LANES) if not row & tile):
-            pair = rows[upper], rows[upper + tile]
-            rows[upper] = builder.shuffle_vector(*pair, _ints(low))
-            rows[upper + tile] = builder.shuffle_vector(*pair, _ints(high))
-    return rows
+    """The columns of a square of side HALF, by the shuffles that CPUs have."""
+    for low, to_high in (
+        ((0, 8, 1, 9, 4, 12, 5, 13), 2),
+        ((0, 1, 8, 9, 4, 5, 12, 13), 2),
+        ((0, 1, 2, 3, 8, 9, 10, 11), 4),
+    ):
+        pairs, high = list(zip(rows[::2], rows[1::2], strict=True)), [lane + to_high for lane in low]
+        rows = [_shuffled(builder, left, right, lanes) for lanes in (low, high) for left, right in pairs]
+    return [rows[column] for column in (0, 2, 1, 3, 4, 6, 5, 7)]
+
+
+def _descend(builder: Any, leaves: list[Any], fractions: Any, apart: Any) -> tuple[Any, Any]:
+    """Lane by lane, the leaf in which a fraction of the sum falls, and how far into it."""
+    levels = [leaves]  # a binary tree of sums
+    while len(levels[-1]) > 1:
+        levels.append(list(map(builder.fadd, levels[-1][::2], levels[-1][1::2])))
+    remainders = builder.fsub(builder.fmul(fractions, builder.fadd(levels.pop()[0], apart)), apart)
+    chosen = ir.Constant(ir.VectorType(_INT, HALF), None)
+    turns: list[Any] = []
+    while levels:
+        lefts = levels.pop()[::2]
+        for right in turns:
+            half = len(lefts) // 2
+            lefts = [builder.select(right, b, a) for a, b in zip(lefts[:half], lefts[half:], strict=True)]
+        turns.append(builder.fcmp_ordered("<=", lefts[0], remainders))
+        remainders = builder.select(turns[-1], builder.fsub(remainders, lefts[0]), remainders)
+        chosen = builder.sub(builder.add(chosen, chosen), builder.sext(turns[-1], chosen.type))
+    return chosen, remainders
 
 
 @_operation
-def choose_lanes(typing: Any, weights: Any, start: Any, stride: Any, fractions: Any) -> Any:
-    """For each of LANES weight vectors, `stride` apart, find the lane in which a fraction of its sum falls.
+def choose_lanes(typing: Any, weights: Any, indices: Any, start: Any, fractions: Any, apart: Any) -> Any:
+    """For the weight vectors at LANES of the `indices`, find where a fraction of each one's sum falls.
 
-    Returns the lanes, and how far into its lane's weight each fraction reaches.
+    Lanes i and HALF + i count as one. Returns i, and how far into their weight the fraction reaches.
+    The weight `apart` comes before all lanes: a fraction that falls in it has a negative remainder.
     """
     result = types.Tuple([INTS, FLOATS])
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array, first, step, fraction = values
-        starts = [builder.add(first, builder.mul(step, step.type(row))) for row in range(LANES)]
-        rows = [_load(builder, _address(context, builder, weights, array, at), FLOATS) for at in starts]
-        levels = [_transposed(builder, rows)]  # a binary tree of sums over the lanes, leaves first
-        while len(levels[-1]) > 1:
-            levels.append(list(map(builder.fadd, levels[-1][::2], levels[-1][1::2])))
-        remainders = builder.fmul(fraction, levels.pop()[0])
-        lanes = _ints(0)
-        turns: list[Any] = []
-        while levels:
-            lefts = levels.pop()[::2]
-            for right in turns:
-                half = len(lefts) // 2
-                lefts = [builder.select(right, b, a) for a, b in zip(lefts[:half], lefts[half:], strict=True)]
-            turns.append(builder.fcmp_ordered("<=", lefts[0], remainders))
-            remainders = builder.select(turns[-1], builder.fsub(remainders, lefts[0]), remainders)
-            lanes = builder.select(turns[-1], builder.add(lanes, _ints(1 << len(levels))), lanes)
-        return context.make_tuple(builder, result, [lanes, remainders])
+        def folded(index: Any) -> Any:
+            address = _address(context, builder, weights, values[0], index)
+            halves = (builder.gep(address, [_INT(lane)]) for lane in (0, HALF))
+            return builder.fadd(*(_load(builder, half, ir.FloatType(), HALF) for half in halves))
 
-    return result(weights, types.intp, types.intp, FLOATS), generate
+        rows, found = list(map(folded, _indices(context, builder, indices, *values[1:3]))), []
+        for lanes in (range(HALF), range(HALF, LANES)):
+            given = (_shuffled(builder, vector, vector, lanes) for vector in values[3:])
+            found.append(_descend(builder, _transposed(builder, [rows[lane] for lane in lanes]), *given))
+        joined = [_shuffled(builder, low, high, range(LANES)) for low, high in zip(*found, strict=True)]
+        return context.make_tuple(builder, result, joined)
+
+    return result(weights, indices, types.intp, FLOATS, FLOATS), generate
