@@ -3,7 +3,7 @@ from threading import Barrier
 
 import pytest
 
-from yomifuda.core.memo import Memo
+from yomifuda.core.memo import Memo, once
 
 
 def test_threads_that_want_one_value_make_it_once():
@@ -26,3 +26,15 @@ def test_a_failure_is_not_kept_and_the_least_recently_wanted_value_goes():
     with pytest.raises(ZeroDivisionError):
         memo.get("a", lambda: 1 / 0)
     assert [memo.get(key, lambda at=at: at) for at, key in enumerate("abacab")] == [0, 1, 0, 3, 0, 5]
+
+
+def test_threads_that_start_together_share_one_call():
+    together = Barrier(8)
+    value = once(lambda: [sum(range(500_000))])
+
+    def want(_):
+        together.wait()
+        return value()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(found is value() for found in pool.map(want, range(8)))

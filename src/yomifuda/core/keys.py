@@ -4,7 +4,7 @@ A key is a polynomial in the string's code points. The key of joined strings fol
 parts, so a compound has one key however it was split, and shards that never met agree on every key.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ _MOST_CACHED_BITS = 21
 _SALT = np.uint64(0xD6E8FEB86659FD93)
 
 
+@lru_cache(1 << 14)
 def key_of(text: str) -> int:
     key = 0
     for character in reversed(text):

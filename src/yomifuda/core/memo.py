@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 Value = TypeVar("Value")
@@ -25,3 +26,9 @@ class Memo:
             if not made:
                 made.append(make())
         return cast(Value, made[0])
+
+
+def once(make: Callable[[], Value]) -> Callable[[], Value]:
+    """Like `functools.cache`, with which threads that start together would each make the value."""
+    memo = Memo(1)
+    return cache(wraps(make)(lambda: memo.get(None, make)))

@@ -13,7 +13,7 @@ from yomifuda.core.arrays import Ints, before
 from yomifuda.core.keys import Keys
 from yomifuda.readers import defining_rules as rules
 from yomifuda.readers.definition_index import Definitions, Form, loan_number
-from yomifuda.text.characters import Script, decode
+from yomifuda.text.characters import Script
 from yomifuda.text.english_rules import FUNCTION_WORDS
 from yomifuda.text.sentences import SENTENCE_END
 from yomifuda.text.tokens import Tokens
@@ -40,6 +40,7 @@ _IDEAL_BYTES = 160  # in UTF-8, in which Japanese and English say about as much
 _MOST_EXAMPLES = 20
 _REACH = 90  # characters before a cue in which a term is looked for
 _FULL_LINE = range(50, 100)  # the lengths at which text is wrapped
+_RATES = kind_table(Kind.QUALITY, Kind.ADJECTIVE, Kind.TIME, Kind.NUMBER)
 _ENDS_TERM = kind_table(*NOUNS, Kind.SUFFIX)
 
 
@@ -138,7 +139,7 @@ class _Reader:
     """The rules, applied to the sentences of some tokens."""
 
     def __init__(self, tokens: Tokens) -> None:
-        self._tokens, self.text = tokens, decode(tokens.characters.codes)
+        self._tokens, self.text = tokens, tokens.characters.text
         self._bounds: list[int] = [0, *_sentence_ends(tokens).tolist()]
 
     def keys_of(self, starts: Ints, ends: Ints) -> Keys:
@@ -175,23 +176,29 @@ class _Reader:
                 yield from self._named(match, Form.TITLE, (0, 0), False)
 
     def subjects(self) -> Iterator[_Found]:
-        text, bounds = self.text, self._bounds
-        for number in _with_subject_cue(self._tokens, np.array(bounds)).tolist():
+        text, bounds, offsets = self.text, self._bounds, self._tokens.characters.offsets
+        numbers, starts = _with_subject_cue(self._tokens, np.array(bounds))
+        has_title = np.diff(offsets)[np.searchsorted(offsets, starts, "right") - 1 & ~1] > 1
+        # An `OPENING` counts only on its term's own page, so it is not looked for where there is no title.
+        for number, may_open in zip(numbers.tolist(), has_title.tolist(), strict=True):
             start, end = bounds[number], bounds[number + 1]
             if not (match := rules.SUBJECT.match(text, start, end)):
                 continue
             predicate, line_before = self._line(match.end(), end), text[bounds[max(number - 1, 0)] : start]
             is_introduced = bool(match["marks"]) or _is_heading(line_before, match["term"])
-            form = self._form_of(predicate, match.end())
-            if form is None and predicate.lstrip().startswith(":"):
-                yield _Found(match.span("term"), Form.LABEL)
             # "The team is a ..." and XのYは speak of one in particular, unless the page introduces it.
             is_particular = match["owner"] or (match["article"] in ("The", "the") and match["term"].islower())
+            has_colon = predicate.lstrip().startswith(":")
+            if is_particular and not (is_introduced or may_open or has_colon):
+                continue
+            form = self._form_of(predicate, match.end())
+            if form is None and has_colon:
+                yield _Found(match.span("term"), Form.LABEL)
             if form is not None and is_particular and not is_introduced:
                 form = Form.OPENING
             elif form is None and is_introduced and not predicate.startswith((" is ", " are ")):
                 form = Form.ROLE if rules.STATEMENT.match(predicate) else None
-            elif form is None and text.find("\0", max(start - _OPENING, 0), start) >= 0:
+            elif form is None and may_open and text.find("\0", max(start - _OPENING, 0), start) >= 0:
                 form = Form.OPENING if rules.STATEMENT.match(predicate) else None
             if form is not None and (quote := self._quote((start, end))):
                 yield from self._named(match, form, quote, is_introduced)
@@ -227,8 +234,7 @@ class _Reader:
         if "head" not in match.re.groupindex:
             return False
         kind = self._tokens.kinds[bisect_left(self._tokens.ends, offset + match.end("head"))]
-        is_quality = kind in (Kind.QUALITY, Kind.ADJECTIVE, Kind.TIME, Kind.NUMBER)
-        return is_quality or bool(rules.ASSESSMENT.search(match["head"]))
+        return bool(_RATES[kind]) or bool(rules.ASSESSMENT.search(match["head"]))
 
     def namings(self) -> Iterator[_Found]:
         for cue in rules.NAMING_CUE.finditer(self.text):
@@ -279,7 +285,8 @@ def _matches(patterns: Sequence[re.Pattern[str]], text: str) -> Iterator[re.Matc
 
 
 def _is_heading(line: str, term: str) -> bool:
-    heading = rules.HEADING.fullmatch(line) if len(line) < _LONGEST_HEADING + len(term) else None
+    is_possible = len(line) < _LONGEST_HEADING + len(term) and term.casefold() in line.casefold()
+    heading = rules.HEADING.fullmatch(line) if is_possible else None
     return bool(heading and heading["term"].casefold() == term.casefold())
 
 
@@ -296,13 +303,14 @@ def _is_subject_cue(word: Word) -> bool:
     return word.lemma in rules.SUBJECT_CUES
 
 
-def _with_subject_cue(tokens: Tokens, bounds: Ints) -> Ints:
-    """The numbers of the few sentences that are worth matching for a subject, or for a label."""
+def _with_subject_cue(tokens: Tokens, bounds: Ints) -> tuple[Ints, Ints]:
+    """The numbers and starts of the few sentences that are worth matching for a subject, or for a label."""
     cues = np.flatnonzero(tokens.lexicon.derived(_is_subject_cue, np.bool_).take(tokens.words))
     numbers = np.searchsorted(bounds, tokens.starts[cues], "right") - 1
     is_early = cues - np.searchsorted(tokens.starts, bounds[numbers]) < _SUBJECT_WORDS
     lengths = bounds[numbers + 1] - bounds[numbers]
-    return np.unique(numbers[is_early & (lengths >= _SHORTEST // 2) & (lengths <= _LONGEST)])
+    numbers = np.unique(numbers[is_early & (lengths >= _SHORTEST // 2) & (lengths <= _LONGEST)])
+    return numbers, bounds[numbers]
 
 
 def _sentence_ends(tokens: Tokens) -> Ints:

@@ -38,7 +38,7 @@ def _inner_words(word: Word) -> tuple[str, str]:
     """The lemmas of its head and tail. Either may be empty."""
     if word.kind < Kind.NOUN or word.parts or not 1 < len(word.lemma) <= _LONGEST_WORD:
         return "", ""
-    if word.traits & Trait.LATIN.value:
+    if word.has(Trait.LATIN):
         return (numbered[1] if (numbered := _NUMBERED.fullmatch(word.lemma)) else ""), ""
     if _KATAKANA.fullmatch(word.lemma):
         return _of_loanword(word.lemma)
@@ -49,7 +49,7 @@ def _inner_words(word: Word) -> tuple[str, str]:
 @lru_cache(1 << 14)
 def _noun(text: str) -> tuple[Word, str] | None:
     found = word_alone(text)
-    return found if found and (found[0].kind >= Kind.NOUN or found[0].traits & Trait.MODIFIER) else None
+    return found if found and (found[0].kind >= Kind.NOUN or found[0].has(Trait.MODIFIER)) else None
 
 
 def _of_loanword(lemma: str) -> tuple[str, str]:

@@ -13,12 +13,11 @@ from yomifuda.core.arrays import (
     Bools,
     Ints,
     after,
+    among,
     before,
     distinct,
     group_starts,
-    offsets_of,
     ranges,
-    row_of_each,
 )
 from yomifuda.core.keys import KeyChain, Keys, key_of, salted
 from yomifuda.search.inner_words import head_key, tail_key
@@ -79,10 +78,10 @@ def is_paired(word: Word) -> bool:
     return is_searched(word) or word.lemma in ENDINGS
 
 
-@lru_cache(1024)
+@lru_cache(1 << 14)
 def _stems(word: Word) -> tuple[str, str]:
     """What an English word shares with its inflections, and with its whole family: locate, location."""
-    if not (word.traits & Trait.LATIN.value and word.lemma.isascii() and word.lemma.isalpha()) or word.parts:
+    if not (word.lemma.isascii() and word.lemma.isalpha() and word.has(Trait.LATIN)) or word.parts:
         return word.lemma, word.lemma
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english")
@@ -105,13 +104,14 @@ def _family_key(word: Word) -> int:
 
 def units_of(tokens: Tokens) -> Units:
     words, parts = tokens.lexicon.tables()
-    counts = words.part_counts[tokens.words]
-    owners = row_of_each(offsets_of(np.maximum(counts, 1)))
-    is_part, rows = counts[owners] > 0, ranges(words.first_parts[tokens.words], counts)
+    counts = words.part_counts.take(tokens.words)
+    owners = np.repeat(np.arange(len(tokens)), np.maximum(counts, 1))
+    is_part, wholes = counts[owners] > 0, np.flatnonzero(counts)
+    rows, places = ranges(words.first_parts[tokens.words[wholes]], counts[wholes]), np.flatnonzero(is_part)
     numbers, starts, ends = tokens.words[owners], tokens.starts[owners], tokens.ends[owners]
-    numbers[is_part], ends[is_part] = parts.words[rows], starts[is_part] + parts.ends[rows]
-    starts[is_part] += parts.starts[rows]
-    chain = KeyChain(words.keys[numbers], words.lemma_lengths[numbers])
+    numbers[places], ends[places] = parts.words[rows], starts[places] + parts.ends[rows]
+    starts[places] += parts.starts[rows]
+    chain = KeyChain(words.keys.take(numbers), words.lemma_lengths.take(numbers))
     return Units(numbers, owners, starts, ends, is_part, chain)
 
 
@@ -139,7 +139,7 @@ def search_words(tokens: Tokens, units: Units) -> SearchWords:
         stemmed = np.flatnonzero(is_word & (keys > 0))
         add_units(keys[stemmed], stemmed, stemmed)
     is_pair = paired[units.tokens] & after(paired[units.tokens]) & (units.is_part | after(units.is_part))
-    has_two_parts = tokens.table.part_counts[tokens.words] == 2  # so its own key is that of the pair
+    has_two_parts = tokens.table.part_counts.take(tokens.words) == 2  # so its own key is that of the pair
     is_pair &= ~(has_two_parts[units.tokens] & (units.tokens == after(units.tokens)))
     for chosen, more in ((is_word & units.is_part, 0), (is_pair, 1)):
         firsts = np.flatnonzero(chosen)
@@ -149,10 +149,10 @@ def search_words(tokens: Tokens, units: Units) -> SearchWords:
 
 def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
     units, derived = units_of(tokens), tokens.lexicon.derived
-    found, places = search_words(tokens, units), np.arange(len(tokens))
     searched = derived(is_searched, np.bool_).take(tokens.words)
+    found, places = search_words(tokens, units), np.flatnonzero(searched)
     is_denied = np.zeros(len(tokens), np.bool_)
-    is_denied[searched] = did_not_happen(tokens, places[searched], places[searched] + 1)
+    is_denied[places] = did_not_happen(tokens, places, places + 1)
 
     groups = [
         (found.keys, found.tokens),
@@ -161,7 +161,8 @@ def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
     ]
     for key_of_word in (head_key, tail_key):
         inner = derived(key_of_word, np.uint64).take(units.words)
-        groups.append((inner[inner > 0], units.tokens[inner > 0]))
+        held = np.flatnonzero(inner > 0)
+        groups.append((inner[held], units.tokens[held]))
     keys, lasts = map(np.concatenate, zip(*groups, strict=True))
     denials = np.flatnonzero(is_denied)
     is_real = np.append(~is_denied[lasts], np.ones(len(denials), np.bool_))
@@ -175,7 +176,7 @@ def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
     starts = group_starts(cells >> 2)
     counts = np.add.reduceat(np.array([0, TITLE_WEIGHT, 0, 1])[cells & 3], starts)
     owners, documents = np.divmod(cells[starts] >> 2, tokens.document_count)
-    lengths = np.bincount(tokens.documents[searched], minlength=tokens.document_count)
+    lengths = np.bincount(tokens.documents[places], minlength=tokens.document_count)
     return Postings(
         keys[owners], documents.astype(np.int32), np.minimum(counts, 255).astype(np.uint8), lengths
     )
@@ -184,6 +185,8 @@ def postings_of(tokens: Tokens, listed: ListedTerms) -> Postings:
 def _other_spellings(tokens: Tokens, listed: ListedTerms, found: SearchWords) -> tuple[Keys, Ints]:
     """A listed term's own key, wherever its words do not give that."""
     _, ends, keys = listed.find(tokens)
+    if not len(keys):
+        return keys, ends
     lasts = ends - 1
     same = np.flatnonzero(np.isin(found.tokens, lasts))
     indexed = set(zip(found.tokens[same].tolist(), found.keys[same].tolist(), strict=True))
@@ -195,15 +198,15 @@ def _other_spellings(tokens: Tokens, listed: ListedTerms, found: SearchWords) ->
 def _subjects(tokens: Tokens, searched: Bools) -> tuple[Keys, Ints]:
     """The nouns that a document sets out to define: Xとは, "what is X", and X as its title or opening."""
 
-    def among(*lemmas: str) -> Bools:
-        return np.isin(tokens.keys, np.array(list(map(key_of, lemmas)), np.uint64))
+    def are(*lemmas: str) -> Bools:
+        return among(tokens.keys, map(key_of, lemmas))
 
     nouns = searched & (tokens.kinds >= Kind.PREFIX.value)
     firsts, ends = np.flatnonzero(nouns & ~before(nouns)), np.flatnonzero(nouns & ~after(nouns)) + 1
-    article, copula, topic = among("a", "an", "the"), among("is", "are"), among("は")
-    to_wa = among("と") & after(topic) & ~after(tokens.are(Kind.VERB), steps=2)  # not Xとは異なる
+    article, copula, topic = are("a", "an", "the"), are("is", "are"), are("は")
+    to_wa = are("と") & after(topic) & ~after(tokens.are(Kind.VERB), steps=2)  # not Xとは異なる
     opening, fields = firsts - before(article)[firsts], tokens.fields[firsts]
-    is_asked = before(copula & before(among("what")))[opening] & tokens.are(Kind.STOP)[ends]
+    is_asked = before(copula & before(are("what")))[opening] & tokens.are(Kind.STOP)[ends]
     is_title = (fields & 1 == 0) & (ends + 1 == tokens.field_offsets[fields + 1])
     opens = (opening == tokens.field_offsets[fields]) & (is_title | (copula | topic)[ends])
     kept = to_wa[ends] | is_asked | opens
@@ -221,10 +224,7 @@ def query_weights(tokens: Tokens) -> dict[int, float]:
     parts = [Word(part.lemma, part.kind) for word in searched for part in word.parts]
     pairs = [one.lemma + other.lemma for one, other in pairwise(words) if is_paired(one) and is_paired(other)]
     stems = [
-        stem
-        for word in searched
-        if word.traits & Trait.LATIN.value
-        for stem in (*_stems(word), f"~{_stems(word)[1]}")
+        stem for word in searched if word.has(Trait.LATIN) for stem in (*_stems(word), f"~{_stems(word)[1]}")
     ]
     weights = (
         dict.fromkeys((part.lemma for part in parts if is_searched_part(part)), _PART_WEIGHT)

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, offsets_of, ranges
-from yomifuda.core.keys import KeyChain
+from yomifuda.core.keys import KeyChain, Keys
 from yomifuda.text.japanese import is_word
 from yomifuda.text.markup import markup_spans, rendered_spans
 from yomifuda.text.sentences import STOPS
@@ -108,6 +108,12 @@ def encode(text: str) -> Ints:
 
 def decode(codes: Ints) -> str:
     return codes.astype(np.uint32, copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def keys_of(texts: Sequence[str]) -> Keys:
+    """`key_of` each."""
+    bounds = offsets_of(list(map(len, texts)))
+    return KeyChain.of_characters(encode("".join(texts))).between(bounds[:-1], bounds[1:])
 
 
 @dataclass(frozen=True)

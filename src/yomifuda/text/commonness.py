@@ -2,11 +2,12 @@
 
 import gzip
 from collections.abc import Iterator
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 import msgpack
+
+from yomifuda.core.memo import once
 
 RAREST = 25  # for every word that the lists lack; they end at 30
 
@@ -20,7 +21,7 @@ def bands(language: str, size: str) -> Iterator[tuple[list[str], int]]:
         yield [word.rstrip("ー") for word in words], 900 - band
 
 
-@cache
+@once
 def _table() -> dict[str, int]:
     table: dict[str, int] = {}
     for language in ("ja", "en"):

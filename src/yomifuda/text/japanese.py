@@ -10,6 +10,7 @@ import numpy as np
 from sudachipy import Config, Dictionary, Morpheme
 
 from yomifuda.core.arrays import Ints
+from yomifuda.core.memo import once
 from yomifuda.text import japanese_rules as rules
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, WordPart, word_table
 
@@ -42,7 +43,7 @@ _KATAKANA_END, _LONGEST_WORD = re.compile(f"[{_KATAKANA}]+\\Z"), 16
 _local = threading.local()
 
 
-@cache
+@once
 def _dictionary() -> Any:
     # The text is normalised already, with offsets of our own.
     return Dictionary(config=Config(inputTextPlugin=[], pathRewritePlugin=[_JOIN_KATAKANA]))
@@ -89,11 +90,12 @@ def segment(text: str) -> tuple[Ints, Ints]:
 def describe(surface: str, entry: int) -> Word:
     for morpheme in _dictionary().lookup(surface):
         if morpheme.word_id() == entry:
-            break
-    else:
-        is_noun = not _is_one_kana(surface) and not _NO_NOUN.fullmatch(surface)
-        return Word(_fold(surface), Kind.NOUN if is_noun else Kind.FUNCTION, Trait.UNKNOWN)
+            return _word_of(morpheme, surface)
+    is_noun = not _is_one_kana(surface) and not _NO_NOUN.fullmatch(surface)
+    return Word(_fold(surface), Kind.NOUN if is_noun else Kind.FUNCTION, Trait.UNKNOWN)
 
+
+def _word_of(morpheme: Any, surface: str) -> Word:
     normal, classes = morpheme.normalized_form(), morpheme.part_of_speech()
     kind, traits = _classify(classes, surface, normal), rules.traits_of(normal)
     if kind in NOUNS:
@@ -166,9 +168,11 @@ def _fold(normal: str) -> str:
 
 def word_alone(text: str) -> tuple[Word, str] | None:
     """The dictionary's word that this text is when it stands alone, if any, and its reading."""
+    if not is_word(text):
+        return None
     if not hasattr(_local, "reader"):
         _local.reader = _dictionary().tokenizer("C")
     morphemes = _local.reader.tokenize(text)
     if len(morphemes) != 1 or morphemes[0].is_oov():
         return None
-    return describe(text, morphemes[0].word_id()), morphemes[0].reading_form()
+    return _word_of(morphemes[0], text), morphemes[0].reading_form()

@@ -24,7 +24,7 @@ from yomifuda.core.arrays import (
 )
 from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
 from yomifuda.text import japanese, latin
-from yomifuda.text.characters import Characters, Script, decode, encode
+from yomifuda.text.characters import Characters, Script, decode, encode, keys_of
 from yomifuda.text.pieces import Pieces
 from yomifuda.text.words import Kind, Trait, Word
 
@@ -66,7 +66,7 @@ class Lexicon:
             Growing(dtype) for dtype in (np.uint64, np.int32, np.uint8, np.uint16, np.int32, np.uint8)
         ]
         self._part_columns = [Growing(dtype) for dtype in (np.int16, np.int16, np.int32)]
-        self._derived: dict[Callable[[Word], Any], Growing] = {}
+        self._derived: dict[Callable[[Word], Any], tuple[threading.Lock, Growing]] = {}
         self._morphemes, self._morpheme_words = KeyIndex(), Growing(np.int32)
         self._pieces, self._piece_firsts, self._piece_counts = (
             KeyIndex(),
@@ -88,8 +88,8 @@ class Lexicon:
 
     def derived(self, value_of: Callable[[Word], Any], dtype: Any) -> NDArray[Any]:
         """A further column of the word table, worked out once for each word."""
-        with self._lock:
-            column = self._derived.setdefault(value_of, Growing(dtype))
+        lock, column = self._derived.setdefault(value_of, (threading.Lock(), Growing(dtype)))
+        with lock:  # its own, so that other threads can go on analysing
             column.extend(list(map(value_of, self.words[len(column) :])))
             return column.values
 
@@ -205,10 +205,10 @@ class Lexicon:
         parts = [(part, word.traits) for word in self.words[first:] for part in word.parts]
         part_words = self._enter([Word(part.lemma, part.kind, _inherited(traits)) for part, traits in parts])
         lemmas, kinds, traits, own_parts, _ = zip(*self.words[first:], strict=True)
-        bounds, part_counts = offsets_of(list(map(len, lemmas))), np.array(list(map(len, own_parts)))
+        part_counts = np.array(list(map(len, own_parts)))
         rows = WordTable(
-            KeyChain.of_characters(encode("".join(lemmas))).between(bounds[:-1], bounds[1:]),
-            np.diff(bounds),
+            keys_of(lemmas),
+            np.array(list(map(len, lemmas))),
             np.fromiter(kinds, np.uint8),
             np.fromiter(traits, np.uint16),
             offsets_of(part_counts)[:-1] + len(self._part_columns[0]),

@@ -95,3 +95,6 @@ class Word(NamedTuple):
     traits: Trait = NO_TRAITS
     parts: tuple[WordPart, ...] = ()  # if it has several; their lemmas spell the word's
     base_form: str = ""  # of a verb or adjective, fit to show
+
+    def has(self, trait: Trait) -> bool:
+        return int.__and__(self.traits, trait) != 0  # a flag's own operators are slow

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yomifuda.core.arrays import Bools, Ints, after, before, distinct, group_starts, take_rows
-from yomifuda.core.keys import Keys, key_of, salted
-from yomifuda.text.characters import decode
+from yomifuda.core.keys import Keys, salted
+from yomifuda.text.characters import keys_of
 from yomifuda.text.compounds import find_compounds
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens
@@ -154,13 +154,13 @@ def _spell_each(tokens: Tokens, units: Units, sayings: _Sayings) -> tuple[Keys, 
     for start, middle, end, word, shape in zip(
         *(column[examples].tolist() for column in columns), strict=True
     ):
-        text, last = decode(tokens.characters.codes[start:end]), tokens.lexicon.words[word]
-        if Trait.LATIN in last.traits:
+        text, last = tokens.characters.text[start:end], tokens.lexicon.words[word]
+        if last.has(Trait.LATIN):
             texts.append(_english_phrase(text, shape))
         else:
             texts.append(text[: middle - start] + _japanese_phrase(last, text[middle - start :], shape))
-    keys = list(map(key_of, texts))
-    return np.array(keys, np.uint64)[places], dict(zip(keys, texts, strict=True))
+    keys = keys_of(texts)
+    return keys[places], dict(zip(keys.tolist(), texts, strict=True))
 
 
 def _english_phrase(written: str, shape: int) -> str:

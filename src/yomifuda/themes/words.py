@@ -96,7 +96,7 @@ def _base_key(word: Word) -> int:
 
 def _base_kind(word: Word) -> int:
     """A capital makes no name of Clean or Arrive."""
-    if word.traits & Trait.EVERYDAY:
+    if word.has(Trait.EVERYDAY):
         return Kind.ADJECTIVE if word.base_form in ADJECTIVES else Kind.VERB
     return word.kind
 

@@ -11,7 +11,6 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 from typing import NamedTuple
@@ -21,6 +20,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, among, before, locate, ranges
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, key_of
+from yomifuda.core.memo import once
 from yomifuda.text.english_rules import verb_forms
 from yomifuda.text.tokens import Tokens, analyse
 from yomifuda.text.words import Kind, Trait, Word
@@ -93,6 +93,7 @@ _NEEDS_NO_ANALYSIS = re.compile("=.*|[a-z]*[a-rt-z]")  # a lone English word is 
 _POTENTIAL = re.compile("[えけげせてねべめれ]る$")
 _MEASURE = re.compile("..[性度力]$|.質$")  # 耐久性, 吸引力 and 画質 are wanted, unless listed otherwise
 _LONGEST = 8  # tokens
+_LOW_BITS = 46
 
 
 class Units(NamedTuple):
@@ -137,6 +138,7 @@ class _Table(NamedTuple):
     keys: Keys  # of both, sorted
     cues_of_keys: Ints
     goes_on: Bools
+    has_top_bits: Bools  # of some key; this rules out most others without a search
 
 
 def _spellings(entry: str) -> Iterator[str]:
@@ -147,7 +149,7 @@ def _spellings(entry: str) -> Iterator[str]:
         yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
 
 
-@cache
+@once
 def _table() -> _Table:
     entries: dict[str, int] = {}
     for language in ("ja", "en"):
@@ -170,7 +172,10 @@ def _table() -> _Table:
     # Keys know no spaces, but "in different" is not "indifferent".
     lone_words = {key_of(text) for text in entries if text.isascii() and text.isalpha()}
     cues_of_keys = np.array([cues.get(key, 0) * (key not in lone_words) for key in keys.tolist()])
-    return _Table(cues, openings, keys, cues_of_keys, np.isin(keys, np.array(list(openings), np.uint64)))
+    has_top_bits = np.zeros(1 << 64 - _LOW_BITS, np.bool_)
+    has_top_bits[keys >> _LOW_BITS] = True
+    goes_on = np.isin(keys, np.array(list(openings), np.uint64))
+    return _Table(cues, openings, keys, cues_of_keys, goes_on, has_top_bits)
 
 
 def _listed(lemma: str) -> int:
@@ -181,11 +186,11 @@ def _cues_of(word: Word) -> int:
     """A word that no list has may still be made of one that is listed."""
     lemma, judges = word.lemma, PRAISES | COMPLAINS
     cues = _listed(lemma) | (Cue.PAUSE if lemma in _PAUSES else 0)
-    if word.kind == Kind.VERB and _POTENTIAL.search(word.base_form) and not _POTENTIAL.search(lemma):
+    if _POTENTIAL.search(word.base_form) and word.kind == Kind.VERB and not _POTENTIAL.search(lemma):
         return cues | Cue.ABLE  # 使える, whose lemma is 使う
     if cues:
         return cues
-    if Trait.LATIN in word.traits and lemma.endswith("ly"):
+    if lemma.endswith("ly") and word.has(Trait.LATIN):
         stems = (lemma[:-2], lemma[:-1] + "e", lemma[:-3] + "y")  # nicely, comfortably, easily
         return next((found for stem in stems if (found := _listed(stem) & judges)), Cue.DEGREE)
     if word.parts:
@@ -212,7 +217,9 @@ def find_units(tokens: Tokens) -> Units:
     growing = np.flatnonzero(tokens.lexicon.derived(_opens_phrase, np.bool_).take(tokens.words))
     for length in range(2, _LONGEST + 1):
         growing = growing[tokens.kinds[growing + length - 1] != Kind.STOP.value]
-        places = locate(table.keys, tokens.chain.between(growing, growing + length))
+        keys = tokens.chain.between(growing, growing + length)
+        possible = np.flatnonzero(table.has_top_bits.take((keys >> _LOW_BITS).view(np.int64)))
+        growing, places = growing[possible], locate(table.keys, keys[possible])
         growing, places = growing[places >= 0], places[places >= 0]
         is_whole = table.cues_of_keys[places] != 0
         cues[growing[is_whole]] = table.cues_of_keys[places[is_whole]]
