@@ -23,7 +23,6 @@ from yomifuda.core.settings import Settings
 from yomifuda.core.sharded import Sharded
 from yomifuda.messages import Message
 from yomifuda.readers.definition_index import Definitions
-from yomifuda.readers.definitions import find_definitions
 from yomifuda.search.words import Postings, postings_of
 from yomifuda.tagging.corpus import Found, corpus_terms
 from yomifuda.tagging.labels import Members, describe_topics
@@ -87,6 +86,8 @@ class Analyser:
         terms = self._method.find_terms(words, listed)
         if not self._is_indexed:
             return Batch(terms, None)
+        from yomifuda.readers.definitions import find_definitions  # its patterns are slow to compile
+
         clauses = find_clauses(words)
         subjects = subject_terms(words, clauses.subjects, listed)
         index = Index(

@@ -27,6 +27,10 @@ class Compounds(NamedTuple):
 
 
 def find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
+    return tokens.memo.get((Compounds, listed), lambda: _find_compounds(tokens, listed))
+
+
+def _find_compounds(tokens: Tokens, listed: ListedTerms) -> Compounds:
     members = _members(tokens)
     joins = members & before(members) & _may_join(tokens, members)
 

@@ -9,6 +9,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, among, before, distinct, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import KeyChain, Keys
+from yomifuda.core.memo import Memo
 from yomifuda.text.characters import Characters, Script, decode, normalise
 from yomifuda.text.english_rules import DETERMINERS
 from yomifuda.text.latin import describe_name
@@ -29,6 +30,11 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For what several steps derive from the same tokens."""
+        return Memo(1)
 
     @property
     def document_count(self) -> int:
