@@ -119,3 +119,12 @@ def test_a_late_line_that_is_not_utf8_is_named(tmp_path):
     (path := tmp_path / "a.jsonl").write_bytes('{"text": "掃除機"}\n　\n'.encode() + b'{"text": "\xff"}\n')
     with pytest.raises(InputError, match="line 3: not utf-8 text"):
         file_table(path, ColumnChoice(), "utf-8")
+
+
+def test_only_json_lines_is_taken_for_utf8_on_the_strength_of_its_start(table_of, monkeypatch):
+    monkeypatch.setattr("yomifuda.files.source._JSON_LINES_SEARCHED", 1)
+    lines = '{"text": "a"}\n' * 2000 + f'{{"text": "{REVIEW}"}}\n'
+    for name, encoding in (("a.jsonl", "utf-8"), ("a.json", "cp932")):
+        assert list(table_of(name, lines.encode(encoding)).documents())[-1].text == REVIEW
+    with pytest.raises(InputError, match=r"line 2001: not utf-8.*--encoding"):
+        list(table_of("a.jsonl", lines.encode("cp932")).documents())

@@ -5,6 +5,7 @@ import errno
 import gzip
 import io
 import logging
+import math
 import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -40,6 +41,8 @@ def too_deep(place: str) -> InputError:
 WORD_ENCODINGS = tuple("ascii utf-8 utf-8-sig utf-16 utf-32 cp932 euc-jp iso-2022-jp iso2022_jp_ext".split())
 PROSE_ENCODINGS = (*WORD_ENCODINGS, "cp1252")  # a few Japanese words alone would pass for cp1252
 SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
+# JSON Lines should be UTF-8, and is often all ASCII, so a large file is not searched to its end.
+_JSON_LINES_SEARCHED = 16 << 20
 _BLOCK_BYTES = 1 << 16
 _ESCAPE = b"\x1b"  # ISO-2022-JP is ASCII with these
 ENCODING_LEAD = 2  # an encoding is taken if it is this many times as likely as any other that fits
@@ -53,13 +56,14 @@ def choose_encoding(
     encoding: str | None,
     likely: tuple[str, ...] = PROSE_ENCODINGS,
     most: int = SAMPLE_BYTES,
+    within: float = math.inf,
 ) -> str:
     """The encoding that the user gave, or else that of the file. Nothing else guesses one."""
     if encoding is None:
         import chardet
 
         best, *others = chardet.detect_all(
-            _sample(file),
+            _sample(file, within),
             True,
             max_bytes=most,
             include_encodings=likely,
@@ -81,9 +85,9 @@ def choose_encoding(
     return encoding
 
 
-def _sample(file: IO[bytes]) -> bytes:
+def _sample(file: IO[bytes], within: float) -> bytes:
     """The first words that are not plain ASCII. Every encoding spells the rest alike, so it only misleads."""
-    while chunk := file.read(_CHUNK_BYTES):
+    while file.tell() < within and (chunk := file.read(_CHUNK_BYTES)):
         if not _is_plain(chunk):
             chunk += file.read(SAMPLE_BYTES) + file.readline(_CHUNK_BYTES)
             # In ISO-2022-JP, a comma may be half of a character.
@@ -220,7 +224,9 @@ def unreadable(name: object, error: Exception) -> InputError:
 
 def _encoding(source: Source, file: IO[bytes]) -> str:
     known = source.encoding or source.found.encoding
-    encoding = source.found.encoding = choose_encoding(file, source.name, known, source.likely_encodings)
+    within = _JSON_LINES_SEARCHED if source.path.suffix.lower() in (".jsonl", ".ndjson") else math.inf
+    encoding = choose_encoding(file, source.name, known, source.likely_encodings, within=within)
+    source.found.encoding = encoding
     if source.encoding is None and not encoding.startswith("utf"):
         source.add_notice(Message("files.read_as", name=source.name, encoding=encoding))
     file.seek(0)
