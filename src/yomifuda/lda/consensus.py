@@ -23,7 +23,7 @@ from yomifuda.messages import Message
 MOST_TOPICS = 200  # past this, a topic has too few of the clustered documents
 _CHAINS = 8
 _SAMPLE_TOKENS, _SAMPLE_DOCUMENTS, _CLUSTERED_DOCUMENTS = 400_000, 20_000, 2000
-_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 2.4e7, 60, 300  # of one chain
+_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 1.6e7, 40, 300  # of one chain
 _REGROUPINGS, _FOLD_IN_SWEEPS = 3, 20
 
 
