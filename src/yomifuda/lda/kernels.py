@@ -226,7 +226,7 @@ def sweep_tokens(
         for slot in range(size):
             olds[slot], wanted[slot] = assigned[np.uint64(start + slot)], documents[np.uint64(start + slot)]
             if lists is not None:
-                prefetch_list(lists, terms[np.uint64(start + slot)])
+                prefetch_list(lists, terms[np.uint64(min(start + slot + _LOOKAHEAD, tokens - 1))])
         outdated = 0
         for slot in range(0, size, LANES):
             slots = lane_numbers() + slot

@@ -30,7 +30,6 @@ from yomifuda.lda.vectors import (
     where,
 )
 
-_ALWAYS_UNPACKED = 32  # entries: most lists are shorter, so the loop's end is easy to foresee
 _MIN_PRIOR = 1e-4  # smaller ones would be lost in the rounding of a sum that is kept up to date
 # In the time that the dense sweep spends on one topic.
 _COST_OF_TOKEN, _COST_OF_ENTRY = 220, 3
@@ -75,7 +74,7 @@ def sparse_is_faster(uses: Ints, topics: int, alpha: float, beta: float) -> bool
 def lists_of(table: Ints, uses: Ints, topics: int) -> TermLists:
     """`uses` has the sum of each row."""
     starts, bits = offsets_of(-(-np.minimum(uses, topics) // LANES) * LANES), _count_bits(topics)
-    entries = aligned_zeros((int(starts[-1]) + _ALWAYS_UNPACKED,), np.uint32)
+    entries = aligned_zeros((int(starts[-1]) + LANES,), np.uint32)
     lists = TermLists(starts, np.zeros(len(table), np.uint32), entries, bits, padded(topics) << bits)
     entries[:] = lists.spare
     _fill_lists(table, lists)
@@ -123,13 +122,15 @@ def unpack_list(
     start, bits = lists.starts[term], lists.count_bits
     length: int = lists.sizes[term] + LANES - 1 & -LANES
     column = 0
-    while column < max(length, _ALWAYS_UNPACKED):
-        entries = load(lists.entries, start + column)
-        listed, whole = (entries >> bits) + row, entries & (1 << bits) - 1
-        store(places, at + column, listed)
-        store(counts, at + column, to_floats(whole - where(listed == own, splat(1), splat(0))))
-        column += LANES
-    return at + length
+    while True:
+        for _ in range(2):  # most lists fit in two vectors, so the loop's end is easy to foresee
+            entries = load(lists.entries, start + column)
+            listed, whole = (entries >> bits) + row, entries & (1 << bits) - 1
+            store(places, at + column, listed)
+            store(counts, at + column, to_floats(whole - where(listed == own, splat(1), splat(0))))
+            column += LANES
+        if column >= length:
+            return at + length
 
 
 @inlined
@@ -137,13 +138,14 @@ def move_in_list(lists: TermLists, term: int, old: int, new: int) -> None:
     """Move one token from one place to another."""
     entries, start, bits = lists.entries, lists.starts[term], lists.count_bits
     end, old_entry, new_entry = start + lists.sizes[term], np.int64(old) << bits, np.int64(new) << bits
-    source = goal = start
-    for entry in range(start, end, LANES):
+    source = goal = entry = start
+    while entry < end and entry == max(source, goal):
         source += bit_count(to_bits(load(entries, entry) <= old_entry))
         goal += bit_count(to_bits(load(entries, entry) <= new_entry))
+        entry += LANES
     entries[np.uint64(source)] -= 1
     emptied = entries[np.uint64(source)] == old_entry
-    if goal < end and entries[np.uint64(goal)] >> bits == new:
+    if goal < end and entries[np.uint64(goal)] < new_entry + (1 << bits):
         entries[np.uint64(goal)] += 1
         if emptied:
             _slide(entries, source, end - 1, lists.spare)
