@@ -244,7 +244,7 @@ def sweep_tokens(
                 running, column = running + fresh, column + LANES
             if lists is not None:
                 row_sums[at] = lane_sum(running)
-            next_token = np.uint64(min(start + at + batch_size, tokens - 1))
+            next_token = np.uint64(min(start + int(at) + batch_size, tokens - 1))
             _prefetch_row(document_counts, max(documents[next_token], held[at] + 1), width)
 
         # Each token is taken out of its slot's factors for the draw, and put back after it.
