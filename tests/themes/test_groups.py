@@ -1,16 +1,21 @@
 """Themes found in model-written reviews of a gym and a library."""
 
+import csv
 import random
 
 import numpy as np
 import pytest
 
 from yomifuda.core.documents import Document
+from yomifuda.samples import sample_path
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import analyse
 from yomifuda.themes.clauses import find_clauses
-from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
+from yomifuda.themes.coding import theme_clauses
+from yomifuda.themes.given import complete_codebook, suggestions
+from yomifuda.themes.groups import Theme, find_themes
 from yomifuda.themes.index import clause_batch, sampled
+from yomifuda.themes.phrases import subject_terms
 from yomifuda.themes.words import find_words, word_keys
 
 UNLISTED = ListedTerms({})
@@ -29,7 +34,9 @@ ENGLISH = [
 def sample_of(texts):
     tokens = analyse([Document(text) for text in texts])
     clauses = find_clauses(tokens)
-    batch = clause_batch(find_words(tokens, UNLISTED), clauses, (clauses.phrases, clauses.phrases))
+    batch = clause_batch(
+        find_words(tokens, UNLISTED), clauses, subject_terms(tokens, clauses.subjects, UNLISTED)
+    )
     return sampled([batch], batch.lengths, np.ones(len(texts), np.bool_), 0)
 
 
@@ -48,7 +55,7 @@ def gym():
 
 def documents_of(texts, *words):
     sample = sample_of(texts)
-    return sorted(set(sample.documents[theme_clauses(sample, [Theme("", words)], UNLISTED)[0]]))
+    return sorted(set(sample.documents[theme_clauses(sample, [words], UNLISTED)[0]]))
 
 
 @pytest.mark.parametrize(("subjects", "sentence"), [(JAPANESE, "{}{}。"), (ENGLISH, "The {} {}. ")])
@@ -118,3 +125,79 @@ def test_spellings_are_base_forms_that_give_their_keys_back():
 def test_a_verb_joins_the_subject_that_it_is_said_of(gym):
     (music,) = [theme for theme in find_themes(gym, UNLISTED) if "聴く" in theme.words]
     assert music.name in ("音楽", "曲", "音量")
+
+
+@pytest.fixture(scope="module")
+def shop():
+    with sample_path("shop").open(encoding="utf-8") as file:
+        return sample_of([row["text"] for row in csv.DictReader(file)])
+
+
+def owners_in(sample):
+    return {word: theme.name for theme in find_themes(sample, UNLISTED) for word in theme.words}
+
+
+@pytest.mark.parametrize(
+    ("words", "has", "lacks"),
+    [
+        (("配送", "遅い"), ["配送が遅い", "とにかく遅かった", "商品が遅い"], ["返信が遅い"]),
+        (("locker", "small"), ["The locker is small", "Far too small"], ["The towel is small"]),
+        (("値段", "安い"), ["月謝が安い"], []),  # it means what the noun does
+        (("遅い",), ["返信が遅い"], []),
+    ],
+)
+def test_a_predicate_does_not_count_for_another_subject(words, has, lacks):
+    assert documents_of(has + lacks, *words) == list(range(len(has)))
+
+
+@pytest.mark.parametrize(
+    ("subjects", "sentence", "pointing", "plain", "thing"),
+    [
+        (JAPANESE, "{}{}。", "この教室は駅前です。", "教室は駅前です。", "教室"),
+        (ENGLISH, "The {} {}. ", "This museum is old. ", "The museum is old. ", "museum"),
+    ],
+)
+def test_what_every_review_is_about_is_no_theme(subjects, sentence, pointing, plain, thing):
+    texts = reviews(subjects, sentence)
+    assert thing not in owners_in(sample_of([pointing + text for text in texts]))
+    assert thing in owners_in(sample_of([plain + text for text in texts]))
+
+
+def test_a_price_that_is_pointed_at_is_still_a_theme():
+    texts = [f"Worth it at this price. {text}" for text in reviews(ENGLISH, "The {} {}. ")]
+    assert "price" in owners_in(sample_of(texts))
+
+
+def test_a_few_shared_sentences_do_not_make_one_subject(shop):
+    owners = owners_in(shop)
+    assert owners["食感"] != owners.get("コスパ")
+    assert owners["賞味期限"] != owners.get("来客")
+    assert {owners[word] for word in ("配送", "発送", "到着", "届く", "遅い")} == {"配送"}
+
+
+def test_common_nouns_that_only_the_table_takes_for_one_stay_apart():
+    subjects = [
+        (["カメラ"], ["のズームが便利です", "のピントが合いません", "で写真を撮ります"]),
+        (["画面"], ["が割れました", "の輝度が高いです", "に写真が映ります"]),
+        *JAPANESE,
+    ]
+    owners = owners_in(sample_of(reviews(subjects, "{}{}。")))
+    assert owners["カメラ"] != owners["画面"]
+
+
+def test_a_virtue_of_many_things_is_a_theme_apart_from_them():
+    subjects = [(words, [*said, "は清潔です"]) for words, said in JAPANESE[1:]]
+    subjects.append((["更衣室", "床"], ["は清潔です", "が滑ります", "を改装しました"]))
+    assert owners_in(sample_of(reviews(subjects, "{}{}。")))["清潔"] == "清潔"
+
+
+def test_a_name_that_is_never_spoken_of_gets_no_words(shop):
+    texts = reviews([*JAPANESE, (["場所", "スポット"], ["が分かりにくいです", "を探しました"])], "{}{}。")
+    assert complete_codebook(sample_of(texts), {"駐車場": []}, UNLISTED) == [Theme("駐車場", ("駐車場",))]
+    assert complete_codebook(shop, {"接客": []}, UNLISTED) == [Theme("接客", ("接客",))]  # despite 来客
+
+
+def test_a_name_that_writers_lack_takes_the_subject_nearest_to_it():
+    staff = (["スタッフ"] * 5 + ["顧客"], ["への挨拶が丁寧です", "との会話に笑顔があります"])
+    (theme,) = complete_codebook(sample_of(reviews([*JAPANESE, staff], "{}{}。")), {"接客": []}, UNLISTED)
+    assert "スタッフ" in theme.words

@@ -1,6 +1,7 @@
 """A collection's themes as names and words: found, completed, and applied to its documents."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from sqlite3 import Connection
 
 import numpy as np
@@ -11,8 +12,9 @@ from yomifuda.core.settings import Settings
 from yomifuda.store.clauses import clause_sample, clause_words_among
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
-from yomifuda.themes.coding import Coding
-from yomifuda.themes.groups import Theme, complete_codebook, find_themes, suggestions, theme_clauses
+from yomifuda.themes.coding import Coding, theme_clauses
+from yomifuda.themes.given import complete_codebook, suggestions
+from yomifuda.themes.groups import Theme, find_themes
 from yomifuda.themes.ratings import with_learned_tone
 from yomifuda.themes.words import phrase_keys
 
@@ -37,7 +39,7 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
         sample = snapshot.remember_beyond_edits(
             "clause sample", None, lambda: clause_sample(snapshot.connection, snapshot.settings.seed)
         )
-        found = suggestions(sample, _themes(snapshot), ListedTerms(snapshot.settings.whole_terms))
+        found = suggestions(sample, _themes(snapshot), snapshot.whole_terms)
         return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
 
     words, missed = snapshot.remember_beyond_edits("suggestions", _themes(snapshot), gather)
@@ -55,11 +57,10 @@ def coding_of(snapshot: Snapshot) -> Coding:
         """Only for the themes whose words have changed since it was last asked."""
         latest: dict[tuple[str, ...], Ints] = snapshot.remember_latest("theme clauses", None, dict)
         known = latest.copy()
-        if new := [theme for theme in _themes(snapshot) if theme.words not in known]:
-            listed = ListedTerms(snapshot.settings.whole_terms)
-            keys = phrase_keys([word for theme in new for word in theme.words], listed)
-            words = clause_words_among(snapshot.connection, np.concatenate([np.empty(0, np.uint64), *keys]))
-            known.update(zip([theme.words for theme in new], theme_clauses(words, new, listed), strict=True))
+        if new := [words for words in snapshot.codebook.values() if words not in known]:
+            keys = phrase_keys(list(chain(*new)), snapshot.whole_terms)
+            clauses = clause_words_among(snapshot.connection, np.concatenate([np.empty(0, np.uint64), *keys]))
+            known.update(zip(new, theme_clauses(clauses, new, snapshot.whole_terms), strict=True))
         latest.clear()
         latest.update({words: known[words] for words in snapshot.codebook.values()})
         return [known[words] for words in snapshot.codebook.values()]

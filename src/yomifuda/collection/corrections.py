@@ -17,7 +17,6 @@ from yomifuda.store.clauses import clause_words_among
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.rules import TagNames
-from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.words import phrase_keys, word_keys
 
 Names = str | Iterable[str]
@@ -76,8 +75,10 @@ def drop_lost_words(snapshot: Snapshot) -> None:
     """Take from the themes the found words that only removed documents had. A name goes the same way."""
     typed = set(snapshot.fact("typed_words"))
     found = list({word for name, words in snapshot.codebook.items() for word in (name, *words)} - typed)
-    keys = word_keys(found, ListedTerms(snapshot.settings.whole_terms))
-    table = clause_words_among(snapshot.connection, keys)
+    keys = word_keys(found, snapshot.whole_terms)
+    table = snapshot.remember_latest(
+        "found words", frozenset(found), lambda: clause_words_among(snapshot.connection, keys)
+    )
     is_used = np.zeros(len(table.keys), np.bool_)
     is_used[table.words[np.repeat(snapshot.alive[table.documents], np.diff(table.offsets))]] = True
     lost = set(compress(found, locate(table.keys[is_used], keys) < 0))
@@ -111,9 +112,7 @@ def _by_identity(snapshot: Snapshot, words: Iterable[str]) -> dict[bytes, str]:
     """Spellings of one word, such as 届く and 届いた, share an entry, which the first one names."""
     found: dict[bytes, str] = {}
     if words := list(words):
-        for word, keys in zip(
-            words, phrase_keys(words, ListedTerms(snapshot.settings.whole_terms)), strict=True
-        ):
+        for word, keys in zip(words, phrase_keys(words, snapshot.whole_terms), strict=True):
             found.setdefault(keys.tobytes(), word)
     return found
 

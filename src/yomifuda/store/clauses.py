@@ -61,7 +61,8 @@ def clause_words_among(connection: Connection, wanted: Keys) -> ClauseWords:
         found.append(numbers.compress(numbers >= 0))
         counts.append(np.diff(offsets_of(numbers >= 0).take(offsets_of(word_counts))).astype(np.int32))
     documents = row_of_each(offsets_of(get_array(connection, "clauses/lengths")))
-    return ClauseWords(wanted, offsets_of(np.concatenate(counts)), np.concatenate(found), documents)
+    subjects = get_array(connection, "clauses/subjects")
+    return ClauseWords(wanted, offsets_of(np.concatenate(counts)), np.concatenate(found), documents, subjects)
 
 
 def all_opinions(connection: Connection, vocabulary: Vocabulary) -> tuple[Lists, Keys]:

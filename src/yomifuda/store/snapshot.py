@@ -108,6 +108,11 @@ class Snapshot:
         return ListedTerms(self.settings.technical_terms)
 
     @cached_property
+    def whole_terms(self) -> ListedTerms:
+        """All that the analysis keeps whole."""
+        return ListedTerms(self.settings.whole_terms)
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
         def read() -> Vocabulary:
             return Vocabulary(self.array("model/keys"), get_strings(self.connection, "model/spellings"))

@@ -18,17 +18,20 @@ TABLE = Path(__file__).with_name("vectors.npz")
 _STEPS = 2048  # two unit vectors in such steps multiply within the 24 bits of a float32
 
 
-def word_vectors(texts: Sequence[str]) -> tuple[Floats, Bools]:
+def word_vectors(texts: Sequence[str], stress: int = 1) -> tuple[Floats, Bools]:
     """A unit vector for each text, and whether it has one; the others are zero.
 
     A compound or phrase that the table lacks has the mean of its words, if the table has them all.
+    There, `stress` is how far the others outweigh a word of one character, such as the 場 of 駐車場.
     """
     rows, table = _table()
     places = np.array([rows.get(text.casefold(), -1) for text in texts], np.int64)
     vectors = table[places].astype(np.float32)
     missing = np.flatnonzero(places < 0).tolist()
-    for place, parts in zip(missing, _rows_of_words([texts[place] for place in missing]), strict=True):
-        vectors[place] = 0 if -1 in parts else table[parts].sum(axis=0)
+    for place, parts in zip(missing, _content_words([texts[place] for place in missing]), strict=True):
+        numbers = [rows.get(part, -1) for part in parts]
+        weights = np.array([stress if len(part) > 1 else 1 for part in parts], np.int64)
+        vectors[place] = 0 if -1 in numbers else weights @ table[numbers]
     return unit(vectors), np.count_nonzero(vectors, axis=1) > 0
 
 
@@ -60,26 +63,29 @@ def _table() -> tuple[dict[str, int], Ints]:
         return dict(zip(spellings, stored["rows"].tolist(), strict=True)), stored["vectors"]
 
 
-def _rows_of_words(texts: Sequence[str]) -> list[list[int]]:
-    """The rows of the content words of each text, with -1 for one that the table lacks."""
-    found: list[list[int]] = [[] for _ in texts]
+def _content_words(texts: Sequence[str]) -> list[list[str]]:
+    """Those of each text, spelled as in the table if it has them."""
+    found: list[list[str]] = [[] for _ in texts]
     if texts:
         tokens = analyse([Document(text) for text in texts])
         is_content = tokens.kinds >= Kind.VERB.value
         for text, word in zip(
             tokens.documents[is_content].tolist(), tokens.words[is_content].tolist(), strict=True
         ):
-            found[text] += _rows_of(tokens.lexicon.words[word])
+            found[text] += _table_words(tokens.lexicon.words[word])
     return found
 
 
-def _rows_of(word: Word) -> list[int]:
+def _table_words(word: Word) -> list[str]:
     rows = _table()[0]
     for text in (word.lemma, word.base_form):
         if text in rows:
-            return [rows[text]]
+            return [text]
     if word.kind in (Kind.PREFIX, Kind.SUFFIX):
         return []
     return [
-        row for part in word.parts if part.kind >= Kind.VERB for row in _rows_of(Word(part.lemma, part.kind))
-    ] or [-1]
+        text
+        for part in word.parts
+        if part.kind >= Kind.VERB
+        for text in _table_words(Word(part.lemma, part.kind))
+    ] or [word.lemma]

@@ -1,16 +1,65 @@
 """Which documents speak of each theme and in what tone, once people's corrections are applied."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from itertools import chain
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, row_of_each
+from yomifuda.core.arrays import Bools, Ints, locate, offsets_of, row_of_each
 from yomifuda.core.documents import DocumentThemes
 from yomifuda.core.findings import TONES, Correction
+from yomifuda.tagging.default.general_words import general_keys
+from yomifuda.text.listed import ListedTerms
+from yomifuda.text.vectors import cosines, word_vectors
+from yomifuda.themes.index import ClauseWords
+from yomifuda.themes.words import are_predicates, phrase_keys
 
 # A tone is its place in `TONES`, whose bits these are.
 PRAISE, COMPLAINT, MIXED = 1, 2, 3
 SPOKEN = 4
+_CLAUSES_A_MENTION = 60  # in a longer document, a theme needs one clause in this many
+_SAME_MATTER = 0.5  # a cosine in language at large: 安い has it with 値段, but 遅い not with 配送
+
+
+def theme_clauses(clauses: ClauseWords, themes: Sequence[Sequence[str]], listed: ListedTerms) -> list[Ints]:
+    """The clauses that speak of each theme, in order, given its words."""
+    needs = iter(phrase_keys(list(chain(*themes)), listed))
+    wanted = [[locate(clauses.keys, next(needs)) for _ in words] for words in themes]
+    is_wanted = np.zeros(len(clauses.keys), np.bool_)
+    for words in wanted:
+        for places in words:
+            is_wanted[places[places >= 0]] = True
+    uses = np.flatnonzero(is_wanted[clauses.words])
+    pairs = np.sort(clauses.words[uses].astype(np.int64) << 32 | row_of_each(clauses.offsets)[uses])
+
+    def clauses_of(place: int) -> Ints:
+        first, end = np.searchsorted(pairs, [place << 32, place + 1 << 32])
+        return pairs[first:end] & 0xFFFFFFFF
+
+    needed = np.bincount(clauses.documents) / _CLAUSES_A_MENTION
+    no_subjects = np.append(general_keys(), np.uint64(0))  # 商品が届いた names none in particular
+    found: list[Ints] = []
+    for words, are_loose in zip(wanted, _fit_any_subject(themes), strict=True):
+        speaks = np.zeros(len(clauses.documents), np.bool_)
+        for places, is_loose in zip(words, are_loose, strict=True):
+            having = reduce(np.intersect1d, map(clauses_of, places.tolist()))
+            speaks[having[np.isin(clauses.subjects[having], no_subjects)] if is_loose else having] = True
+        numbers = np.flatnonzero(speaks)
+        documents = clauses.documents[numbers]
+        found.append(numbers[np.bincount(documents)[documents] >= needed[documents]])
+    return found
+
+
+def _fit_any_subject(themes: Sequence[Sequence[str]]) -> list[Bools]:
+    """Each theme's verbs and adjectives that do not mean what its nouns do: 返信が遅い is not about 配送."""
+    words, offsets = list(chain(*themes)), offsets_of(list(map(len, themes)))
+    is_predicate, vectors = are_predicates(words), word_vectors(words)[0]
+    found = []
+    for own in map(slice, offsets, offsets[1:]):
+        is_near = cosines(vectors[own], vectors[own][~is_predicate[own]]) >= _SAME_MATTER
+        found.append(is_predicate[own] & ~is_near.any(axis=1) & ~is_predicate[own].all())
+    return found
 
 
 class Coding:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from yomifuda.core.arrays import (
     Bools,
@@ -33,6 +34,7 @@ class ClauseWords:
     offsets: Ints  # by clause, into `words`
     words: Ints  # places in `keys`
     documents: Ints  # by clause
+    subjects: Keys  # by clause: the term that it says something of, or 0
 
 
 @dataclass(frozen=True)
@@ -85,12 +87,14 @@ def clause_batch(words: ThemeWords, clauses: Clauses, subjects: tuple[Keys, Keys
     )
 
 
-def clause_words(lengths: Ints, word_counts: Ints, words: list[Ints], keys: list[Keys]) -> ClauseWords:
-    """From those fields of some batches. The first two are already joined."""
+def clause_words(
+    lengths: Ints, word_counts: Ints, subjects: Keys, words: list[Ints], keys: list[Keys]
+) -> ClauseWords:
+    """From those fields of some batches. The first three are already joined."""
     all_keys, _, places = distinct(np.concatenate(keys))
     by_batch = np.split(places, np.cumsum(list(map(len, keys))))
     numbers = np.concatenate([own.take(uses) for own, uses in zip(by_batch, words, strict=False)])
-    return ClauseWords(all_keys, offsets_of(word_counts), numbers, row_of_each(offsets_of(lengths)))
+    return ClauseWords(all_keys, offsets_of(word_counts), numbers, row_of_each(offsets_of(lengths)), subjects)
 
 
 def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: int) -> Sample:
@@ -100,11 +104,11 @@ def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: i
     is_chosen[drawn[offsets_of(lengths[drawn])[:-1] < _MOST_SAMPLED_CLAUSES]] = True
     parts = list(_selected(batches, is_chosen))
 
-    def joined(field: str) -> Ints:
+    def joined(field: str) -> NDArray[Any]:
         return np.concatenate([getattr(part, field) for part in parts])
 
     words, keys = [part.words for part in parts], [part.keys for part in parts]
-    table = clause_words(joined("lengths"), joined("word_counts"), words, keys)
+    table = clause_words(joined("lengths"), joined("word_counts"), joined("subjects"), words, keys)
     owners = np.searchsorted(table.keys, joined("keys"))
     ranked = best_first(owners, np.concatenate(list(map(np.bincount, words)), dtype=np.float32))
     chosen = ranked[group_starts(owners[ranked])]

@@ -1,6 +1,7 @@
 """What a collection's common words mean, in language at large and by the company that they keep in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,27 +17,31 @@ from yomifuda.text.vectors import cosines, unit, weighted_means, word_vectors
 from yomifuda.text.words import Kind
 from yomifuda.themes.cues import PRAISES, Cue, find_units
 from yomifuda.themes.index import Sample
-from yomifuda.themes.words import word_keys
+from yomifuda.themes.words import POINTED_AT, word_keys
+
+RELATED, ALIKE, SYNONYMOUS = 0.47, 0.6, 0.85  # cosines
 
 _MOST_WORDS = 1500
 _FEW_USES = 5000  # in a sample with fewer, a word counts from its second sentence, and not its third
 _MOST_PAIRS = 4_000_000  # of words in one sentence; beyond that, only some sentences are read
 _LONGEST_SENTENCE = 100  # words; a longer one is a list or a table
-_COMPANY_WEIGHT, _HABIT_WEIGHT = 1.35, 0.55  # beside 1 for the general vector
-_CHANCE = 5.0  # in this many sentences, a word's company is half chance
+_COMPANY_WEIGHT, _HABIT_WEIGHT, _PARTNER_WEIGHT = 1.35, 0.55, 0.6  # beside 1 for the general vector
+_CHANCE, _PARTNER_CHANCE = 5.0, 20.0  # in this many sentences, its company or partners are half chance
+_MOST_PARTNERS = 300
+_STRESS = 3
 _PULL, _SHARPNESS = 0.5, 12.5  # how far a word moves, and how far its nearest neighbours outweigh the rest
 _APART = 0.35  # a word with no neighbour at this cosine stays where it is
 _CONTENT_WORDS = 0.45e9  # in a billion words, the scale of `commonness`
-_TELLING, _STRIKING = (
-    0.2,
-    1.4,
-)  # the keyness that any word needs, and that a verb or adjective needs as a seed
+# The keyness that any word needs, and that an adjective or a verb needs as a seed.
+_TELLING, _MARKED, _STRIKING = 0.2, 0.8, 1.4
 _FRAGMENT = 0.7  # of a word's uses: if one compound has that many, the compound stands for it
-_LIKE_A_VERDICT = 0.6  # a cosine
+_OTHER_WORD = 0.75  # the cosine with the collection's own subject, of another word for it
+_MARGIN = 0.1  # how much nearer to a theme than a seed any other word must be
 _VERDICTS = """
     good great excellent nice perfect happy love recommend bad terrible disappointed problem
     良い 素晴らしい 最高 完璧 満足 嬉しい 好き お勧め 感謝 悪い 最悪 残念 不満 問題
     """.split()
+_GENERAL_VERBS = frozenset("使う 使える 買う buy".split())  # as 使用 and 購入 are general nouns
 _HIRAGANA = re.compile("[ぁ-ゟ]+")
 
 
@@ -47,14 +52,41 @@ class Meanings:
     keys: Keys
     spellings: list[str]
     counts: Ints  # of sentences
-    worth: Floats  # its count, raised where it is peculiar to the collection or people judge it
+    keyness: Floats  # the logarithm of how many times commoner it is here than in language at large
     general: Floats  # its vector in language at large, or zero
-    vectors: Floats  # that, joined with its company here
+    partners: Floats  # which of the commonest words it meets unusually often
+    vectors: Floats  # those two, joined with the rest of its company here
+    together: Ints  # words x words: how many of the sentences that were read have both
     holds: Bools  # words x words: the first is a compound of the second
     is_verb: Bools
-    is_telling: Bools  # no filler, fragment or mere verdict: it may be in a theme
+    is_adjective: Bools  # or a noun that only describes
+    is_virtue: Bools  # an adjective that praises, whatever it is said of: clean, 簡単
+    is_name: Bools
+    is_telling: Bools  # no filler, fragment or mere verdict, nor what the whole collection is about
     is_seed: Bools  # themes are made from these, which the other telling words only join
-    is_subject: Bools  # a seed that names a thing; every theme has one
+    is_subject: Bools  # a seed that names a thing
+
+    def centres(self, groups: Sequence[Ints]) -> Floats:
+        weights = np.zeros((len(groups), len(self.keys)))
+        for row, words in zip(weights, groups, strict=True):
+            row[words] = np.sqrt(self.counts[words])
+        return weighted_means(weights, self.vectors)
+
+    def owners(self, centres: Floats, least: float) -> Ints:
+        """The centre that each word is nearest, or -1 if none is near enough."""
+        # The table sets even a fitting verb further from its nouns than they are from each other.
+        margins = np.where(self.is_seed, -_MARGIN * self.is_verb, _MARGIN)
+        floors = np.where(self.is_telling, least + margins, np.inf)
+        owners: Ints = np.column_stack([floors, cosines(self.vectors, centres)]).argmax(axis=1) - 1
+        return owners
+
+    def plain(self, words: Ints) -> Ints:
+        """Without the compounds of the others, which add nothing."""
+        plain: Ints = words[~self.holds[np.ix_(words, words)].any(axis=1)]
+        return plain
+
+    def spelled(self, words: Ints) -> tuple[str, ...]:
+        return tuple(self.spellings[word] for word in self.plain(words).tolist())
 
 
 def meanings_of(sample: Sample, listed: ListedTerms) -> Meanings:
@@ -76,43 +108,50 @@ def meanings_of(sample: Sample, listed: ListedTerms) -> Meanings:
     is_kept = places[used] >= 0
     together = _together(sentences[is_kept], places[used[is_kept]], len(words))
     holds = _compounds(spellings, together)
-    general, is_known = word_vectors(spellings)
-    marks = np.where(is_known[:, None], general, _arbitrary(keys, general.shape[1]))
-    company, habits = _company(together, marks, np.log(len(group_starts(sentences)) / counts))
-    # Jargon is known only by the words that it meets.
-    company = np.where(is_known[:, None], company, habits)
-    own = np.where(is_known[:, None], general, habits)
-    trust = (counts / (counts + _CHANCE))[:, None]
-    joined = unit(np.hstack([own, company * trust * _COMPANY_WEIGHT, habits * trust * _HABIT_WEIGHT]))
-    vectors = _drawn_together(joined, counts, holds | holds.T)
+    general = word_vectors(spellings, _STRESS)[0]
 
-    # Keyness is the logarithm of how many times commoner a word is here than in language at large.
     keyness = np.log10(counts * _CONTENT_WORDS / len(used)) - np.array(list(map(commonness, spellings))) / 10
-    is_empty, only_describes = _says_little(spellings, kinds)
+    is_empty, only_describes, is_virtue = _read_alone(spellings, kinds)
     is_fragment = (holds & (together > _FRAGMENT * np.diag(together))).any(axis=0)
-    is_verdict = cosines(general, word_vectors(_VERDICTS)[0]).max(axis=1) > _LIKE_A_VERDICT
-    is_telling = (keyness > _TELLING) & ~is_empty & ~is_fragment & ~is_verdict
-    is_particular = is_telling & ~np.isin(keys, general_keys()) & ~has_general_shape(spellings)
-    is_subject = is_particular & ~only_describes
-    is_seed = is_subject | (is_particular & (keyness > _STRIKING) & (counts >= _CHANCE))
+    is_verdict = cosines(general, word_vectors(_VERDICTS)[0]).max(axis=1) > ALIKE
+    has_meaning = (keyness > _TELLING) & ~is_empty & ~is_fragment & ~is_verdict
+    is_telling = has_meaning & ~np.isin(keys, general_keys()) & ~has_general_shape(spellings)
+    is_telling &= ~_is_own_subject(general, kinds, is_telling & ~only_describes)
+    is_subject = is_telling & ~only_describes
+    is_peculiar = keyness > np.where(kinds == Kind.ADJECTIVE, _MARKED, _STRIKING)
+    has_capital = np.array([spelling[0].isupper() for spelling in spellings], np.bool_)
 
-    worth = counts * np.sqrt(keyness.clip(0, 2)) * _judged(sample)[words] ** 2
-    worth[np.isin(kinds, [Kind.NAME, Kind.CAPITALISED])] /= (
-        4  # brands and places are seldom what people judge
-    )
+    rarity, overlap = np.log(len(group_starts(sentences)) / counts), holds | holds.T
+    joined, partners = _joined(keys, counts, general, together, rarity, overlap)
     return Meanings(
         keys,
         spellings,
         counts,
-        worth,
+        keyness,
         general,
-        vectors,
-        holds,
-        kinds == Kind.VERB,
-        is_telling,
-        is_seed,
-        is_subject,
+        partners,
+        vectors=_drawn_together(joined, counts, overlap, has_meaning),
+        together=together,
+        holds=holds,
+        is_verb=kinds == Kind.VERB,
+        is_adjective=only_describes & (kinds != Kind.VERB),
+        is_virtue=is_virtue,
+        is_name=has_capital | (kinds == Kind.NAME),
+        is_telling=is_telling,
+        is_seed=is_subject | (is_telling & is_peculiar & (counts >= _CHANCE)),
+        is_subject=is_subject,
     )
+
+
+def _is_own_subject(general: Floats, kinds: Ints, is_noun: Bools) -> Bools:
+    """The commonest noun, if writers point at it ("this phone"), and other words for it ("this device")."""
+    is_pointed = kinds == POINTED_AT
+    first = np.flatnonzero(is_noun)[:1]
+    first = first[is_pointed[first]]
+    least = np.where(is_pointed, ALIKE, _OTHER_WORD)
+    is_own: Bools = cosines(general, general[first]).max(axis=1, initial=0) > least
+    is_own[first] = True
+    return is_own
 
 
 def _together(sentences: Ints, words: Ints, count: int) -> Ints:
@@ -142,44 +181,57 @@ def _arbitrary(keys: Keys, dimensions: int) -> Floats:
     return unit((np.outer(keys, multipliers) >> np.uint64(63)) - 0.5)
 
 
-def _company(together: Ints, marks: Floats, rarity: Floats) -> tuple[Floats, Floats]:
-    """What a word's sentences are about; and the other words that it meets unusually often, such as 早い."""
+def _joined(
+    keys: Keys, counts: Ints, general: Floats, together: Ints, rarity: Floats, overlap: Bools
+) -> tuple[Floats, Floats]:
+    """A word's general vector, what its sentences are about, and the words that it meets unusually often.
+
+    Those words count twice: by their meanings (its habits), and as themselves (its partners, also returned).
+    """
+    is_known = general.any(axis=1, keepdims=True)
+    marks = np.where(is_known, general, _arbitrary(keys, general.shape[1]))
     totals = together.sum(axis=1) + 1e-9
     expected = np.outer(totals, totals / totals.sum())
+    excess = together - expected
     surprise = np.log(np.maximum(together / expected, 1))
     np.fill_diagonal(surprise, 0)
     habits = weighted_means(surprise, marks)
-    usual = habits.sum(axis=0) / max(len(habits), 1)
-    return weighted_means((together - expected) * rarity, marks), unit(habits - usual)
+    habits = unit(habits - habits.sum(axis=0) / max(len(habits), 1))
+    commonest = np.s_[:, :_MOST_PARTNERS]
+    partners = np.where((surprise[commonest] > 0) & ~overlap[commonest], excess[commonest], 0)
+    partners = unit(partners / np.sqrt(together[commonest] + expected[commonest] + 1))
+
+    def trust(chance: float) -> Floats:
+        return (counts / (counts + chance))[:, None]
+
+    # Jargon is known only by the words that it meets.
+    parts = [
+        np.where(is_known, general, habits),
+        np.where(is_known, weighted_means(excess * rarity, marks), habits) * trust(_CHANCE) * _COMPANY_WEIGHT,
+        habits * trust(_CHANCE) * _HABIT_WEIGHT,
+        partners * trust(_PARTNER_CHANCE) * _PARTNER_WEIGHT,
+    ]
+    return unit(np.hstack(parts)), partners
 
 
-def _drawn_together(vectors: Floats, counts: Ints, overlap: Bools) -> Floats:
+def _drawn_together(vectors: Floats, counts: Ints, overlap: Bools, draws: Bools) -> Floats:
     """Move each word towards its nearest common neighbours, so that loose groups close up."""
-    likeness = np.where(overlap, 0, cosines(vectors, vectors))
-    np.fill_diagonal(likeness, _APART)
-    return unit(vectors + _PULL * weighted_means(np.exp(likeness * _SHARPNESS) * np.sqrt(counts), vectors))
+    drawing = np.flatnonzero(draws)
+    likeness = np.where(overlap[:, drawing], 0, cosines(vectors, vectors[drawing]))
+    likeness[drawing, np.arange(len(drawing))] = _APART
+    weights = np.exp(likeness * _SHARPNESS) * np.sqrt(counts[drawing])
+    return unit(vectors + _PULL * weighted_means(weights, vectors[drawing]))
 
 
-def _says_little(spellings: list[str], kinds: Ints) -> tuple[Bools, Bools]:
-    """Whether each word says nothing alone (思う, すべて), and whether it only describes (届く, 迅速)."""
+def _read_alone(spellings: list[str], kinds: Ints) -> tuple[Bools, Bools, Bools]:
+    """Whether each word says nothing (思う), only describes (届く, 迅速), and names a virtue (清潔)."""
     tokens = analyse([Document(spelling) for spelling in spellings])
     units = find_units(tokens)
     lasts = np.searchsorted(units.firsts, tokens.field_offsets[2::2] - 1) - 1
     is_alone = units.firsts[lasts] == tokens.field_offsets[1::2]
     is_hiragana = np.array([_HIRAGANA.fullmatch(spelling) is not None for spelling in spellings], np.bool_)
+    is_general = np.array([spelling in _GENERAL_VERBS for spelling in spellings], np.bool_)
     is_helping_verb = is_hiragana & (kinds == Kind.VERB)  # する, くれる, もらえる
-    is_empty = is_helping_verb | (is_alone & units.have(Cue.EMPTY | Cue.DEGREE)[lasts])
+    is_empty = is_helping_verb | is_general | (is_alone & units.have(Cue.EMPTY | Cue.DEGREE)[lasts])
     describes = (kinds < Kind.NOUN) | (kinds == Kind.TIME) | units.have(PRAISES | Cue.MORE | Cue.LESS)[lasts]
-    return is_empty, describes
-
-
-def _judged(sample: Sample) -> Floats:
-    """By key: the share of its clauses that praise or complain, over the usual share."""
-    has_tone = np.repeat(sample.tones != 0, np.diff(sample.offsets))
-    usual = (has_tone.sum() + 1) / (len(has_tone) + 1)
-    toned, total = (
-        np.bincount(uses, minlength=len(sample.keys)) for uses in (sample.words[has_tone], sample.words)
-    )
-    # Where few clauses have a tone, as in a manual, it says little of what matters.
-    shares: Floats = (toned + 1 + 0.1 * total) / (usual * total + 1 + 0.1 * total)
-    return shares
+    return is_empty, describes, units.have(Cue.PRAISE)[lasts] & (kinds != Kind.VERB)

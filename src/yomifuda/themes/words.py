@@ -8,7 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Ints, after, best_first, distinct, group_starts, ranges, take_rows
+from yomifuda.core.arrays import (
+    Bools,
+    Ints,
+    after,
+    before,
+    best_first,
+    distinct,
+    group_starts,
+    ranges,
+    take_rows,
+)
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys, key_of, salted
 from yomifuda.text.characters import decode
@@ -16,12 +26,20 @@ from yomifuda.text.compounds import find_compounds
 from yomifuda.text.english_rules import ADJECTIVES
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens, analyse
-from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table
+from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table, roles_by_lemma
 
 _IS_NOUN = kind_table(*NOUNS)
 _INFLECTS = kind_table(Kind.VERB, Kind.ADJECTIVE)
 _EASE = frozenset("易い やすい 難い にくい づらい".split())  # 使いやすい is a subject of its own
 _INFLECTED_EASE = re.compile("(?<=やす|にく|づら)(?:かっ|けれ|く|し)?$")
+
+# Words around a noun that is pointed at. "At this price" points at no thing, and nor does この値段で.
+_THIS, _CASE, _CONDITION = 1, 2, 4
+_POINTING = roles_by_lemma({_THIS: "this 此の", _CASE: "は を が に も", _CONDITION: "at for"})
+_POINTED_SHARE, _FEWEST_POINTED = 0.02, 3
+
+# In place of a noun's kind, if writers often say "this hotel": it may be what the whole collection is about.
+POINTED_AT = len(Kind)
 
 
 class ThemeWords(NamedTuple):
@@ -31,7 +49,7 @@ class ThemeWords(NamedTuple):
     keys: Keys  # of each use
     distinct_keys: Keys  # sorted
     spellings: list[str]  # of each distinct key: its commonest, and the base form of a verb or adjective
-    kinds: Ints  # of each distinct key; a compound is a `NOUN`
+    kinds: Ints  # of each distinct key; a compound is a `NOUN`, and a noun may be `POINTED_AT`
 
 
 class _Uses(NamedTuple):
@@ -61,7 +79,11 @@ def find_words(tokens: Tokens, listed: ListedTerms) -> ThemeWords:
         spellings[place] = word.base_form or spellings[place]
     for place in np.flatnonzero(~is_token & tokens.are(Kind.VERB)[firsts]).tolist():
         spellings[place] = _INFLECTED_EASE.sub("い", spellings[place])
-    return ThemeWords(uses.tokens, uses.keys, keys, spellings, uses.kinds[chosen])
+    pointed = np.bincount(which[_pointed_at(tokens)[uses.tokens]], minlength=len(keys))
+    kinds = uses.kinds[chosen]
+    is_pointed = (pointed >= _FEWEST_POINTED) & (pointed > _POINTED_SHARE * np.bincount(which))
+    kinds[is_pointed & _IS_NOUN[kinds]] = POINTED_AT
+    return ThemeWords(uses.tokens, uses.keys, keys, spellings, kinds)
 
 
 def word_keys(names: Sequence[str], listed: ListedTerms) -> Keys:
@@ -87,6 +109,28 @@ def phrase_keys(names: Sequence[str], listed: ListedTerms) -> list[Keys]:
         uses.keys[outer[first:end]] if end > first else wholes[place : place + 1]
         for place, (first, end) in enumerate(pairwise(bounds.tolist()))
     ]
+
+
+def are_predicates(names: Sequence[str]) -> Bools:
+    """Whether each is one verb or adjective."""
+    tokens = analyse([Document(name.strip()) for name in names])
+    inflects = _INFLECTS[tokens.lexicon.derived(_base_kind, np.uint8)[tokens.words]]
+    is_content = inflects | _IS_NOUN[tokens.kinds]
+    predicates, words = (np.bincount(tokens.documents, each, len(names)) for each in (inflects, is_content))
+    found: Bools = (predicates == 1) & (words == 1)
+    return found
+
+
+def _pointed_at(tokens: Tokens) -> Bools:
+    """By token: the hotel of "this hotel" and このホテルは."""
+    roles = tokens.lexicon.derived(_pointing_role, np.uint8).take(tokens.words)
+    is_thing = np.where(tokens.has(Trait.LATIN), before(roles != _CONDITION, steps=2), after(roles == _CASE))
+    found: Bools = before(roles == _THIS) & is_thing
+    return found
+
+
+def _pointing_role(word: Word) -> int:
+    return _POINTING.get(word.lemma, 0)
 
 
 def _base_key(word: Word) -> int:
