@@ -152,7 +152,7 @@ def features(
             web("tags/ban", {"tag": tag}),
             lambda: [c.restore(*c.rules().banned)] if c.rules().banned else None,
         ),
-        f"add {KNOWN:,} known": read("add", (known,), lambda: c.add(known), None),
+        "add known rows": read("add", (known,), lambda: c.add(known), None),
         f"add {ADDED}": read("add", (new,), lambda: c.add(next(more)), None),
         "remove": read("remove", (next(ids),), lambda: c.remove(next(ids)), None),
     }
@@ -177,7 +177,9 @@ def measure(
         rows, store = make_rows(corpus, size, reviews_each, 0), Path(name, "c.yomi")
         kept = Path(options.keep or name, f"{corpus.name}-{size}-{reviews_each}.yomi")
         if not kept.exists():
-            yield "build", seconds(command("build", write_corpus(Path(name, "in.jsonl"), rows), kept))
+            source = write_corpus(Path(name, "in.jsonl"), rows)
+            yield "tag", seconds(command("tag", source, "-o", Path(name, "out.jsonl")))
+            yield "build", seconds(command("build", source, kept))
         shutil.copyfile(kept, store)
         more = (make_rows(corpus, ADDED, reviews_each, seed) for seed in range(1, 4))
         with (
@@ -206,7 +208,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, nargs="+", help="any files or folders that yomifuda reads")
     parser.add_argument("--documents", type=int, nargs="+", default=[200, 20_000])
-    parser.add_argument("--lengths", type=int, nargs="+", default=[1, 10], help="in reviews")
+    parser.add_argument("--lengths", type=int, nargs="+", default=[1, 8], help="in reviews")
     parser.add_argument("--only", nargs="+", metavar="FEATURE", help="the start of a row's name")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="for the collections, for later runs to copy"
