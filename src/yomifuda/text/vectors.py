@@ -47,7 +47,8 @@ def cosines(left: Floats, right: Floats) -> Floats:
 
     BLAS adds in an order that depends on the processor, so it is given whole numbers, which add exactly.
     """
-    products: Floats = np.rint(left * _STEPS) @ np.rint(right * _STEPS).T / _STEPS**2
+    whole = np.rint(left * _STEPS)  # NumPy multiplies an array by its own transpose in half the time
+    products: Floats = whole @ (whole if right is left else np.rint(right * _STEPS)).T / _STEPS**2
     return products
 
 

@@ -69,7 +69,8 @@ def _likeness(meanings: Meanings, words: Ints) -> Floats:
     """Between each two words; minus infinity if they may not share a cluster."""
     counts = meanings.counts[words]
     here, general, partners = (
-        cosines(each[words], each[words]) for each in (meanings.vectors, meanings.general, meanings.partners)
+        cosines(each, each)
+        for each in (meanings.vectors[words], meanings.general[words], meanings.partners[words])
     )
     # Company alone does not join two words if one is rare, or an adjective: "clean" is no kind of room.
     slack = np.where(meanings.is_adjective[words], _ADJECTIVE_SLACK, _slack(counts))
@@ -123,16 +124,17 @@ def _with_predicates_attached(meanings: Meanings, clusters: list[Ints]) -> list[
     is_predicate = np.array([_needs_subject(meanings, words) for words in clusters], np.bool_)
     centres, kept = meanings.centres(clusters), dict(enumerate(clusters))
     likeness = cosines(centres, centres)
-    is_host, members = ~is_predicate, np.zeros((len(clusters), len(meanings.keys)), np.bool_)
-    for row, words in zip(members, clusters, strict=True):
-        row[meanings.plain(words)] = True
+    is_host, owners = ~is_predicate, np.full(len(meanings.keys), len(clusters))
+    for number, words in enumerate(clusters):
+        owners[meanings.plain(words)] = number
     firsts = np.array([words[0] for words in clusters])
     is_bound = cosines(meanings.vectors[firsts], meanings.vectors[firsts[~is_predicate]]) > _BOUND
     is_common = meanings.counts[firsts] > max(_COMMON_VIRTUE * _largest(meanings), _WELL_ATTESTED)
     stands_alone = meanings.is_virtue[firsts] & is_common & ~is_bound.any(axis=1)
     for number in np.flatnonzero(is_predicate & ~stands_alone).tolist():
         words = clusters[number]
-        met = members @ meanings.together[words].sum(axis=0) / max(meanings.together[words, words].sum(), 1)
+        met = np.bincount(owners, meanings.together[words].sum(axis=0))[: len(clusters)]
+        met = met / max(meanings.together[words, words].sum(), 1)
         ties = np.maximum(likeness[number] / RELATED, met / _SAID_OF) * is_host
         host, half = int(ties.argmax()), meanings.counts[words[0]] / 2
         if ties[host] > 1 and meanings.counts[clusters[host]].sum() >= half:

@@ -70,7 +70,8 @@ class Meanings:
         weights = np.zeros((len(groups), len(self.keys)))
         for row, words in zip(weights, groups, strict=True):
             row[words] = np.sqrt(self.counts[words])
-        return weighted_means(weights, self.vectors)
+        is_used = weights.any(axis=0)
+        return weighted_means(weights[:, is_used], self.vectors[is_used])
 
     def owners(self, centres: Floats, least: float) -> Ints:
         """The centre that each word is nearest, or -1 if none is near enough."""
@@ -193,7 +194,8 @@ def _joined(
     totals = together.sum(axis=1) + 1e-9
     expected = np.outer(totals, totals / totals.sum())
     excess = together - expected
-    surprise = np.log(np.maximum(together / expected, 1))
+    surprise, often = np.zeros_like(excess), np.nonzero(excess > 0)
+    surprise[often] = np.log(together[often] / expected[often])
     np.fill_diagonal(surprise, 0)
     habits = weighted_means(surprise, marks)
     habits = unit(habits - habits.sum(axis=0) / max(len(habits), 1))
@@ -215,12 +217,14 @@ def _joined(
 
 
 def _drawn_together(vectors: Floats, counts: Ints, overlap: Bools, draws: Bools) -> Floats:
-    """Move each word towards its nearest common neighbours, so that loose groups close up."""
-    drawing = np.flatnonzero(draws)
-    likeness = np.where(overlap[:, drawing], 0, cosines(vectors, vectors[drawing]))
-    likeness[drawing, np.arange(len(drawing))] = _APART
-    weights = np.exp(likeness * _SHARPNESS) * np.sqrt(counts[drawing])
-    return unit(vectors + _PULL * weighted_means(weights, vectors[drawing]))
+    """Move the words that draw towards their nearest common neighbours, so that loose groups close up."""
+    drawn, moved = vectors[draws], vectors.copy()
+    likeness = np.where(overlap[np.ix_(draws, draws)], 0, cosines(drawn, drawn))
+    np.fill_diagonal(likeness, _APART)
+    moved[draws] = unit(
+        drawn + _PULL * weighted_means(np.exp(likeness * _SHARPNESS) * np.sqrt(counts[draws]), drawn)
+    )
+    return moved
 
 
 def _read_alone(spellings: list[str], kinds: Ints) -> tuple[Bools, Bools, Bools]:

@@ -88,16 +88,15 @@ def find_words(tokens: Tokens, listed: ListedTerms) -> ThemeWords:
 
 def word_keys(names: Sequence[str], listed: ListedTerms) -> Keys:
     """One key for each word, as `find_words` gives it. A longer phrase needs `phrase_keys`."""
-    keys = listed.keys_of(names)
-    for place, needed in enumerate(phrase_keys(names, listed)):
-        if len(needed) == 1:
-            keys[place] = needed[0]
+    needs = phrase_keys(names, listed)
+    keys = np.array([needed[0] for needed in needs], np.uint64)
+    longer = [place for place, needed in enumerate(needs) if len(needed) > 1]
+    keys[longer] = listed.keys_of([names[place] for place in longer])
     return keys
 
 
 def phrase_keys(names: Sequence[str], listed: ListedTerms) -> list[Keys]:
     """The keys that a clause must all have, to have each word or phrase: 電源が入る needs 電源 and 入る."""
-    wholes = listed.keys_of(names)
     tokens = analyse([Document(name.strip()) for name in names])
     uses = _find_uses(tokens, listed)
     # A use that lies within another adds nothing to it.
@@ -105,9 +104,10 @@ def phrase_keys(names: Sequence[str], listed: ListedTerms) -> list[Keys]:
     reach = np.maximum.accumulate(uses.ends[order])
     outer = order[np.diff(reach, prepend=-1) > 0]
     bounds = np.searchsorted(tokens.documents[uses.tokens[outer]], np.arange(len(names) + 1))
+    wholes = iter(listed.keys_of([names[place] for place in np.flatnonzero(np.diff(bounds) == 0)])[:, None])
     return [
-        uses.keys[outer[first:end]] if end > first else wholes[place : place + 1]
-        for place, (first, end) in enumerate(pairwise(bounds.tolist()))
+        uses.keys[outer[first:end]] if end > first else next(wholes)
+        for first, end in pairwise(bounds.tolist())
     ]
 
 
