@@ -19,6 +19,7 @@ _MOST_SEEDS = 400
 _ONE_SUBJECT, _JOINS, _BOUND = 0.57, 0.7, 0.8
 _TOLL = 0.1  # common words all look alike, so each tenfold of uses takes this much off a cosine
 _PARTNERS_DIFFER = 0.3  # a cosine
+_AKIN = 0.4  # in language at large: a leading verb so near to the head speaks for the theme too
 _SAID_OF = 1 / 3  # of a predicate's sentences: a subject that is in so many takes it
 # Company may raise the cosine that two words have in language at large: freely once both are in so many
 # sentences, and for an adjective by so much.
@@ -155,7 +156,10 @@ def _head(meanings: Meanings, words: Ints) -> int:
 def _without_strays(meanings: Meanings, words: Ints) -> Ints:
     """A noun or verb must be near the head, and a rare one must mean much the same as a commoner member."""
     head, counts, general = _head(meanings, words), meanings.counts[words], meanings.general[words]
-    nearness = cosines(meanings.vectors[words], meanings.vectors[[head, words[0]]]).max(axis=1)
+    leads = (
+        [head, words[0]] if cosines(general[:1], meanings.general[[head]]) > _AKIN else [head]
+    )  # 配送, 届く
+    nearness = cosines(meanings.vectors[words], meanings.vectors[leads]).max(axis=1)
     nearness -= _TOLL * np.log10(counts / meanings.counts[head])
     nearness[meanings.is_adjective[words]] = 1
     support = np.tril(cosines(general, general), -1).max(axis=1) + _slack(counts)

@@ -104,7 +104,9 @@ def phrase_keys(names: Sequence[str], listed: ListedTerms) -> list[Keys]:
     reach = np.maximum.accumulate(uses.ends[order])
     outer = order[np.diff(reach, prepend=-1) > 0]
     bounds = np.searchsorted(tokens.documents[uses.tokens[outer]], np.arange(len(names) + 1))
-    wholes = iter(listed.keys_of([names[place] for place in np.flatnonzero(np.diff(bounds) == 0)])[:, None])
+    wholes = iter(
+        listed.keys_of([names[place] for place in np.flatnonzero(np.diff(bounds) == 0).tolist()])[:, None]
+    )
     return [
         uses.keys[outer[first:end]] if end > first else next(wholes)
         for first, end in pairwise(bounds.tolist())
