@@ -43,7 +43,6 @@ from yomifuda.lda.vectors import (
     where,
 )
 
-_LOOKAHEAD = 16  # tokens
 _NEAR_CELLS = 2048  # this many factors and sums fit in the nearest cache, with room for the counts
 _MOST_UNROLLED = 8  # vectors in a row
 _REFRESHES = 8  # of the scales, in a large block
@@ -217,6 +216,7 @@ def sweep_tokens(
 
     for batch, start in enumerate(range(0, tokens, batch_size)):
         size = min(batch_size, tokens - start)
+        ahead = min(start + batch_size, tokens - size)  # the tokens whose rows are fetched meanwhile
         if batch % period == 0:
             held[:] = -1
             for topic in range(topics):
@@ -226,7 +226,7 @@ def sweep_tokens(
         for slot in range(size):
             olds[slot], wanted[slot] = assigned[np.uint64(start + slot)], documents[np.uint64(start + slot)]
             if lists is not None:
-                prefetch_list(lists, terms[np.uint64(min(start + slot + _LOOKAHEAD, tokens - 1))])
+                prefetch_list(lists, terms[np.uint64(ahead + slot)])
         outdated = 0
         for slot in range(0, size, LANES):
             slots = lane_numbers() + slot
@@ -244,8 +244,7 @@ def sweep_tokens(
                 running, column = running + fresh, column + LANES
             if lists is not None:
                 row_sums[at] = lane_sum(running)
-            next_token = np.uint64(min(start + int(at) + batch_size, tokens - 1))
-            _prefetch_row(document_counts, max(documents[next_token], held[at] + 1), width)
+            _prefetch_row(document_counts, max(documents[np.uint64(ahead + at)], held[at] + 1), width)
 
         # Each token is taken out of its slot's factors for the draw, and put back after it.
         for slot in range(size):
@@ -260,8 +259,7 @@ def sweep_tokens(
             _place_listed(size, width, beta, scratch, draws)
         else:
             for slot in range(size):
-                coming = np.uint64(min(start + slot + _LOOKAHEAD, tokens - 1))
-                _prefetch_row(term_counts, terms[coming], width)
+                _prefetch_row(term_counts, terms[np.uint64(ahead + slot)], width)
                 row, own, running, column = terms[np.uint64(start + slot)] * width, olds[slot], splat(0.0), 0
                 while column < width:
                     counts = load_difference(term_counts, row + column, one_hot, width - own + column)
