@@ -4,16 +4,13 @@ It tags a collection and one a fifth as large, so that fixed costs show. Needs L
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from common import cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
+from common import command_usage, cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
 from distributed import Client, LocalCluster
 
 POOL = 100_000  # distinct documents
@@ -33,16 +30,10 @@ def run(client: Any, *arguments: object) -> Run:
     def clocks() -> tuple[float, float, float]:
         return time.perf_counter(), time.process_time(), sum(client.run(time.process_time).values())
 
-    command = [sys.executable, "-m", "yomifuda", "tag", "--cluster", client.scheduler.address, *arguments]
     before = clocks()
-    with tempfile.TemporaryFile() as messages:
-        _, status, usage = os.wait4(subprocess.Popen(list(map(str, command)), stderr=messages).pid, 0)
-        if status:
-            messages.seek(0)
-            raise SystemExit(messages.read().decode(errors="replace"))
+    caller, peak = command_usage("tag", "--cluster", client.scheduler.address, *arguments)
     seconds, scheduler, workers = (now - then for now, then in zip(clocks(), before, strict=True))
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(seconds, usage.ru_utime + usage.ru_stime, scheduler, workers, peak)
+    return Run(seconds, caller, scheduler, workers, peak)
 
 
 def main() -> None:

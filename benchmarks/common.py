@@ -42,6 +42,18 @@ def command_seconds(*arguments: object) -> float:
     return time.perf_counter() - start
 
 
+def command_usage(*arguments: object) -> tuple[float, int]:
+    """CPU seconds and peak bytes. A small process starts it, since a child inherits its parent's peak."""
+    launcher = "import os, subprocess, sys; _, status, use = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)"
+    launcher += "; print(use.ru_utime + use.ru_stime, use.ru_maxrss); sys.exit(bool(status))"
+    words = [sys.executable, "-c", launcher, sys.executable, "-m", "yomifuda", *map(str, arguments)]
+    run = subprocess.run(words, capture_output=True)
+    if run.returncode:
+        raise SystemExit(run.stderr.decode(errors="replace"))
+    seconds, peak = run.stdout.split()[-2:]
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)
+
+
 def read_corpus(path: Path) -> list[dict[str, Any]]:
     """The rows of a JSON Lines file, plain or gzipped."""
     opener: Any = gzip.open if path.suffix == ".gz" else open
