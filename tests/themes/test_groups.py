@@ -15,6 +15,7 @@ from yomifuda.themes.coding import theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
 from yomifuda.themes.groups import Theme, find_themes
 from yomifuda.themes.index import clause_batch, sampled
+from yomifuda.themes.meanings import meanings_of
 from yomifuda.themes.phrases import subject_terms
 from yomifuda.themes.words import find_words, word_keys
 
@@ -78,7 +79,7 @@ def test_bare_names_get_words_and_given_words_stay(gym):
 
 
 def test_suggestions_give_further_words_and_missed_subjects(gym):
-    found = suggestions(gym, [Theme("お金", ("料金",))], UNLISTED)
+    found = suggestions(gym, meanings_of(gym, UNLISTED), [Theme("お金", ("料金",))], UNLISTED)
     assert "値段" in found.words["お金"]
     assert "料金" not in found.words["お金"]
     missed = {word for theme in found.missed for word in theme.words}
@@ -91,7 +92,7 @@ def test_texts_about_nothing_have_no_themes(texts):
     sample = sample_of(texts)
     assert find_themes(sample, UNLISTED) == []
     assert complete_codebook(sample, {"会費": []}, UNLISTED) == [Theme("会費", ("会費",))]
-    assert suggestions(sample, [], UNLISTED) == ({}, [])
+    assert suggestions(sample, meanings_of(sample, UNLISTED), [], UNLISTED) == ({}, [])
 
 
 @pytest.mark.parametrize(

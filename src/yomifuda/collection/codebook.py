@@ -15,6 +15,7 @@ from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.coding import Coding, theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
 from yomifuda.themes.groups import Theme, find_themes
+from yomifuda.themes.meanings import meanings_of
 from yomifuda.themes.ratings import with_learned_tone
 from yomifuda.themes.words import phrase_keys
 
@@ -39,7 +40,10 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
         sample = snapshot.remember_beyond_edits(
             "clause sample", None, lambda: clause_sample(snapshot.connection, snapshot.settings.seed)
         )
-        found = suggestions(sample, _themes(snapshot), snapshot.whole_terms)
+        meanings = snapshot.remember_beyond_edits(
+            "meanings", None, lambda: meanings_of(sample, snapshot.whole_terms)
+        )
+        found = suggestions(sample, meanings, _themes(snapshot), snapshot.whole_terms)
         return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
 
     words, missed = snapshot.remember_beyond_edits("suggestions", _themes(snapshot), gather)
@@ -74,4 +78,8 @@ def coding_of(snapshot: Snapshot) -> Coding:
         tones = snapshot.remember_latest("clause tones", tuple(learned.items()), lambda: read_tones(learned))
         return Coding(list(snapshot.codebook), clauses, *tones, snapshot.corrections)
 
-    return snapshot.remember(("coding", *snapshot.codebook.items()), code)
+    def latest() -> Coding:
+        basis = repr((snapshot.codebook, snapshot.corrections, snapshot.fact("learned_tones")))
+        return snapshot.remember_latest("coding", basis, code)
+
+    return snapshot.remember(("coding", *snapshot.codebook.items()), latest)

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, locate, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Ints, group_starts, locate, offsets_of, row_of_each
 from yomifuda.core.documents import DocumentThemes
 from yomifuda.core.findings import TONES, Correction
 from yomifuda.tagging.default.general_words import general_keys
@@ -26,28 +26,26 @@ def theme_clauses(clauses: ClauseWords, themes: Sequence[Sequence[str]], listed:
     """The clauses that speak of each theme, in order, given its words."""
     needs = iter(phrase_keys(list(chain(*themes)), listed))
     wanted = [[locate(clauses.keys, next(needs)) for _ in words] for words in themes]
-    is_wanted = np.zeros(len(clauses.keys), np.bool_)
-    for words in wanted:
-        for places in words:
-            is_wanted[places[places >= 0]] = True
-    uses = np.flatnonzero(is_wanted[clauses.words])
-    pairs = np.sort(clauses.words[uses].astype(np.int64) << 32 | row_of_each(clauses.offsets)[uses])
+    pairs = np.sort(clauses.words.astype(np.int64) << 32 | row_of_each(clauses.offsets))
 
     def clauses_of(place: int) -> Ints:
         first, end = np.searchsorted(pairs, [place << 32, place + 1 << 32])
-        return pairs[first:end] & 0xFFFFFFFF
+        return pairs[first:end].astype(np.int32)
 
     needed = np.bincount(clauses.documents) / _CLAUSES_A_MENTION
     no_subjects = np.append(general_keys(), np.uint64(0))  # 商品が届いた names none in particular
     found: list[Ints] = []
     for words, are_loose in zip(wanted, _fit_any_subject(themes), strict=True):
-        speaks = np.zeros(len(clauses.documents), np.bool_)
+        by_word: list[Ints] = [np.empty(0, np.int32)]
         for places, is_loose in zip(words, are_loose, strict=True):
             having = reduce(np.intersect1d, map(clauses_of, places.tolist()))
-            speaks[having[np.isin(clauses.subjects[having], no_subjects)] if is_loose else having] = True
-        numbers = np.flatnonzero(speaks)
-        documents = clauses.documents[numbers]
-        found.append(numbers[np.bincount(documents)[documents] >= needed[documents]])
+            by_word.append(having[np.isin(clauses.subjects[having], no_subjects)] if is_loose else having)
+        numbers = np.sort(np.concatenate(by_word))
+        numbers = numbers.take(group_starts(numbers))
+        documents = clauses.documents.take(numbers)
+        found.append(
+            numbers.compress((np.bincount(documents, minlength=len(needed)) >= needed).take(documents))
+        )
     return found
 
 
@@ -75,7 +73,7 @@ class Coding:
     ) -> None:
         """`clauses` is by theme. `offsets` gives each document's clauses, and `signs` their tones."""
         self.names, self.offsets, self.documents = list(names), offsets, row_of_each(offsets)
-        self.clause_tones = np.array([0, PRAISE, COMPLAINT], np.uint8)[signs]
+        self.clause_tones = np.array([0, PRAISE, COMPLAINT], np.uint8).take(signs)
         self.states = np.zeros((len(names) + 1, len(offsets) - 1), np.uint8)  # SPOKEN, with the tone
         for states, found in zip(self.states, clauses, strict=False):
             states[self.documents[found]] = SPOKEN
@@ -84,15 +82,16 @@ class Coding:
         self.tones = np.zeros(len(offsets) - 1, np.uint8)
         for document, correction in corrections.items():
             self._correct(document, correction)
-        self._mark(self.tones, np.flatnonzero(self.clause_tones))
+        self._mark(self.tones, np.flatnonzero(self.clause_tones > 0))
         themed = np.bitwise_or.reduce(self.states, axis=0) & MIXED
         self.tones |= themed
         self.states[-1, self.tones & ~themed & COMPLAINT > 0] = SPOKEN | COMPLAINT
 
     def _mark(self, tones: Ints, clauses: Ints) -> None:
         """Add these clauses' tones to their documents'."""
+        documents, own = self.documents.take(clauses), self.clause_tones.take(clauses)
         for tone in (PRAISE, COMPLAINT):
-            tones[self.documents[clauses[self.clause_tones[clauses] == tone]]] |= tone
+            tones[documents.compress(own == tone).astype(np.intp)] |= tone
 
     def _correct(self, document: int, correction: Correction) -> None:
         states = self.states[:, document]
@@ -122,8 +121,8 @@ class Coding:
         """Those that speak of it, in the kept documents."""
         is_other = theme == len(self.names)
         clauses = np.flatnonzero(self.clause_tones == COMPLAINT) if is_other else self._clauses[theme]
-        is_kept: Bools = (kept & (self.states[theme] > 0))[self.documents[clauses]]
-        return clauses[is_kept]
+        is_kept: Bools = (kept & (self.states[theme] > 0)).take(self.documents.take(clauses))
+        return clauses.compress(is_kept)
 
     def clauses_in(self, theme: int, document: int) -> Ints:
         first, end = map(int, np.searchsorted(self._clauses[theme], self.offsets[document : document + 2]))
@@ -142,9 +141,12 @@ class Coding:
         return clauses[self.clause_tones[clauses] & bits > 0] if bits else clauses
 
     def of_document(self, document: int) -> DocumentThemes:
-        states = self.states[:, document].tolist()
-        found = [(name, state) for name, state in zip(self.names, states, strict=False) if state]
-        themes, praise, complaints = (
-            [name for name, state in found if state & bit] for bit in (SPOKEN, PRAISE, COMPLAINT)
-        )
-        return DocumentThemes(themes, praise, complaints, TONES[self.tones[document]])
+        found = DocumentThemes([], [], [], TONES[self.tones[document]])
+        for name, state in zip(self.names, self.states[:, document].tolist(), strict=False):
+            if state:
+                found.themes.append(name)
+                if state & PRAISE:
+                    found.praise.append(name)
+                if state & COMPLAINT:
+                    found.complaints.append(name)
+        return found

@@ -42,8 +42,9 @@ def complete_codebook(
     ]
 
 
-def suggestions(sample: Sample, themes: Sequence[Theme], listed: ListedTerms) -> Suggestions:
-    meanings = meanings_of(sample, listed)
+def suggestions(
+    sample: Sample, meanings: Meanings, themes: Sequence[Theme], listed: ListedTerms
+) -> Suggestions:
     further, is_free = _further_words(sample, meanings, themes, listed, _MAY_BELONG)
     return Suggestions(
         {theme.name: list(words[:_MOST_SUGGESTED]) for theme, words in zip(themes, further, strict=True)},

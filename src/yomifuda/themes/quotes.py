@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Ints, group_starts, offsets_of
+from yomifuda.core.arrays import Bools, Ints, before, offsets_of, sort_order
 from yomifuda.core.keys import Keys
 from yomifuda.themes.coding import COMPLAINT, PRAISE
 
@@ -39,11 +39,13 @@ class Voices:
 
     def commonest(self, clauses: Ints, most: int) -> list[Said]:
         """So many of each tone, by the number of documents that say them."""
-        clauses = clauses[self._phrases[clauses] != 0]
-        keys, numbers = np.unique(self._phrases[clauses], return_inverse=True)
-        pairs = np.sort(numbers.astype(np.int64) << 32 | self._documents[clauses])
-        counts = np.bincount(pairs[group_starts(pairs)] >> 32)
-        votes = np.bincount(numbers * 3 + self._tones[clauses], minlength=3 * len(keys))
+        clauses = clauses.compress(self._phrases.take(clauses) != 0)
+        clauses = clauses.take(sort_order(self._phrases.take(clauses)))  # and then by document
+        phrases, documents = self._phrases.take(clauses), self._documents.take(clauses)
+        is_new = phrases != before(phrases)
+        keys, numbers = phrases.compress(is_new), np.cumsum(is_new) - 1
+        counts = np.bincount(numbers.compress(is_new | (documents != before(documents))))
+        votes = np.bincount(numbers * 3 + self._tones.take(clauses), minlength=3 * len(keys))
         tones, order = votes.reshape(-1, 3).argmax(axis=1), np.argsort(-counts, kind="stable")
         return [
             Said(int(keys[place]), tone, int(counts[place]))
