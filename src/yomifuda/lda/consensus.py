@@ -13,7 +13,7 @@ from yomifuda.core.arrays import Floats, Ints, offsets_of, ranges, row_of_each
 from yomifuda.core.executor import Progress
 from yomifuda.core.jit import kernel
 from yomifuda.core.sharded import Sharded
-from yomifuda.core.totals import Totals
+from yomifuda.core.totals import Totals, add_rows, compacted
 from yomifuda.lda.chain import fit_corpus
 from yomifuda.lda.corpus import Corpus
 from yomifuda.lda.folding import FixedTopics
@@ -66,8 +66,8 @@ def fit_consensus(
     options = {"topics": topics, "alpha": alpha, "beta": beta, "iterations": sweeps}
     seeds, chains = [key_for(seed, chain) for chain in range(_CHAINS)], []
     progress(Message("lda.finding_topics"), 0, _CHAINS)
-    for counts in shards.executor.map(_run_chain, (sample, options), seeds):
-        chains.append(_scaled(np.sqrt(counts, dtype=np.float64)))
+    for mixes in shards.executor.map(_run_chain, (sample, options), seeds):
+        chains.append(mixes)
         progress(Message("lda.finding_topics"), len(chains), _CHAINS)
     stage, size = Message("lda.assigning_topics"), pool.corpus.vocabulary_size
     progress(stage, 0, shards.document_count)
@@ -81,8 +81,8 @@ def fit_consensus(
     if len(documents) < pool.documents:  # the others bring terms that the sample lacks
         regrouped = mixes_under(counts).map(partial(np.argmax, axis=1))
         counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size)
-    mixes = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
-    return ShardedModel(counts, mixes, alpha, beta)
+    folded = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
+    return ShardedModel(counts, folded, alpha, beta)
 
 
 def thinned(corpus: Corpus, most_tokens: int, seed: int) -> tuple[Ints, Corpus]:
@@ -95,12 +95,13 @@ def thinned(corpus: Corpus, most_tokens: int, seed: int) -> tuple[Ints, Corpus]:
     lengths = lengths[np.cumsum(lengths) <= most_tokens]
     documents, owners = documents[: len(lengths)], row_of_each(offsets_of(lengths))
     steps = ranges(np.zeros_like(lengths), lengths) * whole[owners].astype(np.int64) // lengths[owners]
-    used, terms = np.unique(corpus.term_ids[corpus.offsets[documents][owners] + steps], return_inverse=True)
+    used, terms = compacted(corpus.term_ids[corpus.offsets[documents][owners] + steps])
     return documents, Corpus(terms, offsets_of(lengths), len(used))
 
 
-def _run_chain(shared: tuple[Corpus, dict[str, Any]], seed: int) -> Ints:
-    return fit_corpus(shared[0], **shared[1], seed=seed, workers=1).document_topic_counts
+def _run_chain(shared: tuple[Corpus, dict[str, Any]], seed: int) -> Floats:
+    counts = fit_corpus(shared[0], **shared[1], seed=seed, workers=1).document_topic_counts
+    return _scaled(np.sqrt(counts, dtype=np.float64))
 
 
 def _term_counts(topics: int, shard: Corpus, groups: Ints) -> Totals:
@@ -117,13 +118,13 @@ def _scaled(rows: Floats) -> Floats:
 def _groups(points: Floats, count: int) -> Ints:
     """Ward's method on the first points, which keeps groups of a like size; then k-means on them all."""
     first = points[:_CLUSTERED_DOCUMENTS]
-    products = (first @ first.T).astype(np.float64)
-    groups = np.arange(len(first))
-    _ward(products.diagonal() + products.diagonal()[:, None] - 2 * products, count, groups)
+    products, groups = first @ first.T, np.arange(len(first))
+    _ward((products.diagonal() - products) + (products.diagonal()[:, None] - products), count, groups)
     groups = np.unique(groups, return_inverse=True)[1]
     for _ in range(_REGROUPINGS if len(points) else 0):
-        members = np.eye(groups.max() + 1)[:, groups]
-        groups = (points @ _scaled(members @ points[: len(groups)]).T).argmax(axis=1)
+        sums = np.zeros((groups.max() + 1, points.shape[1]))
+        add_rows(sums, groups.astype(np.int32), points)
+        groups = (points @ _scaled(sums).T).argmax(axis=1)
     return np.unique(groups, return_inverse=True)[1]
 
 
