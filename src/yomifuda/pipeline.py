@@ -21,6 +21,7 @@ from yomifuda.core.executor import Executor, Progress, Result, Shared, Threads, 
 from yomifuda.core.jit import load_kernels
 from yomifuda.core.settings import Settings
 from yomifuda.core.sharded import Sharded
+from yomifuda.lda.corpus import check_counts
 from yomifuda.messages import Message
 from yomifuda.readers.definition_index import Definitions
 from yomifuda.search.words import Postings, postings_of
@@ -191,6 +192,7 @@ def gather(
             for index in filter(None, (index for _, index in batches)):
                 take(index)
             progress(Message("tagging.reading"), done := done + sum(sizes[-1]), None)
+        check_counts(done)
         if not done:
             raise InputError("tagging.no_documents")
         found = Sharded.of(executor, sizes, partitions)

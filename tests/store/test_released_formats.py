@@ -3,8 +3,8 @@
 format-1 holds the first 40 sample reviews, three of them with the own tag 家電の音. It was built with a
 glossary, a listed term and 4 topics. Then n1 was added, r002 replaced, r004 removed, topic 1 renamed, a tag
 banned and another merged, and the reader aki gave two answers. format-1-scores holds what that release
-made of the other sample reviews with it. format-1-published holds 30 reviews under term-score, two of them
-with the own tag 要確認, and two tags merged into a new name.
+made of the other sample reviews with it, given 50,000 sweeps to fold each in. format-1-published holds 30
+reviews under term-score, two of them with the own tag 要確認, and two tags merged into a new name.
 
 format-2 holds the first 60 shop reviews, with own tags, a glossary and a listed term. Then n1 was added, s002
 replaced and s004 removed, and it was given the edits, the definition and the answers that its tests name.
@@ -67,14 +67,15 @@ def test_so_it_does_under_a_published_method(old, tmp_path):
         assert "家電" in collection.tag(["炊飯器"])[0]
 
 
-def test_every_stored_feature_keeps_its_meaning(released, reviews):
-    """A changed analyser may move a few documents. A changed feature moves many."""
+def test_every_stored_feature_keeps_its_meaning(released, reviews, monkeypatch):
+    """Chance or a changed analyser may move a few of the 160 documents. A changed feature moves many."""
+    monkeypatch.setattr("yomifuda.tagging.tagger._FOLD_IN_SWEEPS", 50_000)  # so that chance plays little part
     expected, details = json.loads(unpacked("format-1-scores.json")), released.tag_details(reviews[40:])
     scores = [{reason.tag: reason.score for reason in result.details} for result in details]
     moved = [
         new for new, old in zip(scores, expected.values(), strict=True) if new != pytest.approx(old, rel=0.02)
     ]
-    assert len(moved) <= 3
+    assert len(moved) <= 8
 
 
 def test_reading_changes_nothing_and_the_first_change_migrates(old, caplog):

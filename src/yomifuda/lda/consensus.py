@@ -15,7 +15,7 @@ from yomifuda.core.jit import kernel
 from yomifuda.core.sharded import Sharded
 from yomifuda.core.totals import Totals, add_rows, compacted
 from yomifuda.lda.chain import fit_corpus
-from yomifuda.lda.corpus import Corpus
+from yomifuda.lda.corpus import Corpus, check_counts
 from yomifuda.lda.folding import FixedTopics
 from yomifuda.lda.model import ShardedModel, key_for
 from yomifuda.messages import Message
@@ -81,6 +81,8 @@ def fit_consensus(
     if len(documents) < pool.documents:  # the others bring terms that the sample lacks
         regrouped = mixes_under(counts).map(partial(np.argmax, axis=1))
         counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size)
+        if counts.sum(dtype=np.int64) != pool.tokens:  # a count has wrapped round
+            check_counts(pool.tokens)
     folded = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
     return ShardedModel(counts, folded, alpha, beta)
 
