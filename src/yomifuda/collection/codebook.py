@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from sqlite3 import Connection
 
 import numpy as np
 
 from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
-from yomifuda.core.settings import Settings
 from yomifuda.store.clauses import clause_sample, clause_words_among
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.coding import Coding, theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
 from yomifuda.themes.groups import Theme, find_themes
+from yomifuda.themes.index import Sample
 from yomifuda.themes.meanings import meanings_of
 from yomifuda.themes.ratings import with_learned_tone
 from yomifuda.themes.words import phrase_keys
@@ -22,11 +21,12 @@ from yomifuda.themes.words import phrase_keys
 Codebook = dict[str, tuple[str, ...]]
 
 
-def make_codebook(
-    connection: Connection, settings: Settings, given: Mapping[str, Sequence[str]] | None
-) -> Codebook:
+def sample_of(snapshot: Snapshot) -> Sample:
+    return clause_sample(snapshot.connection, snapshot.settings.seed, snapshot.array("slots/dead"))
+
+
+def make_codebook(sample: Sample, listed: ListedTerms, given: Mapping[str, Sequence[str]] | None) -> Codebook:
     """The given themes, with words for those that lack them; or else found ones."""
-    sample, listed = clause_sample(connection, settings.seed), ListedTerms(settings.whole_terms)
     themes = find_themes(sample, listed) if given is None else complete_codebook(sample, given, listed)
     return {theme.name: theme.words for theme in themes}
 
@@ -37,9 +37,7 @@ def _themes(snapshot: Snapshot) -> tuple[Theme, ...]:
 
 def suggest(snapshot: Snapshot) -> ThemeSuggestions:
     def gather() -> ThemeSuggestions:
-        sample = snapshot.remember_beyond_edits(
-            "clause sample", None, lambda: clause_sample(snapshot.connection, snapshot.settings.seed)
-        )
+        sample = snapshot.remember_beyond_edits("clause sample", None, lambda: sample_of(snapshot))
         meanings = snapshot.remember_beyond_edits(
             "meanings", None, lambda: meanings_of(sample, snapshot.whole_terms)
         )

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from yomifuda.collection.codebook import coding_of, make_codebook
+from yomifuda.collection.codebook import coding_of, make_codebook, sample_of
 from yomifuda.collection.query import is_other, stored_document, theme_name
 from yomifuda.core.arrays import Ints, locate
 from yomifuda.core.errors import OptionError
@@ -40,7 +40,7 @@ def edit_theme(snapshot: Snapshot, name: str, add: Names, drop: Names, rename: s
         added.insert(0, name := name.strip())
     else:
         name = name.strip()
-        added = list(make_codebook(snapshot.connection, snapshot.settings, {**codebook, name: ()})[name])
+        added = list(make_codebook(sample_of(snapshot), snapshot.whole_terms, {**codebook, name: ()})[name])
 
     words = _by_identity(snapshot, codebook.get(name, ()))
     for identity, word in _by_identity(snapshot, dropped).items():

@@ -432,7 +432,7 @@ class Collection:
         if codebook is not None:
             with self._reading() as snapshot:
                 other._codebook = codebooks.make_codebook(
-                    snapshot.connection, snapshot.settings, load_codebook(codebook)
+                    codebooks.sample_of(snapshot), snapshot.whole_terms, load_codebook(codebook)
                 )
         return other
 

@@ -1,7 +1,8 @@
 """Documents on their way into a store: build, add, refit and index again."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import islice
 from sqlite3 import Connection
@@ -10,22 +11,22 @@ import numpy as np
 
 from yomifuda import pipeline
 from yomifuda.analytics.drift import Familiarity
-from yomifuda.collection.codebook import make_codebook
+from yomifuda.collection.codebook import Codebook, make_codebook, sample_of
 from yomifuda.collection.placement import NewRow, NewRows, Placement
 from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, paths_of, record_sources
 from yomifuda.core.arrays import Ints
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Progress, Threads, silent
+from yomifuda.core.executor import Progress, Threads
 from yomifuda.core.results import Refitted
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
 from yomifuda.files.tables import Table
 from yomifuda.messages import Message
-from yomifuda.readers.technical import find_jargon
+from yomifuda.readers.technical import find_jargon, load_tables
 from yomifuda.store import writing
-from yomifuda.store.clauses import append_clauses
+from yomifuda.store.clauses import append_clauses, clause_sample
 from yomifuda.store.documents import (
     StoredDocument,
     all_documents,
@@ -102,10 +103,9 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
     """Returns how many rows repeated an id."""
     rows, roles = NewRows(table), table.parts[0].roles
     set_fact(connection, "sources", NO_SOURCES)
-    _fit(connection, _storing(connection, enumerate(rows)), settings, progress)
+    _fit(connection, _storing(connection, enumerate(rows)), settings, True, progress)
     set_fact(connection, "corrections", {})
     set_fact(connection, "rejected_words", {})
-    _put_themes(connection, settings, progress)
     record_sources(connection, paths_of(table))
     set_fact(connection, "headings", rows.headings)
     set_fact(connection, "shared_columns", [])
@@ -121,39 +121,48 @@ def build(connection: Connection, table: Table, settings: Settings, progress: Pr
 def refit(snapshot: Snapshot, settings: Settings, new_themes: bool, progress: Progress) -> Refitted:
     connection, labels = snapshot.connection, snapshot.fact("labels")
     before = snapshot.topics[snapshot.slots[snapshot.slots >= 0]]  # in the order of the new slots
-    new_labels = [""] * _fit(connection, all_documents(connection), settings, progress)
+    new_themes = bool(new_themes or settings.codebook or not snapshot.codebook)
+    new_labels = [""] * _fit(connection, all_documents(connection), settings, new_themes, progress)
     labelled = [topic for topic, label in enumerate(labels) if label]
     followers = following_topics(before, get_array(connection, "slots/topics"), labelled)
     for old, new in followers.items():
         new_labels[new] = labels[old]
     set_fact(connection, "labels", new_labels)
-    if new_themes or settings.codebook or not snapshot.codebook:
-        _put_themes(connection, settings, progress)
     return Refitted([labels[topic] for topic in labelled if topic not in followers])
 
 
-def _put_themes(connection: Connection, settings: Settings, progress: Progress) -> None:
-    progress(Message("themes.finding"), 0, None)
-    set_fact(connection, "themes", list(make_codebook(connection, settings, settings.codebook).items()))
-    given = settings.codebook or {}
+def _put_themes(connection: Connection, codebook: Codebook, given: Mapping[str, Sequence[str]]) -> None:
+    set_fact(connection, "themes", list(codebook.items()))
     set_fact(connection, "typed_words", [*given, *(word for words in given.values() for word in words)])
 
 
 def _fit(
-    connection: Connection, stored: Iterable[StoredDocument], settings: Settings, progress: Progress
+    connection: Connection,
+    stored: Iterable[StoredDocument],
+    settings: Settings,
+    new_themes: bool,
+    progress: Progress,
 ) -> int:
     """Replaces everything in the store that was derived from its documents. Returns the number of topics."""
-    with pipeline.executor_for(settings) as executor:
+    with pipeline.executor_for(settings) as executor, ThreadPoolExecutor(1) as aside:
         indexer = _Indexer(connection, settings, 0)
         sections = pipeline.sections_of(indexer.documents(stored))
         corpus = pipeline.gather(sections, indexer.analyser, settings, progress, executor, indexer.write)
         indexer.finish()
+        listed, themes = indexer.analyser.listed, None
+        if new_themes:  # these take one core, so they overlap the fit
+            sample = clause_sample(connection, settings.seed, np.empty(0, np.int32))
+            themes = aside.submit(make_codebook, sample, listed, settings.codebook)
+        aside.submit(load_tables, corpus.vocabulary, corpus.document_frequency)
         tagging = pipeline.fit(corpus, settings, progress)
+        if themes:
+            progress(Message("themes.finding"), 0, None)
+            _put_themes(connection, themes.result(), settings.codebook or {})
         progress(Message("collection.saving"), 0, None)
         writing.put_model(connection, tagging.tagger)
         # Less one, as each document would find the others.
         mentions = indexer.write_tags(tagging.shards, corpus.document_frequency - 1)
-        writing.put_jargon(connection, find_jargon(corpus.vocabulary, mentions, indexer.analyser.listed.keys))
+        writing.put_jargon(connection, find_jargon(corpus.vocabulary, mentions, listed.keys))
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
     set_fact(connection, "labels", [""] * len(tagging.all_topics))
@@ -187,7 +196,7 @@ def index_again(snapshot: Snapshot) -> None:
     writing.replace_keys(snapshot.connection, keys)
     learn_from_ratings(snapshot.connection)
     if not snapshot.codebook:
-        _put_themes(snapshot.connection, snapshot.settings, silent)
+        _put_themes(snapshot.connection, make_codebook(sample_of(snapshot), snapshot.whole_terms, None), {})
 
 
 def add(snapshot: Snapshot, placement: Placement, workers: int | None, progress: Progress) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Floats, take_rows
+from yomifuda.core.arrays import Bools, Floats, Ints, take_rows
 from yomifuda.core.documents import Document
 from yomifuda.core.keys import Keys
 from yomifuda.readers.familiarity import familiarity
@@ -73,6 +73,11 @@ def find_jargon(vocabulary: Vocabulary, shards: Iterable[Mentions], listed: Keys
     worth[order[_MOST_TERMS:]] = 0
     jargon.scores[examined] = np.maximum(worth, 0)
     return jargon
+
+
+def load_tables(vocabulary: Vocabulary, document_frequency: Ints) -> None:
+    """Load the table that `find_jargon` will probably need."""
+    familiarity([], _language_of(vocabulary.spellings, document_frequency.astype(np.float64)))
 
 
 def _language_of(spellings: Sequence[str], uses: Floats) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import locate, offsets_of, row_of_each
+from yomifuda.core.arrays import Ints, locate, offsets_of, row_of_each
 from yomifuda.core.keys import Keys
 from yomifuda.core.lists import Lists
 from yomifuda.store.errors import damaged_error
@@ -43,11 +43,11 @@ def _batches(connection: Connection) -> Iterator[ClauseBatch]:
         yield ClauseBatch._make((*arrays, strings_in(spellings)))
 
 
-def clause_sample(connection: Connection, seed: int) -> Sample:
-    """Of the documents that are still there."""
+def clause_sample(connection: Connection, seed: int, dead: Ints) -> Sample:
+    """Of all but the `dead` slots."""
     lengths = get_array(connection, "clauses/lengths")
     alive = np.ones(len(lengths), np.bool_)
-    alive[get_array(connection, "slots/dead")] = False
+    alive[dead] = False
     return sampled(_batches(connection), lengths, alive, seed)
 
 
