@@ -24,7 +24,8 @@ MOST_TOPICS = 200  # past this, a topic has too few of the clustered documents
 _CHAINS = 8
 _SAMPLE_TOKENS, _SAMPLE_DOCUMENTS, _CLUSTERED_DOCUMENTS = 400_000, 20_000, 2000
 _DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 1.6e7, 40, 300  # of one chain
-_REGROUPINGS, _FOLD_IN_SWEEPS = 3, 20
+_REGROUPINGS = 3
+_MAIN_TOPIC_SWEEPS, _MIX_SWEEPS = 6, 20  # of a fold-in; the main topic alone settles sooner
 
 
 class Pool(NamedTuple):
@@ -72,18 +73,18 @@ def fit_consensus(
     stage, size = Message("lda.assigning_topics"), pool.corpus.vocabulary_size
     progress(stage, 0, shards.document_count)
 
-    def mixes_under(counts: Ints) -> Sharded[Floats]:
+    def mixes_under(counts: Ints, sweeps: int) -> Sharded[Floats]:
         fixed = FixedTopics(counts, alpha=alpha, beta=beta)
-        return shards.map(partial(fixed.fold_in, iterations=_FOLD_IN_SWEEPS, seed=seed, workers=1))
+        return shards.map(partial(fixed.fold_in, iterations=sweeps, seed=seed, workers=1))
 
     groups = _groups(np.hstack(chains), topics)
     counts = _term_counts(topics, pool.corpus.of_documents(documents), groups).table(size)
     if len(documents) < pool.documents:  # the others bring terms that the sample lacks
-        regrouped = mixes_under(counts).map(partial(np.argmax, axis=1))
+        regrouped = mixes_under(counts, _MAIN_TOPIC_SWEEPS).map(partial(np.argmax, axis=1))
         counts = shards.map(partial(_term_counts, topics), regrouped).total().table(size)
         if counts.sum(dtype=np.int64) != pool.tokens:  # a count has wrapped round
             check_counts(pool.tokens)
-    folded = mixes_under(counts).kept(lambda done: progress(stage, done, shards.document_count))
+    folded = mixes_under(counts, _MIX_SWEEPS).kept(lambda done: progress(stage, done, shards.document_count))
     return ShardedModel(counts, folded, alpha, beta)
 
 
