@@ -172,7 +172,7 @@ def test_a_price_that_is_pointed_at_is_still_a_theme():
 def test_a_few_shared_sentences_do_not_make_one_subject(shop):
     owners = owners_in(shop)
     assert owners["食感"] != owners.get("コスパ")
-    assert owners["賞味期限"] != owners.get("来客")
+    assert owners["賞味期限"] not in (owners.get("来客"), owners.get("便利"))
     assert {owners[word] for word in ("配送", "発送", "到着", "届く", "遅い")} == {"配送"}
 
 

@@ -162,7 +162,10 @@ def _without_strays(meanings: Meanings, words: Ints) -> Ints:
     nearness = cosines(meanings.vectors[words], meanings.vectors[leads]).max(axis=1)
     nearness -= _TOLL * np.log10(counts / meanings.counts[head])
     nearness[meanings.is_adjective[words]] = 1
-    support = np.tril(cosines(general, general), -1).max(axis=1) + _slack(counts)
+    # Anything can be 便利, so a few shared sentences do not tie a virtue to one subject.
+    is_chance = meanings.is_virtue[words] & (counts < _WELL_ATTESTED)
+    slack = np.where(is_chance, np.minimum(_slack(counts), _ADJECTIVE_SLACK), _slack(counts))
+    support = np.tril(cosines(general, general), -1).max(axis=1) + slack
     kept: Ints = words[(words == head) | (np.minimum(nearness, support) > _ONE_SUBJECT)]
     return kept
 
