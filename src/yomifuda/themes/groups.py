@@ -163,7 +163,7 @@ def _without_strays(meanings: Meanings, words: Ints) -> Ints:
     nearness -= _TOLL * np.log10(counts / meanings.counts[head])
     nearness[meanings.is_adjective[words]] = 1
     # Anything can be 便利, so a few shared sentences do not tie a virtue to one subject.
-    is_chance = meanings.is_virtue[words] & (counts < _WELL_ATTESTED)
+    is_chance = meanings.is_virtue[words] & (counts < _CONVINCING)
     slack = np.where(is_chance, np.minimum(_slack(counts), _ADJECTIVE_SLACK), _slack(counts))
     support = np.tril(cosines(general, general), -1).max(axis=1) + slack
     kept: Ints = words[(words == head) | (np.minimum(nearness, support) > _ONE_SUBJECT)]
