@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from operator import getitem
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
 
 from yomifuda.cluster import tasks
+from yomifuda.core.arrays import batched
 from yomifuda.core.errors import ClusterError, OptionError
 from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup, WorkerLost
 
@@ -167,7 +168,7 @@ class DaskExecutor:
         waves = self._waves(tasks.apply, work, shared, items)
         level = [self.submit(tasks.join, join, wave) for wave in waves]
         while len(level) > 1:
-            level = self._submit_each(partial(tasks.join, join), list(_in_waves(level)))
+            level = self._submit_each(partial(tasks.join, join), list(batched(level, _WAVE)))
         result: Result = self._value(*level)
         return result
 
@@ -177,7 +178,7 @@ class DaskExecutor:
         """Submits a few items at a time, which costs the scheduler little more than one."""
         # Tasks, unlike scattered data, are run again by Dask when their worker is lost.
         common = self.submit(tasks.Common, tasks.pack((work, shared)))
-        for wave in _in_waves(items):
+        for wave in batched(items, _WAVE):
             are_tuples = [type(item) is tuple for item in wave]
             yield self._submit_each(task, [common] * len(wave), are_tuples, list(map(_parts, wave)))
 
@@ -212,11 +213,6 @@ class DaskExecutor:
         if self.losses >= _MOST_LOSSES:
             raise ClusterError("cluster.too_many_losses", times=_MOST_LOSSES)
         return _Workers(self, list(self.workers().items())[:most])
-
-
-def _in_waves(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, _WAVE)), [])
 
 
 def _parts(item: object) -> list[Any]:

@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from itertools import islice
 from sqlite3 import Connection
 
 import numpy as np
@@ -16,7 +15,7 @@ from yomifuda.collection.placement import NewRow, NewRows, Placement
 from yomifuda.collection.ratings import learn_from_ratings
 from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, paths_of, record_sources
-from yomifuda.core.arrays import Ints
+from yomifuda.core.arrays import Ints, batched
 from yomifuda.core.documents import Document
 from yomifuda.core.executor import Progress, Threads
 from yomifuda.core.results import Refitted
@@ -46,8 +45,7 @@ _ROWS_AT_ONCE, _SHARDS_AT_ONCE = 500, 32
 
 def _storing(connection: Connection, rows: Iterable[tuple[int, NewRow]]) -> Iterator[StoredDocument]:
     """Writes each row at its position as it passes."""
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+    for batch in batched(rows, _ROWS_AT_ONCE):
         stored = [StoredDocument(position, new.id, new.document, new.row) for position, new in batch]
         put_documents(connection, stored, [new.cells for _, new in batch])
         yield from stored
@@ -90,8 +88,8 @@ class _Indexer:
 
     def write_tags(self, shards: Iterable[TaggedShard], document_frequency: Ints) -> Iterator[Mentions]:
         """Of the documents that have passed. Yields each shard's mentions once they are written."""
-        remaining, done = iter(shards), 0
-        while some := list(islice(remaining, _SHARDS_AT_ONCE)):
+        done = 0
+        for some in batched(shards, _SHARDS_AT_ONCE):
             first, done = done, done + sum(len(shard.topics) for shard in some)
             writing.append_slots(self._connection, self.positions[first:done], some)
             for shard in some:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import count, groupby, islice
+from itertools import count, groupby
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -11,6 +11,7 @@ from yomifuda.analytics.drift import Familiarity, refit_advice
 from yomifuda.analytics.likeness import describes_the_export
 from yomifuda.collection.repeats import Content, Twins, text_mark
 from yomifuda.collection.sources import has_known_content, is_known_folder, paths_of, record_sources
+from yomifuda.core.arrays import batched
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import InputError
 from yomifuda.core.names import find_name
@@ -119,8 +120,8 @@ class Placement:
         self._snapshot, self._on_clash, self._on_repeat = snapshot, on_clash, on_repeat
         self._table, self.incoming = table, NewRows(table, snapshot)
         self._rows, contents = list[_Outline](), list[Content]()
-        self._batches, spool, remaining = list[Spooled](), Spool(), iter(self.incoming)
-        while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        self._batches, spool = list[Spooled](), Spool()
+        for batch in batched(self.incoming, _ROWS_AT_ONCE):
             self._batches.append(spool.keep(batch))
             for row in batch:
                 cells = row.cells | row.title_and_tags if row.title_and_tags else row.cells

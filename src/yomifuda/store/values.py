@@ -5,14 +5,14 @@ import math
 import secrets
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, pairwise, repeat
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Ints, group_starts, offsets_of, ranges
+from yomifuda.core.arrays import Ints, batched, group_starts, offsets_of, ranges
 from yomifuda.core.keys import Keys
 from yomifuda.store.errors import checksum_of, damaged_error
 from yomifuda.store.schema import ARRAYS, FACTS
@@ -27,8 +27,7 @@ _SEALED_CRC = 0x2144DF1C  # the CRC-32 of any bytes that end in their own CRC-32
 
 def insert_rows(connection: Connection, command: str, rows: Iterable[tuple[object, ...]]) -> None:
     """Many to a statement: after each one, this thread must wait for the analysers to give back the GIL."""
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+    for batch in batched(rows, _ROWS_AT_ONCE):
         marks = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))
         connection.execute(f"{command} VALUES {marks}", list(chain.from_iterable(batch)))
 
