@@ -56,7 +56,7 @@ def gym():
 
 def documents_of(texts, *words):
     sample = sample_of(texts)
-    return sorted(set(sample.documents[theme_clauses(sample, [words], UNLISTED)[0]]))
+    return sorted(set(sample.documents[theme_clauses(lambda _: sample, [words], UNLISTED)[0]]))
 
 
 @pytest.mark.parametrize(("subjects", "sentence"), [(JAPANESE, "{}{}。"), (ENGLISH, "The {} {}. ")])

@@ -1,9 +1,7 @@
 """A collection's themes as names and words: found, completed, and applied to its documents."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
-
-import numpy as np
+from functools import partial
 
 from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
@@ -16,7 +14,6 @@ from yomifuda.themes.groups import Theme, find_themes
 from yomifuda.themes.index import Sample
 from yomifuda.themes.meanings import meanings_of
 from yomifuda.themes.ratings import with_learned_tone
-from yomifuda.themes.words import phrase_keys
 
 Codebook = dict[str, tuple[str, ...]]
 
@@ -60,9 +57,8 @@ def coding_of(snapshot: Snapshot) -> Coding:
         latest: dict[tuple[str, ...], Ints] = snapshot.remember_latest("theme clauses", None, dict)
         known = latest.copy()
         if new := [words for words in snapshot.codebook.values() if words not in known]:
-            keys = phrase_keys(list(chain(*new)), snapshot.whole_terms)
-            clauses = clause_words_among(snapshot.connection, np.concatenate([np.empty(0, np.uint64), *keys]))
-            known.update(zip(new, theme_clauses(clauses, new, snapshot.whole_terms), strict=True))
+            read = partial(clause_words_among, snapshot.connection)
+            known.update(zip(new, theme_clauses(read, new, snapshot.whole_terms), strict=True))
         latest.clear()
         latest.update({words: known[words] for words in snapshot.codebook.values()})
         return [known[words] for words in snapshot.codebook.values()]

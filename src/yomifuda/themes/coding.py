@@ -1,6 +1,6 @@
 """Which documents speak of each theme and in what tone, once people's corrections are applied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from itertools import chain
 
@@ -9,6 +9,7 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Ints, group_starts, locate, offsets_of, row_of_each
 from yomifuda.core.documents import DocumentThemes
 from yomifuda.core.findings import TONES, Correction
+from yomifuda.core.keys import Keys
 from yomifuda.tagging.default.general_words import general_keys
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.vectors import cosines, word_vectors
@@ -22,9 +23,12 @@ _CLAUSES_A_MENTION = 60  # in a longer document, a theme needs one clause in thi
 _SAME_MATTER = 0.5  # a cosine in language at large: 安い has it with 値段, but 遅い not with 配送
 
 
-def theme_clauses(clauses: ClauseWords, themes: Sequence[Sequence[str]], listed: ListedTerms) -> list[Ints]:
-    """The clauses that speak of each theme, in order, given its words."""
-    needs = iter(phrase_keys(list(chain(*themes)), listed))
+def theme_clauses(
+    read_clauses: Callable[[Keys], ClauseWords], themes: Sequence[Sequence[str]], listed: ListedTerms
+) -> list[Ints]:
+    """The clauses that speak of each theme, in order. They need only be read with the words asked for."""
+    keys = phrase_keys(list(chain(*themes)), listed)
+    clauses, needs = read_clauses(np.concatenate([np.empty(0, np.uint64), *keys])), iter(keys)
     wanted = [[locate(clauses.keys, next(needs)) for _ in words] for words in themes]
     pairs = np.sort(clauses.words.astype(np.int64) << 32 | row_of_each(clauses.offsets))
 
