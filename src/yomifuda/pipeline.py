@@ -101,9 +101,6 @@ class Analyser:
         )
         return Batch(terms, index)
 
-    def batches(self, documents: Iterable[Document], executor: Executor) -> Iterator[Batch]:
-        return executor.map(Analyser.analyse, self, in_batches(documents))
-
 
 @dataclass(frozen=True)
 class Tagging:

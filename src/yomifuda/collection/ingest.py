@@ -1,9 +1,10 @@
 """Documents on their way into a store: build, add, refit and index again."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from itertools import chain
 from sqlite3 import Connection
 
 import numpy as np
@@ -17,7 +18,7 @@ from yomifuda.collection.repeats import fingerprint
 from yomifuda.collection.sources import NO_SOURCES, paths_of, record_sources
 from yomifuda.core.arrays import Ints, batched
 from yomifuda.core.documents import Document
-from yomifuda.core.executor import Progress, Threads
+from yomifuda.core.executor import Progress, Result, thread_map, worker_count
 from yomifuda.core.results import Refitted
 from yomifuda.core.settings import Settings
 from yomifuda.files.columns import NO_TITLE, ColumnChoice, assign_roles
@@ -38,7 +39,7 @@ from yomifuda.store.values import append_array, get_array, set_fact
 from yomifuda.tagging.tagger import TaggedShard
 from yomifuda.tagging.topics import following_topics
 from yomifuda.text.listed import term_keys
-from yomifuda.text.mentions import Mentions, Shard
+from yomifuda.text.mentions import Mentions, Shard, in_batches
 
 _ROWS_AT_ONCE, _SHARDS_AT_ONCE = 500, 32
 
@@ -60,7 +61,7 @@ class _Indexer:
         self.familiarity = Familiarity()
         self._connection = connection
         self._writer = writing.IndexWriter(connection, first_slot)
-        self._fingerprints = array("I")
+        self._fingerprints, self._tagged = array("I"), 0
 
     def documents(self, stored: Iterable[StoredDocument]) -> Iterator[Document]:
         for each in stored:
@@ -79,22 +80,29 @@ class _Indexer:
         self._writer.finish()
         append_array(self._connection, "slots/fingerprints", np.array(self._fingerprints))
 
-    def terms(self, stored: Iterable[StoredDocument], workers: int | None) -> Iterator[Shard]:
-        for terms, index in self.analyser.batches(self.documents(stored), Threads(workers)):
+    def map_terms(
+        self, work: Callable[[Shard], Result], stored: Iterable[StoredDocument], workers: int | None
+    ) -> Iterator[Result]:
+        """What `work` makes of each batch's terms, on the thread that found them."""
+
+        def analyse(documents: list[Document]) -> tuple[Result, pipeline.Index]:
+            terms, index = self.analyser.analyse(documents)
             assert index
+            return work(terms), index
+
+        for result, index in thread_map(analyse, in_batches(self.documents(stored)), worker_count(workers)):
             self.write(index)
-            yield terms
+            yield result
         self.finish()
 
-    def write_tags(self, shards: Iterable[TaggedShard], document_frequency: Ints) -> Iterator[Mentions]:
-        """Of the documents that have passed. Yields each shard's mentions once they are written."""
-        done = 0
-        for some in batched(shards, _SHARDS_AT_ONCE):
-            first, done = done, done + sum(len(shard.topics) for shard in some)
-            writing.append_slots(self._connection, self.positions[first:done], some)
-            for shard in some:
-                self.familiarity.count_familiar(shard.mentions, document_frequency)
-                yield shard.mentions
+    def write_tags(self, shards: Sequence[TaggedShard], document_frequency: Ints) -> list[Mentions]:
+        """Of the next documents that have passed. Returns each shard's mentions."""
+        first = self._tagged
+        self._tagged += sum(len(shard.topics) for shard in shards)
+        writing.append_slots(self._connection, self.positions[first : self._tagged], shards)
+        for shard in shards:
+            self.familiarity.count_familiar(shard.mentions, document_frequency)
+        return [shard.mentions for shard in shards]
 
 
 def build(connection: Connection, table: Table, settings: Settings, progress: Progress) -> int:
@@ -158,8 +166,9 @@ def _fit(
             _put_themes(connection, themes.result(), settings.codebook or {})
         progress(Message("collection.saving"), 0, None)
         writing.put_model(connection, tagging.tagger)
-        # Less one, as each document would find the others.
-        mentions = indexer.write_tags(tagging.shards, corpus.document_frequency - 1)
+        others = corpus.document_frequency - 1  # as each document would find them
+        written = (indexer.write_tags(some, others) for some in batched(tagging.shards, _SHARDS_AT_ONCE))
+        mentions = chain.from_iterable(written)
         writing.put_jargon(connection, find_jargon(corpus.vocabulary, mentions, listed.keys))
     writing.put_rules(connection, settings.rules)
     writing.put_topics(connection, tagging.all_topics)
@@ -180,13 +189,13 @@ def index_again(snapshot: Snapshot) -> None:
     stored = (snapshot.document(slot) if alive else gone for slot, alive in enumerate(snapshot.alive))
     is_stale = np.ones(len(vocabulary) + 1, np.bool_)
 
-    def mentions() -> Iterator[Mentions]:
-        for shard in _Indexer(snapshot.connection, snapshot.settings, 0).terms(stored, None):
-            terms = vocabulary.find(shard.keys)
-            is_stale[terms] = False
-            yield shard.mentions.renumbered(terms)
+    def mentions_in(shard: Shard) -> Mentions:
+        terms = vocabulary.find(shard.keys)
+        is_stale[terms] = False
+        return shard.mentions.renumbered(terms)
 
-    writing.put_jargon(snapshot.connection, find_jargon(vocabulary, mentions(), snapshot.listed_terms.keys))
+    mentions = _Indexer(snapshot.connection, snapshot.settings, 0).map_terms(mentions_in, stored, None)
+    writing.put_jargon(snapshot.connection, find_jargon(vocabulary, mentions, snapshot.listed_terms.keys))
     stale, keys = np.flatnonzero(is_stale[:-1]), vocabulary.keys.copy()
     fresh = term_keys([vocabulary.spellings[term] for term in stale])
     is_free = ~np.isin(fresh, keys[~is_stale[:-1]])
@@ -205,11 +214,11 @@ def add(snapshot: Snapshot, placement: Placement, workers: int | None, progress:
     indexer.familiarity = familiarity = Familiarity(**drift["added"])
 
     def tagged() -> Iterator[TaggedShard]:
-        for shard in indexer.terms(_storing(connection, rows), workers):
+        for shard in indexer.map_terms(tagger.tag, _storing(connection, rows), workers):
             progress(Message("collection.adding"), len(indexer.positions), placement.stored)
-            yield tagger.tag(shard)
+            yield shard
 
-    for _ in indexer.write_tags(tagged(), tagger.model.document_frequency):
-        pass
+    for shards in batched(tagged(), _SHARDS_AT_ONCE):
+        indexer.write_tags(shards, tagger.model.document_frequency)
     snapshot.mark_dead(placement.replaced)
     set_fact(connection, "drift", drift | {"added": asdict(familiarity)})
