@@ -1,11 +1,13 @@
 """The tests share one cluster, in an order that starts few processes. The last one ends it."""
 
 import os
+import pickle
 import socket
 import sqlite3
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -16,14 +18,16 @@ from yomifuda import ClusterError, OptionError, pipeline
 from yomifuda.cli.app import app
 from yomifuda.cluster import tasks
 from yomifuda.core.executor import Threads
+from yomifuda.core.sharded import Sharded
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import files_table
 from yomifuda.lda import Corpus
-from yomifuda.lda.chain import Chain
-from yomifuda.lda.kernels import Priors
+from yomifuda.lda.chain import fit_shards
+from yomifuda.lda.sparse import sparse_is_faster
 
 pytest.importorskip("distributed")
 from yomifuda.cluster import executor as dask_executor
+from yomifuda.cluster import seats
 from yomifuda.cluster.executor import connected
 
 QUICK = {"topics": 5, "iterations": 25}
@@ -44,18 +48,22 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(pipeline, "in_batches", batches)
 
 
-def sampled(executor, shards, sweeps, after_sweep=lambda done: None):
-    corpus = Corpus(np.random.default_rng(1).integers(0, 300, 8000), np.arange(0, 8001, 20), 300)
-    with Chain(corpus, shards, 7, Priors(0.1, 0.01, 3.0), 1, executor) as chain:
-        for done in range(1, sweeps + 1):
-            chain.sweep()
-            after_sweep(done)
-        model = chain.into_model()
-    return model.term_topic_counts.tolist(), model.document_topic_counts.tolist()
+def sampled(executor, shards, sweeps, topics=7, after_sweep=lambda done: None):
+    """A chain over a collection in six partitions of two shards."""
+    parts = np.random.default_rng(1).integers(0, 300, (6, 2, 700))
+    partitions = [[Corpus(ids, np.arange(0, 701, 20), 300) for ids in part] for part in parts]
+    tokens = Sharded.of(executor, [[35, 35]] * 6, partitions).kept()
+    options = {"topics": topics, "alpha": 0.1, "beta": 0.01, "seed": 1, "iterations": sweeps}
+    with mock.patch("yomifuda.lda.chain.shard_count", lambda tokens: shards):
+        return fit_shards(tokens, **options, progress=lambda stage, done, total: after_sweep(done))
+
+
+def counts_of(model):
+    return model.term_topic_counts.tolist(), [counts.tolist() for counts in model.document_topic_counts]
 
 
 def held(cluster):
-    counts = cluster.client.run(lambda dask_worker: (len(dask_worker.data), len(tasks.seats)))
+    counts = cluster.client.run(lambda dask_worker: (len(dask_worker.data), len(seats.seats)))
     return tuple(map(sum, zip(*counts.values(), strict=True)))
 
 
@@ -105,14 +113,15 @@ def test_a_store_is_the_same_and_does_not_name_the_cluster(cluster, texts, tmp_p
     assert b"127.0.0.1" not in (tmp_path / "there").read_bytes()
 
 
-def test_the_client_stays_open_and_the_workers_keep_nothing(cluster, texts):
+@pytest.mark.parametrize("method", ["default", "term-score"])
+def test_the_client_stays_open_and_the_workers_keep_nothing(cluster, texts, method):
     def stop(stage, done, total):
         if stage == "Finding topics" and done:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        yomifuda.tag(texts, cluster=cluster.client, progress=stop, **QUICK)
-    yomifuda.tag(texts, cluster=cluster.client, **QUICK)
+        yomifuda.tag(texts, cluster=cluster.client, progress=stop, method=method, **QUICK)
+    yomifuda.tag(texts, cluster=cluster.client, method=method, **QUICK)
     wait_until_freed(cluster)
 
 
@@ -169,30 +178,66 @@ def test_a_worker_with_other_packages_is_refused(cluster, monkeypatch):
 @pytest.mark.parametrize("workers", [1, 2, 3])
 def test_shards_give_the_same_counts(cluster, workers):
     cluster.resize(workers)
+    assert sparse_is_faster(np.full(300, 28), 400, 0.1, 0.01)
     with connected(cluster.client) as executor:
-        assert sampled(executor, 8, 2) == sampled(Threads(1), 8, 2)
+        for topics in (7, 400):
+            assert counts_of(sampled(executor, 8, 2, topics)) == counts_of(sampled(Threads(1), 8, 2, topics))
+        assert not executor.losses
 
 
-def test_a_worker_killed_while_sampling(cluster, monkeypatch):
+def test_only_totals_of_a_chain_reach_the_caller(cluster, monkeypatch):
+    """Every value that reaches the caller is unpacked there."""
+    received = []
+    monkeypatch.setattr(tasks, "unpack", lambda data: received.append(len(data)) or pickle.loads(data))
+    corpus = Corpus(np.arange(200_000) % 50, np.arange(0, 200_001, 4), 50)
+    with connected(cluster.client) as executor:
+        tokens = Sharded.of(executor, [[50_000]] * 3, [[corpus]] * 3).kept()
+        model = fit_shards(tokens, topics=7, alpha=0.1, beta=0.01, seed=1, iterations=25)
+    assert model.term_topic_counts.sum() == 600_000
+    assert 0 < sum(received) < 10_000
+
+
+@pytest.mark.parametrize("member", [0, 1])
+def test_a_worker_killed_while_sampling(cluster, monkeypatch, member):
     cluster.resize(3)
-    monkeypatch.setattr("yomifuda.lda.chain._SWEEPS_BETWEEN_SAVES", 2)
+    monkeypatch.setattr(dask_executor._Team, "turn_seconds", 0)
+    pid = sorted(cluster.client.run(os.getpid).items())[member][1]
+    (victim,) = (worker for worker in cluster.workers() if worker.pid == pid)
     with connected(cluster.client) as executor:
-        found = sampled(executor, 4, 5, lambda done: done == 3 and cluster.kill(cluster.workers()[-1]))
+        found = counts_of(sampled(executor, 4, 5, 7, lambda done: done == 3 and cluster.kill(victim)))
         assert executor.losses
-    assert found == sampled(Threads(1), 4, 5)
+    assert found == counts_of(sampled(Threads(1), 4, 5))
+    wait_until_freed(cluster)
 
 
-@pytest.mark.parametrize("when", ["Reading text", "Choosing tags"])
-def test_the_shards_of_a_killed_worker_are_made_again(cluster, texts, small_batches, when):
+def test_counts_that_are_lost_after_the_chain_are_sampled_again(cluster):
     cluster.resize(2)
+    expected = counts_of(sampled(Threads(1), 4, 5))
+    with connected(cluster.client) as executor:
+        model = sampled(executor, 4, 5)
+        model = model._replace(document_topic_counts=model.document_topic_counts.map(np.copy).kept())
+        for losses in (1, 2):
+            cluster.resize(0)
+            cluster.resize(1)
+            assert counts_of(model) == expected
+            assert executor.losses == losses
+
+
+@pytest.mark.parametrize(
+    ("when", "method"),
+    [("Reading text", "default"), ("Choosing tags", "default"), ("Choosing tags", "term-score")],
+)
+def test_the_shards_of_a_killed_worker_are_made_again(cluster, texts, small_batches, when, method):
+    cluster.resize(2)
+    victim = cluster.workers()[-1]
 
     def kill(stage, done, total):
         if stage == when and done == 10:
-            cluster.kill(cluster.workers()[-1])
+            cluster.kill(victim)
 
-    found = yomifuda.tag_details(texts, cluster=cluster.address, progress=kill, **QUICK)
+    found = yomifuda.tag_details(texts, cluster=cluster.address, progress=kill, method=method, **QUICK)
     assert len(cluster.workers()) == 1
-    assert found == yomifuda.tag_details(texts, **QUICK)
+    assert found == yomifuda.tag_details(texts, method=method, **QUICK)
 
 
 def test_a_cluster_without_workers(running, monkeypatch):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
+from unittest import mock
 
 import numba
 import numpy as np
@@ -112,3 +113,8 @@ def matched_distances(phi, found):
     """The total variation between each planted topic and the found topic paired with it."""
     distances = np.abs(phi[:, None] - found[None]).sum(axis=2) / 2
     return distances[linear_sum_assignment(distances)]
+
+
+def grid_of(shards):
+    """Within this context, a chain has that many shards, however small its corpus."""
+    return mock.patch("yomifuda.lda.chain.shard_count", lambda tokens: shards)

@@ -9,12 +9,10 @@ from hypothesis import strategies as st
 
 from lda import reference
 from yomifuda.core.errors import InputError
-from yomifuda.core.executor import Threads
 from yomifuda.lda import MAX_TOPICS, Corpus, fit, fit_corpus
 from yomifuda.lda.blocks import MAX_SHARDS, blocks_of, shard_count, split_terms
-from yomifuda.lda.chain import Chain
-from yomifuda.lda.kernels import Priors
 from yomifuda.lda.model import MAX_PRIOR, MIN_PRIOR
+from yomifuda.lda.segment import Segment
 
 repeatable = settings(derandomize=True, deadline=None, database=None)
 priors = st.sampled_from([MIN_PRIOR, 0.01, 1, MAX_PRIOR])
@@ -42,13 +40,9 @@ def assert_counts_fit(model, corpus):
 )
 def test_counts_add_up_on_any_grid(documents, repeats, shards, topics, alpha, beta, seed):
     corpus = reference.corpus_of(documents * repeats, 30)
-    chain = Chain(corpus, shards, topics, Priors(float(alpha), float(beta), 30.0 * beta), seed, Threads(2))
-    with chain:
-        for _ in range(3):
-            chain.sweep()
-        model = chain.into_model()
+    with reference.grid_of(shards):
+        model = fit_corpus(corpus, topics=topics, alpha=alpha, beta=beta, iterations=3, seed=seed, workers=2)
     assert_counts_fit(model, corpus)
-    np.testing.assert_array_equal(chain.totals, model.term_topic_counts.sum(axis=0))
     assert np.isfinite(model.log_likelihood())
 
 
@@ -91,17 +85,21 @@ def test_the_most_topics_allowed():
     assert_counts_fit(fit_corpus(corpus, topics=MAX_TOPICS, iterations=2), corpus)
 
 
-def test_cells_and_totals_stay_exact_past_float32():
+def test_cells_and_totals_stay_exact_past_float32(monkeypatch):
+    totals, sample = [], Segment.sample
+
+    def watched(segment, round_number, before):
+        change = sample(segment, round_number, before)
+        totals.append((before + change).tolist())
+        return change
+
+    monkeypatch.setattr(Segment, "sample", watched)
     tokens = 2**25 + 2**18 + 1
     corpus = Corpus(np.zeros(tokens, np.int32), np.array([0, tokens]), 1)
-    chain = Chain(corpus, 1, 2, Priors(0.1, 0.1, 0.1), 1, Threads(2))
-    with chain:
-        chain.sweep()
-        start = chain.totals.copy()
-        chain.sweep()
-        model = chain.into_model()
+    with reference.grid_of(1):
+        model = fit_corpus(corpus, topics=2, alpha=0.1, beta=0.1, iterations=2)
     assert model.term_topic_counts.min() > 2**24
-    assert chain.totals.tolist() == model.term_topic_counts[0].tolist() != start.tolist()
+    assert totals[-1] == model.term_topic_counts[0].tolist() != totals[-2]
     assert_counts_fit(model, corpus)
 
 

@@ -7,10 +7,8 @@ import pytest
 from scipy.stats import chisquare
 
 from lda import reference
-from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus
 from yomifuda.lda.blocks import shard_count
-from yomifuda.lda.chain import Chain
 from yomifuda.lda.kernels import Priors, batch_size_for, scratch_for, sweep_tokens, unrolling_for
 from yomifuda.lda.sparse import lists_of
 from yomifuda.lda.vectors import padded
@@ -98,11 +96,8 @@ def test_many_shards_fit_as_well_as_one():
     corpus, phi = reference.planted(800, 100, topics=4)
     likelihoods = []
     for shards in (1, 16):
-        chain = Chain(corpus, shards, 4, Priors(0.2, 0.05, 0.05 * corpus.vocabulary_size), 1, Threads(2))
-        with chain:
-            for _ in range(100):
-                chain.sweep()
-            model = chain.into_model()
+        with reference.grid_of(shards):
+            model = fit_corpus(corpus, topics=4, alpha=0.2, beta=0.05, iterations=100)
         likelihoods.append(model.log_likelihood())
         assert reference.matched_distances(phi, model.topic_term_probabilities()).max() < 0.05
     assert likelihoods[1] == pytest.approx(likelihoods[0], rel=0.002)

@@ -6,9 +6,15 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from lda import reference
+from yomifuda.core.executor import Threads
+from yomifuda.core.sharded import Sharded
 from yomifuda.lda import Corpus, fit_corpus, fold_in
 from yomifuda.lda.blocks import shard_count
+from yomifuda.lda.chain import fit_shards
 from yomifuda.lda.sparse import sparse_is_faster
 
 ON_ANOTHER_CPU = """
@@ -37,6 +43,21 @@ def test_any_worker_count_gives_the_same_counts(workers):
     alone, together = (fit_corpus(corpus, iterations=3, workers=count) for count in (1, workers))
     np.testing.assert_array_equal(alone.term_topic_counts, together.term_topic_counts)
     np.testing.assert_array_equal(alone.document_topic_counts, together.document_topic_counts)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    parts=st.lists(st.lists(st.lists(st.integers(0, 9), max_size=8), max_size=6), min_size=1, max_size=5),
+    shards=st.sampled_from([1, 2, 8]),
+)
+def test_the_cuts_of_a_collection_change_nothing(parts, shards):
+    tokens = Sharded.of(Threads(2), [[len(p)] for p in parts], [[reference.corpus_of(p, 12)] for p in parts])
+    options = {"topics": 3, "alpha": 0.1, "beta": 0.1, "iterations": 3, "seed": 1}
+    with reference.grid_of(shards):
+        cut, whole = fit_shards(tokens, **options), fit_corpus(Corpus.joined(list(tokens)), **options)
+    np.testing.assert_array_equal(cut.term_topic_counts, whole.term_topic_counts)
+    np.testing.assert_array_equal(np.vstack(list(cut.document_topic_counts)), whole.document_topic_counts)
+    assert list(map(len, cut.document_topic_counts)) == list(map(len, parts))
 
 
 def test_every_integer_is_a_seed_of_its_own():

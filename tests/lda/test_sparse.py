@@ -6,12 +6,8 @@ from scipy.stats import chisquare
 
 from lda import reference
 from lda.test_counts import assert_counts_fit
-from yomifuda.core.executor import Threads
 from yomifuda.lda import fit_corpus, segment
-from yomifuda.lda.blocks import split_documents, split_terms
-from yomifuda.lda.chain import Chain
 from yomifuda.lda.kernels import Priors, batch_size_for, scratch_for, sweep_tokens
-from yomifuda.lda.segment import ChainPlan, Segment
 from yomifuda.lda.sparse import lists_of, sparse_is_faster, write_back
 from yomifuda.lda.vectors import padded
 
@@ -56,41 +52,12 @@ def test_lists_stay_equal_to_the_table(topics):
 def test_hundreds_of_topics_fit_as_well_as_the_reference():
     corpus, _ = reference.planted(400, 100, topics=40, vocabulary_size=2000)
     assert sparse_is_faster(np.bincount(corpus.term_ids), 400, 0.1, 0.01)
-    with Chain(corpus, 4, 400, Priors(0.1, 0.01, 20.0), 1, Threads(2)) as chain:
-        for _ in range(30):
-            chain.sweep()
-        model = chain.into_model()
+    with reference.grid_of(4):
+        model = fit_corpus(corpus, topics=400, alpha=0.1, beta=0.01, iterations=30)
     assert_counts_fit(model, corpus)
     *_, tables = reference.plain_gibbs(corpus, 400, 0.1, 0.01, 30)
     expected = reference.log_joint(*tables, 0.1, 0.01) / len(corpus.term_ids)
     assert model.log_likelihood() == pytest.approx(expected, rel=0.005)
-
-
-def test_two_segments_draw_as_one_does(always_sparse):
-    corpus, _ = reference.planted(80, 40)
-    parts = split_documents(corpus, 4)
-    plan = ChainPlan(
-        split_terms(np.bincount(corpus.term_ids, minlength=600), 4), 20, Priors(ALPHA, BETA, 180.0), 1
-    )
-
-    def run(spans):
-        segments = [Segment(1, plan, span.start, parts[span], [None] * len(parts[span])) for span in spans]
-        tables = [sum(shares) for shares in zip(*(each.count_terms() for each in segments), strict=True)]
-        totals = sum(table[:, :20].sum(axis=0, dtype=float) for table in tables)
-        for each, span in zip(segments, spans, strict=True):
-            each.hold(tables[span][:-1])
-        entering = [tables[span][-1] for span in spans]
-        for round_number in range(12):
-            results = [
-                each.sample(round_number, totals, table)
-                for each, table in zip(segments, entering, strict=True)
-            ]
-            totals += sum(change for change, _ in results)
-            entering = [leaving for _, leaving in results[1:] + results[:1]]
-        by_document, by_term = zip(*map(Segment.finish, segments, entering), strict=True)
-        return np.concatenate([table for tables in by_document + by_term for table in tables])
-
-    np.testing.assert_array_equal(run([slice(0, 2), slice(2, 4)]), run([slice(0, 4)]))
 
 
 def test_the_choice_follows_the_data():

@@ -8,21 +8,22 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from itertools import chain
 from operator import getitem
-from typing import Any
+from typing import Any, Generic
+from weakref import WeakSet
 
 from distributed import Client, Future, KilledWorker
 
-from yomifuda.cluster import tasks
+from yomifuda.cluster import seats, tasks
+from yomifuda.cluster.seats import POLL_SECONDS
 from yomifuda.core.arrays import batched
 from yomifuda.core.errors import ClusterError, OptionError
-from yomifuda.core.executor import Arguments, Item, Result, Shared, WorkerGroup, WorkerLost
+from yomifuda.core.executor import Item, Recruit, Result, Shared, Team, WorkerLost
 
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
-_POLL_SECONDS = 1
 _WAVE = 16
 _MOST_LOSSES = 10  # beyond that, the work itself is probably what kills the workers
 
@@ -41,7 +42,7 @@ def connected(cluster: object) -> Iterator["DaskExecutor"]:
         if client.status != "running":
             raise ClusterError("cluster.client_not_running", status=client.status)
         try:
-            yield DaskExecutor(client)
+            yield stack.enter_context(closing(DaskExecutor(client)))
         except KilledWorker:
             raise ClusterError("cluster.workers_dying") from None
 
@@ -72,6 +73,8 @@ def _own_client(address: str) -> Iterator[Any]:
 class DaskExecutor:
     def __init__(self, client: Any) -> None:
         self._client, self.losses = client, 0
+        self._submitted: WeakSet[Any] = WeakSet()
+        self._finished: _Team[Any] | None = None
         self.workers()
         with self._talking():
             found = client.run(tasks.versions, on_error="return")
@@ -90,6 +93,9 @@ class DaskExecutor:
                         theirs=theirs.get(name),
                         ours=version,
                     )
+
+    def close(self) -> None:
+        self._finished = None
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -112,11 +118,17 @@ class DaskExecutor:
                     return dict(sorted(threads.items()))
             if time.monotonic() > deadline:
                 raise ClusterError("cluster.no_workers", seconds=WORKER_SECONDS)
-            time.sleep(_POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
 
     def submit(self, task: Callable[..., Any], *arguments: object, **options: object) -> Any:
         with self._talking():
-            return self._client.submit(task, *arguments, pure=False, **options)
+            future = self._client.submit(task, *arguments, pure=False, **options)
+        self._submitted.add(future)
+        return future
+
+    def publish(self, name: str, value: object) -> None:
+        with self._talking():
+            self._client.set_metadata(name, value)
 
     def results(self, submitted: Sequence[Any], pinned_to: Sequence[str] = ()) -> list[Any]:
         """Dask would wait for ever for a worker that is gone.
@@ -130,7 +142,7 @@ class DaskExecutor:
         with self._talking():
             fetching = asyncio.run_coroutine_threadsafe(gather(), self._client.loop.asyncio_loop)
         try:
-            while not futures.wait([fetching], _POLL_SECONDS).done:
+            while not futures.wait([fetching], POLL_SECONDS).done:
                 if not self.workers().keys() >= set(pinned_to):
                     raise WorkerLost
             if any(future.status == "error" for future in submitted):
@@ -184,7 +196,9 @@ class DaskExecutor:
 
     def _submit_each(self, task: Callable[..., Any], *arguments: list[Any]) -> list[Any]:
         with self._talking():
-            return list(self._client.map(task, *arguments, pure=False))
+            submitted = list(self._client.map(task, *arguments, pure=False))
+        self._submitted.update(submitted)
+        return submitted
 
     def _ahead(self, submitted: Iterable[Any]) -> Iterator[Any]:
         """Each is passed on once enough others wait behind it to keep the workers busy."""
@@ -200,7 +214,33 @@ class DaskExecutor:
             pending.clear()  # which cancels them
 
     def _value(self, future: Any) -> Any:
-        return tasks.unpack(*self.results([future]))
+        while True:
+            try:
+                return tasks.unpack(*self.results([future]))
+            except WorkerLost:
+                if self._finished is None:
+                    raise
+            # Dask cannot make a team's lost values again until the team has redone its work.
+            self.count_loss()
+            self._finish(self._finished)
+            self._retry_failed()
+
+    def _finish(self, team: "_Team[Result]") -> Result:
+        self._finished = None
+        result, self._finished = team.complete(), team
+        return result
+
+    def _retry_failed(self) -> None:
+        failed = [future.key for future in self._submitted if future.status == "error"]
+        with self._talking():
+            # `Client.retry` breaks on a failed input whose future is no longer held.
+            self._client.sync(self._client.scheduler.retry, keys=failed)
+        self.results([self.submit(int)])  # news comes in order, so the futures then know of the retry
+
+    def count_loss(self) -> None:
+        self.losses += 1
+        if self.losses >= _MOST_LOSSES:
+            raise ClusterError("cluster.too_many_losses", times=_MOST_LOSSES)
 
     def on_each(self, work: Callable[[Shared], Result], shared: Shared) -> list[Result]:
         with self._talking():
@@ -209,10 +249,14 @@ class DaskExecutor:
     def thread_count(self) -> int:
         return sum(self.workers().values())
 
-    def group(self, most: int) -> WorkerGroup:
-        if self.losses >= _MOST_LOSSES:
-            raise ClusterError("cluster.too_many_losses", times=_MOST_LOSSES)
-        return _Workers(self, list(self.workers().items())[:most])
+    @contextmanager
+    def teamwork(self, work: Callable[[Team], Result], recruit: Recruit, most: int) -> Iterator[Result]:
+        team = _Team(self, work, recruit, most)
+        try:
+            yield self._finish(team)
+            self.publish(team.name, [])
+        finally:
+            team.seats.clear()
 
 
 def _parts(item: object) -> list[Any]:
@@ -221,39 +265,42 @@ def _parts(item: object) -> list[Any]:
     return [part if isinstance(part, Future) else tasks.pack(part) for part in parts]
 
 
-class _Workers:
-    can_be_lost = True
+class _Team(Generic[Result]):
+    turn_seconds = 1.0
 
-    def __init__(self, executor: DaskExecutor, members: list[tuple[str, int]]) -> None:
-        self._executor, self._members, self._name = executor, members, secrets.token_hex(8)
-        self.size = len(members)
-        self._seats: list[Any] = []
+    def __init__(
+        self, executor: DaskExecutor, work: Callable[[Team], Result], recruit: Recruit, most: int
+    ) -> None:
+        self._executor, self._work, self._recruit, self._most = executor, work, recruit, most
+        self.name = f"yomifuda-{secrets.token_hex(8)}"
+        self.members = partial(seats.members, self.name)
+        self.seats: list[Any] = []
+        self._places: seats.Places = []
 
-    def start(self, make: Callable[..., Any], arguments: Arguments) -> None:
-        self._seats = [
-            self._executor.submit(tasks.Seat, self._name, workers=[address], actor=True)
-            for address, _ in self._members
-        ]
-        self._results(self._seats)
-        self._run(tasks.start, [(make, threads) for _, threads in self._members], arguments)
+    def complete(self) -> Result:
+        while True:
+            try:
+                self._take_seats()
+                return self._work(self)
+            except WorkerLost:
+                self._executor.count_loss()
 
-    def call(self, method: str, arguments: Arguments) -> list[Any]:
-        return self._run(tasks.call, [(method,)] * self.size, arguments)
+    def _take_seats(self) -> None:
+        workers = list(self._executor.workers().items())[: self._most]
+        self._places = places = [(f"seat-{secrets.token_hex(8)}", address) for address, _ in workers]
+        self.seats.clear()
+        for place, ((key, address), (_, threads)) in enumerate(zip(places, workers, strict=True)):
+            seat = partial(seats.Seat, self._recruit, threads, place, places)
+            self.seats.append(self._executor.submit(seat, key=key, workers=[address], actor=True))
+        self._results(self.seats)
+        self._executor.publish(self.name, places)
 
-    def close(self) -> None:
-        self._seats.clear()
-
-    def _run(self, task: Callable[..., bytes | None], heads: Arguments, arguments: Arguments) -> list[Any]:
-        submitted = [
-            self._executor.submit(task, self._name, *head, tasks.pack(own), workers=[address])
-            for (address, _), head, own in zip(self._members, heads, arguments, strict=True)
-        ]
-        return list(map(tasks.unpack, self._results(submitted)))
+    def run(self, work: Callable[..., Any], *arguments: object) -> Any:
+        task = partial(seats.run, self._places, tasks.pack((work, arguments)))
+        return tasks.unpack(*self._results([self._executor.submit(task, workers=[self._places[0][1]])]))
 
     def _results(self, submitted: Sequence[Any]) -> list[Any]:
-        with suppress(KilledWorker, WorkerLost):
-            results = self._executor.results(submitted, [address for address, _ in self._members])
-            if all(result is not None for result in results):
-                return results
-        self._executor.losses += 1
-        raise WorkerLost
+        try:
+            return self._executor.results(submitted, [address for _, address in self._places])
+        except KilledWorker:
+            raise WorkerLost from None

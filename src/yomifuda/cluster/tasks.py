@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from typing import Any
-from weakref import WeakValueDictionary
 
 _PACKAGES = ("yomifuda", "sudachipy", "sudachidict-core", "pystemmer", "wordfreq")
 
@@ -57,32 +56,3 @@ def apply_apart(common: Common, is_tuple: bool, parts: list[bytes]) -> tuple[byt
 
 def join(work: Callable[[Iterable[Any]], Any], results: list[bytes]) -> bytes:
     return pack(work(map(unpack, results)))
-
-
-class Seat:
-    """Holds a group's member. It is made as an actor, which Dask neither moves nor writes to disk."""
-
-    def __init__(self, name: str) -> None:
-        self.member: Any = None
-        seats[name] = self
-
-    def __del__(self) -> None:
-        if self.member is not None:
-            self.member.close()
-
-
-seats: WeakValueDictionary[str, Seat] = WeakValueDictionary()
-
-
-def start(name: str, make: Callable[..., Any], threads: int, arguments: bytes) -> bytes | None:
-    """None if this worker has no such seat, as after a restart."""
-    if (seat := seats.get(name)) is None:
-        return None
-    seat.member = make(threads, *unpack(arguments))
-    return pack(None)
-
-
-def call(name: str, method: str, arguments: bytes) -> bytes | None:
-    if (seat := seats.get(name)) is None or seat.member is None:
-        return None
-    return pack(getattr(seat.member, method)(*unpack(arguments)))

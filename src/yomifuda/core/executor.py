@@ -4,7 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from yomifuda.core.errors import OptionError
 from yomifuda.core.spool import Spool, Spooled
@@ -51,25 +52,31 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item], workers: i
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-Arguments = Sequence[tuple[Any, ...]]  # one tuple for each member
-
-
 class WorkerLost(Exception):
-    """A member of a group is gone, and its object with it. A new group can take over."""
+    """A member of a team is gone, and with it what it held."""
 
 
-class WorkerGroup(Protocol):
-    """Members that each keep one object between calls. It has a `close` method."""
-
-    size: int
-    can_be_lost: bool
-
-    def start(self, make: Callable[..., Any], arguments: Arguments) -> None:
-        """Each member keeps `make(its number of threads, *its arguments)`."""
-
-    def call(self, method: str, arguments: Arguments) -> list[Any]: ...
-
+class Member(Protocol):
     def close(self) -> None: ...
+
+
+Recruit = Callable[[int, int, Sequence[Any]], Member]  # from its threads, its place, and the other members
+Members = Callable[[], Sequence[Any]]
+
+
+class Team(Protocol):
+    """One object on each of some workers. Work on any worker may call their methods, and so may they."""
+
+    @property
+    def turn_seconds(self) -> float:
+        """How long a `run` should last to be worth its messages."""
+
+    @property
+    def members(self) -> Members:
+        """To be sent with work, and called there."""
+
+    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """`work(members, *arguments)`, on the first member's worker."""
 
 
 class Executor(Protocol):
@@ -102,7 +109,13 @@ class Executor(Protocol):
 
     def thread_count(self) -> int: ...
 
-    def group(self, most: int) -> WorkerGroup: ...
+    def teamwork(
+        self, work: Callable[[Team], Result], recruit: Recruit, most: int
+    ) -> AbstractContextManager[Result]:
+        """Calls `work` here, with a team of up to `most` that lasts as long as the context.
+
+        It is called again with a new team if a member is lost, or later a value kept from the latest team.
+        """
 
 
 class Threads:
@@ -140,24 +153,18 @@ class Threads:
     def thread_count(self) -> int:
         return self._workers
 
-    def group(self, most: int) -> WorkerGroup:
-        return _Alone(self._workers)
+    @contextmanager
+    def teamwork(self, work: Callable[[Team], Result], recruit: Recruit, most: int) -> Iterator[Result]:
+        with closing(recruit(self._workers, 0, ())) as member:
+            yield work(_Alone(member))
 
 
-class _Alone:
-    size, can_be_lost = 1, False
+class _Alone(NamedTuple):
+    member: Member
+    turn_seconds: float = 0
 
-    def __init__(self, threads: int) -> None:
-        self._threads = threads
-        self._member: Any = None
+    def members(self) -> Sequence[Any]:
+        return [self.member]
 
-    def start(self, make: Callable[..., Any], arguments: Arguments) -> None:
-        self._member = make(self._threads, *arguments[0])
-
-    def call(self, method: str, arguments: Arguments) -> list[Any]:
-        return [getattr(self._member, method)(*arguments[0])]
-
-    def close(self) -> None:
-        if self._member is not None:
-            self._member.close()
-        self._member = None
+    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        return work([self.member], *arguments)

@@ -45,20 +45,6 @@ def shard_count(tokens: int) -> int:
     return shards
 
 
-def split_documents(corpus: Corpus, shards: int) -> list[Corpus]:
-    """Runs of consecutive documents, with about equally many tokens."""
-    offsets = corpus.offsets
-    bounds = [*_even_starts(offsets, shards), corpus.document_count]
-    return [
-        Corpus(
-            corpus.term_ids[offsets[first] : offsets[end]],
-            offsets[first : end + 1] - offsets[first],
-            corpus.vocabulary_size,
-        )
-        for first, end in pairwise(bounds)
-    ]
-
-
 def split_terms(uses: Ints, shards: int) -> TermShards:
     """Shards with about equally many tokens, from how often each term is used."""
     check_counts(uses)

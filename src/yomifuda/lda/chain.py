@@ -1,134 +1,32 @@
-"""Fit a topic model: one Gibbs chain, run by a group of workers on a cluster or on this machine alone."""
+"""Fit a topic model: one Gibbs chain, run by a team of workers on a cluster or on this machine alone.
 
-from collections.abc import Callable, Iterable
+It starts from random topics. Every draw follows from the seed and its place, so a chain that is lost with a
+machine can be run again.
+"""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
-from typing import Any, Self, TypeVar
+from typing import Any
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints
-from yomifuda.core.executor import Executor, Progress, Threads, WorkerGroup, WorkerLost, silent
+from yomifuda.core.arrays import Floats, Ints, offsets_of
+from yomifuda.core.executor import Executor, Members, Progress, Team, Threads, silent
 from yomifuda.core.sharded import Sharded
-from yomifuda.lda.blocks import shard_count, split_documents, split_terms
+from yomifuda.core.totals import Totals
+from yomifuda.lda.blocks import TermShards, shard_count, split_terms
 from yomifuda.lda.corpus import Corpus, encode
 from yomifuda.lda.kernels import Priors
 from yomifuda.lda.model import ShardedModel, TopicModel, check_options
-from yomifuda.lda.segment import Assigned, ChainPlan, Segment
+from yomifuda.lda.segment import ChainPlan, Segment, WorkerPool, segment_of
 from yomifuda.messages import Message
 
-Result = TypeVar("Result")
-_SWEEPS_BETWEEN_SAVES = 20
 _STAGE = Message("lda.finding_topics")
-
-
-class _RingSegment(Segment):
-    def sample_rounds(self, rounds: range, totals: Floats, table: Ints) -> tuple[Floats, Ints]:
-        """Several rounds at once need a segment that holds every shard: it feeds its own output back in."""
-        now = totals.copy()
-        for number in rounds:
-            change, table = self.sample(number, now, table)
-            now += change
-        return now - totals, table
-
-
-class Chain:
-    """Starts from random topics. In each round of a sweep, every document shard meets another term shard.
-
-    Every draw follows from the seed and its place, so work that is lost with a machine can be done again.
-    """
-
-    def __init__(
-        self, corpus: Corpus, shards: int, topics: int, priors: Priors, seed: int, executor: Executor
-    ) -> None:
-        self._corpus, self._executor, self._parts = corpus, executor, split_documents(corpus, shards)
-        uses = np.zeros(corpus.vocabulary_size, np.int64)
-        for part in self._parts:
-            uses += np.bincount(part.term_ids, minlength=len(uses))
-        self._plan = ChainPlan(split_terms(uses, shards), topics, priors, seed)
-        self._group: WorkerGroup | None = None
-        self._saved: list[Assigned | None] = [None] * shards
-        self._saved_round = self._round = self._wanted_round = 0
-        # float64 counts exactly to 2^53, and unlike int64 it becomes float32 a vector at a time.
-        self.totals = np.zeros(topics, np.float64)
-        self._entering: list[Ints] = []  # the term shard that each segment takes next
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._close_group()
-
-    def sweep(self) -> None:
-        self._wanted_round += len(self._parts)
-        # A sweep of one shard takes less time than a message to another machine, so those go in batches.
-        is_brief = len(self._parts) == 1 and self._group is not None and self._group.can_be_lost
-        if not is_brief or self._wanted_round % _SWEEPS_BETWEEN_SAVES == 0:
-            self._when_caught_up(self._save)
-
-    def into_model(self) -> TopicModel:
-        """End the chain. Each shard is freed once it is copied, so no table is held twice."""
-        held = self._when_caught_up(lambda group: group.call("finish", list(zip(self._entering))))
-        documents = [counts for by_document, _ in held for counts in by_document]
-        terms = [counts for _, by_term in held for counts in by_term]
-        del held
-        topics, first = self._plan.topics, 0
-        by_term = np.zeros((self._corpus.vocabulary_size, topics), np.int32)
-        for ids in self._plan.terms.ids:
-            by_term[ids] = terms.pop(0)[:, :topics]
-        by_document = np.empty((self._corpus.document_count, topics), np.int32)
-        while documents:
-            counts = documents.pop(0)
-            by_document[first : first + len(counts)] = counts[:, :topics]
-            first += len(counts)
-        return TopicModel(by_term, by_document, self._plan.priors.alpha, self._plan.priors.beta)
-
-    def _when_caught_up(self, action: Callable[[WorkerGroup], Result]) -> Result:
-        while True:
-            try:
-                group = self._group or self._start_group()
-                while self._round < self._wanted_round:
-                    self._sample(group)
-                return action(group)
-            except WorkerLost:
-                self._close_group()
-
-    def _start_group(self) -> WorkerGroup:
-        """Give each worker its shards as last saved. Saves fall between sweeps, so the ring starts afresh."""
-        group = self._group = self._executor.group(len(self._parts))
-        spans = [
-            slice(*span)
-            for span in pairwise(len(self._parts) * i // group.size for i in range(group.size + 1))
-        ]
-        group.start(
-            _RingSegment, [(self._plan, span.start, self._parts[span], self._saved[span]) for span in spans]
-        )
-        tables, *others = group.call("count_terms", [()] * group.size)
-        for more in others:
-            for table, addition in zip(tables, more, strict=True):
-                table += addition
-        self.totals[:] = sum(table[:, : self._plan.topics].sum(axis=0) for table in tables)
-        group.call("hold", [(tables[span][:-1],) for span in spans])
-        self._entering, self._round = [tables[span][-1] for span in spans], self._saved_round
-        return group
-
-    def _sample(self, group: WorkerGroup) -> None:
-        rounds = range(self._round, self._wanted_round if group.size == 1 else self._round + 1)
-        arguments = [(rounds, self.totals, table) for table in self._entering]
-        changes, leaving = zip(*group.call("sample_rounds", arguments), strict=True)
-        self.totals += sum(changes)
-        self._entering = [*leaving[1:], leaving[0]]
-        self._round = rounds.stop
-
-    def _save(self, group: WorkerGroup) -> None:
-        if group.can_be_lost and self._round - self._saved_round >= _SWEEPS_BETWEEN_SAVES * len(self._parts):
-            self._saved = [shard for shards in group.call("assigned", [()] * group.size) for shard in shards]
-            self._saved_round = self._round
-
-    def _close_group(self) -> None:
-        if self._group is not None:
-            self._group.close()
-        self._group = None
+_ITERATIONS = 300
 
 
 def fit(
@@ -137,7 +35,7 @@ def fit(
     topics: int = 30,
     alpha: float = 0.01,
     beta: float = 0.01,
-    iterations: int = 300,
+    iterations: int = _ITERATIONS,
     seed: int = 1,
     workers: int | None = None,
     progress: Progress = silent,
@@ -163,27 +61,121 @@ def fit_corpus(
     topics: int = 30,
     alpha: float = 0.01,
     beta: float = 0.01,
-    iterations: int = 300,
+    iterations: int = _ITERATIONS,
     seed: int = 1,
     workers: int | None = None,
     progress: Progress = silent,
-    executor: Executor | None = None,
 ) -> TopicModel:
-    """Fit LDA to term ids. The result depends on the seed, but not on `workers`, the executor or the CPU."""
-    check_options(topics=topics, alpha=alpha, beta=beta, iterations=iterations, seed=seed)
-    shards, executor = shard_count(len(corpus.term_ids)), executor or Threads(workers)
-    progress(_STAGE, 0, iterations)
-    priors = Priors(float(alpha), float(beta), float(beta) * int(corpus.vocabulary_size))
-    with Chain(corpus, shards, int(topics), priors, seed, executor) as chain:
-        for done in range(1, iterations + 1):
-            chain.sweep()
-            progress(_STAGE, done, iterations)
-        return chain.into_model()
+    """Fit LDA to term ids. The result depends on the seed, but not on `workers` or the CPU."""
+    tokens = Sharded.whole(corpus, corpus.document_count)
+    uses = np.bincount(corpus.term_ids, minlength=corpus.vocabulary_size)
+    options = topics, alpha, beta, seed, iterations, progress
+    with _chain(Threads(workers), tokens, uses, [len(corpus.term_ids)], *options) as model:
+        (by_document,) = model.document_topic_counts
+    return TopicModel(model.term_topic_counts, by_document, model.alpha, model.beta)
 
 
 def fit_shards(tokens: Sharded[Corpus], **options: Any) -> ShardedModel:
-    """One chain over all the shards, with the options of `fit_corpus`."""
-    model = fit_corpus(Corpus.joined(list(tokens)), **options, executor=tokens.executor)
-    ends = np.cumsum([size for sizes in tokens.sizes for size in sizes])
-    counts = tokens.beside(np.split(model.document_topic_counts, ends[:-1]))
-    return ShardedModel(model.term_topic_counts, counts, model.alpha, model.beta)
+    """Like `fit_corpus` on the shards joined. On a cluster, no token or document's count comes here."""
+    totals, lengths, sizes = tokens.map(_uses).total()
+    uses = totals.table(sizes[0])[:, 0].astype(np.int64)
+    with _chain(tokens.executor, tokens, uses, lengths, **options) as model:
+        return model._replace(document_topic_counts=model.document_topic_counts.kept())
+
+
+def _uses(shard: Corpus) -> tuple[Totals, list[int], list[int]]:
+    return Totals.of(shard.term_ids), [len(shard.term_ids)], [shard.vocabulary_size]
+
+
+def _chain(
+    executor: Executor,
+    tokens: Sharded[Corpus],
+    uses: Ints,
+    lengths: Sequence[int],
+    topics: int,
+    alpha: float,
+    beta: float,
+    seed: int,
+    iterations: int = _ITERATIONS,
+    progress: Progress = silent,
+) -> AbstractContextManager[ShardedModel]:
+    """From the tokens of each term and of each shard. The documents' counts can be read once, inside."""
+    check_options(topics=topics, alpha=alpha, beta=beta, iterations=iterations, seed=seed)
+    *starts, total = offsets_of(lengths)
+    shards, priors = shard_count(total), Priors(float(alpha), float(beta), float(beta) * len(uses))
+    plan = ChainPlan(split_terms(uses, shards), int(topics), priors, seed)
+    # The chain's own document shards have about equally many tokens, however the collection was cut.
+    goals = total * np.arange(shards) // shards
+    places = tokens.spans, tokens.beside(starts).map(partial(np.subtract, goals))
+
+    def run(team: Team) -> ShardedModel:
+        progress(_STAGE, 0, iterations)
+        tokens.map(partial(_hand_in, team.members), *places).total()
+        # float64 counts exactly to 2^53, and unlike int64 it becomes float32 a vector at a time.
+        totals: Floats = np.zeros(plan.topics, np.float64)
+        done = -1
+        while done < iterations:
+            done, totals = team.run(_sweep, shards, range(done, iterations), totals, team.turn_seconds)
+            if done:
+                progress(_STAGE, done, iterations)
+        by_term = team.run(_finish, plan.terms, plan.topics)
+        by_document = tokens.map(partial(_document_counts, team.members, plan.topics), *places)
+        return ShardedModel(by_term, by_document, priors.alpha, priors.beta)
+
+    return executor.teamwork(run, partial(Segment, plan), shards)
+
+
+def _pieces(members: Members, tokens: Corpus, goals: Ints) -> Iterator[tuple[Segment, int, int, int]]:
+    """Each document shard that has some of these documents: its segment, its number, and their span.
+
+    It starts with the first document that starts at its goal, which is a token, or later.
+    """
+    segments, bounds = members(), np.searchsorted(tokens.offsets[:-1], goals).tolist()
+    for shard, (first, end) in enumerate(pairwise([*bounds, tokens.document_count])):
+        if first < end:
+            yield segments[segment_of(shard, len(goals), len(segments))], shard, first, end
+
+
+def _hand_in(members: Members, tokens: Corpus, span: range, goals: Ints) -> None:
+    for segment, shard, first, end in _pieces(members, tokens, goals):
+        offsets = tokens.offsets[first : end + 1]
+        ids = tokens.term_ids[offsets[0] : offsets[-1]]
+        segment.take_documents(shard, span[first], Corpus(ids, offsets - offsets[0], tokens.vocabulary_size))
+
+
+def _sweep(
+    segments: Sequence[Segment], shards: int, sweeps: range, totals: Floats, seconds: float
+) -> tuple[int, Floats]:
+    """As many sweeps as fit in the time, or one. Sweep -1 only counts. Returns the next, and the totals."""
+    deadline, changes = time.monotonic() + seconds, [totals] * len(segments)
+
+    def sample(round_number: int, place: int) -> None:
+        changes[place] = segments[place].sample(round_number, totals)
+
+    with WorkerPool(len(segments)) as pool:
+        for sweep in sweeps:
+            if sweep < 0:
+                pool.run(lambda place: segments[place].start(), len(segments))
+            for round_number in range(sweep * shards, (sweep + 1) * shards):
+                pool.run(partial(sample, round_number), len(segments))
+                totals = sum(changes, totals)
+            if time.monotonic() >= deadline:
+                break
+    return sweep + 1, totals
+
+
+def _finish(segments: Sequence[Segment], terms: TermShards, topics: int) -> Ints:
+    """Terms x topics. Each shard is freed once it is copied, so no table is held twice."""
+    for segment in segments:
+        segment.finish()
+    counts = np.zeros((len(terms.uses), topics), np.int32)
+    for shard, ids in enumerate(terms.ids):
+        counts[ids] = segments[segment_of(shard, len(terms.ids), len(segments))].give_terms(shard)
+    return counts
+
+
+def _document_counts(members: Members, topics: int, tokens: Corpus, span: range, goals: Ints) -> Ints:
+    counts = np.empty((len(span), topics), np.int32)
+    for segment, _, first, end in _pieces(members, tokens, goals):
+        counts[first:end] = segment.give_documents(span[first])
+    return counts

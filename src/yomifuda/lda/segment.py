@@ -1,6 +1,6 @@
 """What one machine holds of a chain: some document shards, and as many term shards at a time."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from queue import SimpleQueue
@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.executor import WorkerLost
 from yomifuda.core.jit import kernel
 from yomifuda.lda.blocks import Block, TermShards, blocks_of
 from yomifuda.lda.corpus import Corpus
@@ -66,9 +67,6 @@ class WorkerPool:
                 self._outcomes.put(None)
 
 
-Assigned = list[Ints]  # the topic of each token, by block
-
-
 class ChainPlan(NamedTuple):
     """The settings and term shards that all segments of a chain share."""
 
@@ -78,6 +76,10 @@ class ChainPlan(NamedTuple):
     seed: int
 
     @property
+    def shards(self) -> int:
+        return len(self.terms.ids)
+
+    @property
     def is_sparse(self) -> bool:
         return sparse_is_faster(self.terms.uses, self.topics, self.priors.alpha, self.priors.beta)
 
@@ -85,21 +87,23 @@ class ChainPlan(NamedTuple):
 class DocumentShard:
     """A run of documents, their tokens' topics and their counts."""
 
-    def __init__(self, documents: Corpus, plan: ChainPlan, number: int, assigned: Assigned | None) -> None:
+    def __init__(self, documents: Corpus, plan: ChainPlan, number: int) -> None:
         self._blocks: list[Block] = blocks_of(documents, plan.terms, batch_size_for(plan.topics))
         self._priors, self._scratch = plan.priors, scratch_for(plan.topics)
         self._unrolling = () if plan.is_sparse else unrolling_for(plan.topics)
         # NumPy keeps a bit generator's raw stream the same in every version, but not its distributions.
         bits = np.random.PCG64(key_for(plan.seed, number) % 2**64)
-        self.assigned = assigned or [
+        self.assigned = [
             (bits.random_raw(len(block.terms)) % plan.topics).astype(np.uint16) for block in self._blocks
         ]
         self.counts = _count_table(documents.document_count, plan.topics, _count_type(documents.lengths))
         for block, topics in zip(self._blocks, self.assigned, strict=True):
             _tally(self.counts, block.documents, topics)
 
-    def add_term_counts(self, term_shard: int, term_counts: Ints) -> None:
-        _tally(term_counts, self._blocks[term_shard].terms, self.assigned[term_shard])
+    def count(self, term_shard: int, table: Ints, totals: Floats) -> None:
+        """Add one block's tokens to the term counts and the totals."""
+        _tally(table, self._blocks[term_shard].terms, self.assigned[term_shard])
+        totals += np.bincount(self.assigned[term_shard], minlength=len(totals))
 
     def sample(self, term_shard: int, table: Ints, lists: TermLists | None, totals: Floats, key: int) -> None:
         """Sweep one block. Updates `totals` in place, and the lists or else the table of term counts."""
@@ -109,100 +113,112 @@ class DocumentShard:
         sweep_tokens(*given, block.batch_size, key, self._scratch, self._unrolling)
 
 
+def segment_of(shard: int, shards: int, segments: int) -> int:
+    """Each segment has a run of the document shards."""
+    return shard * segments // shards
+
+
 class Segment:
     """In round r, document shard d meets term shard d + r. So the term shards go round a ring, and only one
-    leaves and one enters a segment in each round.
+    leaves and one enters a segment in each round. The rounds before 0 fill the empty term shards.
+
+    Documents come in pieces, and their counts leave in the same ones. A piece is named by its first document.
     """
 
-    def __init__(
-        self,
-        threads: int,
-        plan: ChainPlan,
-        first: int,
-        parts: Sequence[Corpus],
-        saved: Sequence[Assigned | None],
-    ) -> None:
-        self._plan, self._first = plan, first
-        self._is_sparse, self._term_type = plan.is_sparse, _count_type(plan.terms.uses)
-        self._lists: dict[int, TermLists] = {}  # by term shard
-        self._term_counts: deque[Ints] = deque()
+    def __init__(self, plan: ChainPlan, threads: int, place: int, others: Sequence["Segment"]) -> None:
+        self._plan, self._is_sparse = plan, plan.is_sparse
+        self._shards = [s for s in range(plan.shards) if segment_of(s, plan.shards, len(others) + 1) == place]
+        self._previous = others[place - 1] if others else None
+        self._pieces: defaultdict[int, dict[int, Corpus]] = defaultdict(dict)  # by document shard
+        self._rows: dict[int, dict[int, slice]] = {}  # of each piece, by document shard
+        self._documents: dict[int, DocumentShard] = {}
+        self._counts: dict[int, Ints] = {}  # of each piece, once the chain has ended
+        self._tables: dict[int, Ints] = {}  # by term shard, as are the lists
+        self._lists: dict[int, TermLists] = {}
         # Spaced out, so that no two threads write to one cache line.
-        self._own_totals = aligned_zeros((len(parts), padded(plan.topics) + LANES), np.float64)[
-            :, : plan.topics
-        ]
+        totals = aligned_zeros((len(self._shards), padded(plan.topics) + LANES), np.float64)
+        self._own_totals = totals[:, : plan.topics]
         self._open = ExitStack()
-        self._pool = self._open.enter_context(WorkerPool(min(threads, len(parts))))
-        built: dict[int, DocumentShard] = {}
-
-        def build(place: int) -> None:
-            built[place] = DocumentShard(parts[place], plan, first + place, saved[place])
-
-        try:
-            self._pool.run(build, len(parts))
-        except BaseException:
-            self.close()
-            raise
-        self._documents = [built.pop(place) for place in range(len(parts))]
+        self._pool = self._open.enter_context(WorkerPool(min(threads, len(self._shards))))
 
     def close(self) -> None:
         self._open.close()
 
-    def count_terms(self) -> list[Ints]:
-        """These documents' part of the counts of every term shard."""
-        tables = [_count_table(len(ids), self._plan.topics, self._term_type) for ids in self._plan.terms.ids]
+    def take_documents(self, shard: int, first: int, documents: Corpus) -> None:
+        self._pieces[shard][first] = documents
 
-        def count(term_shard: int) -> None:
-            for documents in self._documents:
-                documents.add_term_counts(term_shard, tables[term_shard])
+    def take_terms(self, term_shard: int, table: Ints) -> None:
+        self._tables[term_shard] = _aligned(table)
 
-        self._pool.run(count, len(tables))
-        return tables
+    def start(self) -> None:
+        """Give every token a random topic."""
+        plan, term_type = self._plan, _count_type(self._plan.terms.uses)
 
-    def hold(self, tables: Sequence[Ints]) -> None:
-        self._term_counts.extend(map(_aligned, tables))
+        def build(place: int) -> None:
+            shard = self._shards[place]
+            documents, self._rows[shard] = _joined(self._pieces.pop(shard, {}))
+            self._documents[shard] = DocumentShard(documents, plan, shard)
+            self._tables[shard] = _count_table(len(plan.terms.ids[shard]), plan.topics, term_type)
 
-    def sample(self, round_number: int, totals: Floats, entering: Ints) -> tuple[Floats, Ints]:
-        """Returns the change in the topic totals, and the term shard that leaves."""
-        self._term_counts.append(_aligned(entering))
+        self._pool.run(build, len(self._shards))
+
+    def sample(self, round_number: int, totals: Floats) -> Floats:
+        """Returns the change in the topic totals, once the term shard that leaves has been passed on."""
         self._own_totals[:] = totals
+        shards = self._plan.shards
 
         def sample_block(place: int) -> None:
-            term_shard, table = self._term_shard(round_number, place), self._term_counts[place]
-            lists = self._lists_of(term_shard, table) if self._is_sparse else None
-            key = key_for(self._plan.seed, round_number, self._first + place)
-            self._documents[place].sample(term_shard, table, lists, self._own_totals[place], key)
+            shard, own_totals = self._shards[place], self._own_totals[place]
+            term_shard = (shard + round_number) % shards
+            documents, table = self._documents[shard], self._tables[term_shard]
+            if round_number < 0:
+                documents.count(term_shard, table, own_totals)
+            else:
+                lists = self._lists_of(term_shard) if self._is_sparse else None
+                key = key_for(self._plan.seed, round_number, shard)
+                documents.sample(term_shard, table, lists, own_totals, key)
 
-        self._pool.run(sample_block, len(self._documents))
-        leaving = self._term_counts.popleft()
-        if len(self._documents) < len(self._plan.terms.ids):  # it goes to another segment
-            self._write_back(self._term_shard(round_number, 0), leaving)
-        return (self._own_totals - totals).sum(axis=0), leaving
+        self._pool.run(sample_block, len(self._shards))
+        if self._previous is not None:
+            leaving = (self._shards[0] + round_number) % shards
+            self._write_back(leaving)
+            self._previous.take_terms(leaving, self._tables.pop(leaving))
+        change: Floats = (self._own_totals - totals).sum(axis=0)
+        return change
 
-    def assigned(self) -> list[Assigned]:
-        return [documents.assigned for documents in self._documents]
+    def finish(self) -> None:
+        """After a sweep, frees all but the counts."""
+        self._pool.run(lambda place: self._write_back(self._shards[place]), len(self._shards))
+        for shard in self._shards:
+            counts = self._documents.pop(shard).counts[:, : self._plan.topics]
+            self._counts |= {first: counts[rows] for first, rows in self._rows.pop(shard).items()}
 
-    def finish(self, entering: Ints) -> tuple[list[Ints], list[Ints]]:
-        """After a sweep, gives up the counts of its document shards, and of as many term shards."""
-        by_document = [documents.counts for documents in self._documents]
-        by_term = [*self._term_counts, _aligned(entering)]
-        self._pool.run(lambda place: self._write_back(self._first + place, by_term[place]), len(by_term))
-        self._documents.clear()
-        self._term_counts.clear()
-        return by_document, by_term
+    def give_terms(self, term_shard: int) -> Ints:
+        return self._tables.pop(term_shard)[:, : self._plan.topics]
 
-    def _term_shard(self, round_number: int, place: int) -> int:
-        return (self._first + place + round_number) % len(self._plan.terms.ids)
+    def give_documents(self, first: int) -> Ints:
+        if first not in self._counts:  # given before, to a worker that is gone
+            raise WorkerLost
+        return self._counts.pop(first)
 
-    def _write_back(self, term_shard: int, table: Ints) -> None:
+    def _write_back(self, term_shard: int) -> None:
         """While a term shard has lists, its table is not kept up to date."""
         if term_shard in self._lists:
-            write_back(self._lists.pop(term_shard), table)
+            write_back(self._lists.pop(term_shard), self._tables[term_shard])
 
-    def _lists_of(self, term_shard: int, table: Ints) -> TermLists:
+    def _lists_of(self, term_shard: int) -> TermLists:
         if term_shard not in self._lists:
-            terms = self._plan.terms
-            self._lists[term_shard] = lists_of(table, terms.uses[terms.ids[term_shard]], self._plan.topics)
+            uses = self._plan.terms.uses[self._plan.terms.ids[term_shard]]
+            self._lists[term_shard] = lists_of(self._tables[term_shard], uses, self._plan.topics)
         return self._lists[term_shard]
+
+
+def _joined(pieces: dict[int, Corpus]) -> tuple[Corpus, dict[int, slice]]:
+    """Consecutive pieces as one, and the rows of each."""
+    parts = [pieces[first] for first in sorted(pieces)] or [Corpus(np.zeros(0, int), np.zeros(1, int), 0)]
+    start = min(pieces, default=0)
+    rows = {first: slice(first - start, first - start + p.document_count) for first, p in pieces.items()}
+    return Corpus.joined(parts) if len(parts) > 1 else parts[0], rows
 
 
 def _count_type(row_sums: Ints) -> type[np.integer]:
