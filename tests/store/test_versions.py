@@ -82,7 +82,7 @@ def test_the_analysers_version_goes_with_its_keys(tmp_path):
     with closing(sqlite3.connect(tmp_path / "c")) as connection:
         queries = "SELECT key, data FROM postings ORDER BY key", "SELECT * FROM phrases ORDER BY key"
         index = repr([connection.execute(query).fetchall() for query in queries])
-    assert (schema.ANALYSER_VERSION, hashlib.sha256(index.encode()).hexdigest()[:12]) == (2, "dd9649183566")
+    assert (schema.ANALYSER_VERSION, hashlib.sha256(index.encode()).hexdigest()[:12]) == (3, "dd9649183566")
 
 
 def test_a_store_holds_what_the_schema_declares(reviews, tmp_path):

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
+import sudachipy
 
 from text.reading import counted, terms, uses
 from yomifuda.core.documents import Document
+from yomifuda.text import japanese
 
 
 @pytest.mark.parametrize(
@@ -87,6 +91,46 @@ def test_a_term_after_a_long_run_is_found(run):
 )
 def test_spellings_merge_across_shards_into_the_commonest(commonest, others):
     assert counted(others, [commonest], [commonest]) == [{commonest: 1}] * (len(others) + 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "写真よりサイズが小さい。",
+        "やはりデザインが良い。",
+        "あまりソースが合わない。",
+        "やっぱりー！",
+        "コマンド一つで動く。",
+        "関数のことです。",
+        "そう呼ぶことにする。",
+        "行間のこの差。",
+        "味合いまで深い。",
+        "印が付けば、終わる。",
+    ],
+)
+def test_a_word_that_only_looks_like_a_slip_stays_as_written(text):
+    assert japanese.respelled(text) == text
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("このへルメット", "このヘルメット"),
+        ("そのりモコン", "そのリモコン"),
+        ("乗りばが遠い", "乗り場が遠い"),
+    ],
+)
+def test_a_slip_is_mended_among_hiragana_too(written, meant):
+    assert japanese.respelled(written) == meant
+
+
+def test_the_guesses_at_unknown_words_are_sudachis_own():
+    """They name rows of the dictionary's table of costs, which another release may number otherwise."""
+    ours, theirs = (
+        (Path(module.__file__).parent / folder / "unk.def").read_text("utf-8").splitlines()
+        for module, folder in ((japanese, "sudachi"), (sudachipy, "resources"))
+    )
+    assert set(ours[1:]) < set(theirs)
 
 
 @pytest.mark.parametrize("lead", ["①", "㈱", "…", "ｶﾞｽの", "㍿の", "\r\n\u200b", "😀"], ids=ascii)

@@ -17,7 +17,7 @@ from yomifuda.store.errors import UnreadableError
 APPLICATION_ID = 0x796F6D69  # "yomi"
 FORMAT_VERSION = 2
 # Raise this whenever a text gives other keys, postings or clauses than before. Stores then index again.
-ANALYSER_VERSION = 2
+ANALYSER_VERSION = 3
 
 LEARNED_TABLES = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;

@@ -4,6 +4,7 @@ import re
 import threading
 from array import array
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,19 @@ _JOIN_KATAKANA = {
     "oovPOS": ["名詞", "普通名詞", "一般", "*", "*", "*"],
     "minLength": 3,
 }
+# Sudachi makes 18 guesses at an unknown word for each katakana. One is enough, and a tenth faster.
+_GUESS_UNKNOWN = {
+    "class": "com.worksap.nlp.sudachi.MeCabOovPlugin",
+    "charDef": str(Path(__file__).with_name("sudachi") / "char.def"),
+    "unkDef": str(Path(__file__).with_name("sudachi") / "unk.def"),
+}
+_ANY_CHARACTER = {
+    "class": "com.worksap.nlp.sudachi.SimpleOovPlugin",
+    "oovPOS": ["補助記号", "一般", "*", "*", "*", "*"],
+    "leftId": 5968,
+    "rightId": 5968,
+    "cost": 3857,
+}
 _NO_NOUN = re.compile("[ぁ-ゟーァィゥェォッャュョヽヾ々]+")
 _LONG_KATAKANA = re.compile("(?<=[ァ-ヺー]{3})ー+$")
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
@@ -32,12 +46,16 @@ _OLD_KANJI = re.compile(f"[{''.join(_NEW_KANJI)}]")
 _KATAKANA, _KANJI = "ァ-ヺー", "一-鿿"
 _LOOK_ALIKES, _KANA_FOR_KANJI = "".join(rules.LOOK_ALIKES), "".join(rules.KANA_FOR_KANJI)
 _MEANT = str.maketrans(rules.LOOK_ALIKES)
-# Both begin with the rare character, which `re` skips to quickly. Beside a kanji, a look-alike is a kanji.
+# Both begin with the rare character, which `re` skips to quickly. Beside a kanji or in 一つ, it is a kanji.
 _AMONG_KATAKANA = re.compile(
-    f"[{_LOOK_ALIKES}](?:(?<![{_KANJI}].)(?=[{_KATAKANA}])|(?<=[{_KATAKANA}].)(?![{_KANJI}]))"
+    f"[{_LOOK_ALIKES}](?:(?<![{_KANJI}].)(?=[{_KATAKANA}])|(?<=[{_KATAKANA}].)(?![{_KANJI}つ]))"
     f"[{_KATAKANA}{_LOOK_ALIKES}]*"
 )
-_KANA_ENDING = re.compile(f"[{_KANA_FOR_KANJI}](?<=[{_KANJI}][ぁ-ゖ].)(?=[がはもをのにでと、。\\n])")
+_KANA_ENDING = re.compile(  # but not the grammar of 呼ぶこと, 合いまで and 付けば
+    f"[{_KANA_FOR_KANJI}](?<=[{_KANJI}][ぁ-ゖ].)(?<![えけげせてねべめれ]ば)"
+    "(?=[がはもをのにでと、。\\n])(?<!こ(?=[との])|ま(?=で))"
+)
+_ENDS_WORD = re.compile("(?<=[ぁ-ゖ])り")  # 写真より|サイズ
 _KATAKANA_END, _LONGEST_WORD = re.compile(f"[{_KATAKANA}]+\\Z"), 16
 
 _local = threading.local()
@@ -46,7 +64,10 @@ _local = threading.local()
 @once
 def _dictionary() -> Any:
     # The text is normalised already, with offsets of our own.
-    return Dictionary(config=Config(inputTextPlugin=[], pathRewritePlugin=[_JOIN_KATAKANA]))
+    guesses = [_GUESS_UNKNOWN, _ANY_CHARACTER]
+    return Dictionary(
+        config=Config(inputTextPlugin=[], oovProviderPlugin=guesses, pathRewritePlugin=[_JOIN_KATAKANA])
+    )
 
 
 @lru_cache(1 << 14)
@@ -62,6 +83,8 @@ def respelled(text: str) -> str:
         return meant if is_word(lead + meant) and not is_word(lead + written) else written
 
     def among_katakana(match: re.Match[str]) -> str:
+        if _ENDS_WORD.match(text, match.start()) and (len(match[0]) < 3 or is_word(match[0][1:])):
+            return match[0]
         lead = _KATAKANA_END.search(text, max(match.start() - _LONGEST_WORD, 0), match.start())
         return corrected(lead[0] if lead else "", match[0], match[0].translate(_MEANT))
 
