@@ -23,7 +23,8 @@ from yomifuda.messages import Message
 MOST_TOPICS = 200  # past this, a topic has too few of the clustered documents
 _CHAINS = 8
 _SAMPLE_TOKENS, _SAMPLE_DOCUMENTS, _CLUSTERED_DOCUMENTS = 400_000, 20_000, 2000
-_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 1.6e7, 40, 300  # of one chain
+_DRAWS, _LEAST_SWEEPS, _MOST_SWEEPS = 9.6e6, 24, 300  # of one chain
+_LEAST_ALPHA, _LEAST_BETA = 0.2, 0.1  # under smaller priors, a short chain stays near its random start
 _REGROUPINGS = 3
 _MAIN_TOPIC_SWEEPS, _MIX_SWEEPS = 6, 20  # of a fold-in; the main topic alone settles sooner
 
@@ -64,7 +65,8 @@ def fit_consensus(
     """A topic's terms are those of one group's documents. Each document's mix is then folded in."""
     documents, sample = thinned(pool.corpus, _SAMPLE_TOKENS, seed)
     sweeps = iterations or int(np.clip(_DRAWS / max(len(sample.term_ids), 1), _LEAST_SWEEPS, _MOST_SWEEPS))
-    options = {"topics": topics, "alpha": alpha, "beta": beta, "iterations": sweeps}
+    priors = {"alpha": max(alpha, _LEAST_ALPHA), "beta": max(beta, _LEAST_BETA)}
+    options = {"topics": topics, "iterations": sweeps, **priors}
     seeds, chains = [key_for(seed, chain) for chain in range(_CHAINS)], []
     progress(Message("lda.finding_topics"), 0, _CHAINS)
     for mixes in shards.executor.map(_run_chain, (sample, options), seeds):
@@ -135,29 +137,27 @@ def _groups(points: Floats, count: int) -> Ints:
 def _ward(costs: Floats, count: int, groups: Ints) -> None:
     """Joins the cheapest pair of groups until `count` are left. `costs` starts as squared distances."""
     size = len(groups)
-    sizes, nearest = np.ones(size), np.full(size, -1)
-    for point in range(size):
-        costs[point, point] = np.inf
-    for _ in range(size - count):
-        kept = -1
-        for group in range(size):
-            if sizes[group]:
-                if nearest[group] < 0:
-                    nearest[group] = costs[group].argmin()
-                if kept < 0 or costs[group, nearest[group]] < costs[kept, nearest[kept]]:
-                    kept = group
+    sizes, nearest, least = np.ones(size), np.full(size, -1), np.zeros(size)
+    left = np.arange(size)  # the groups that are not yet joined to another
+    while len(left) > count:
+        kept = left[0]
+        for group in left:
+            if nearest[group] < 0:
+                row, best, lowest = costs[group], np.int64(-1), np.inf
+                for other in left:
+                    if row[other] < lowest and other != group:
+                        best, lowest = np.int64(other), row[other]
+                nearest[group], least[group] = best, lowest
+            if least[group] < least[kept]:
+                kept = group
         joined = nearest[kept]
-        between = costs[kept, joined]
-        for other in range(size):
-            if sizes[other] and other != kept and other != joined:
-                cost = (sizes[kept] + sizes[other]) * costs[kept, other] - sizes[other] * between
-                cost += (sizes[joined] + sizes[other]) * costs[joined, other]
-                costs[kept, other] = costs[other, kept] = cost / (sizes[kept] + sizes[joined] + sizes[other])
-                costs[other, joined] = np.inf
+        left = left[left != joined]
+        for other in left:
+            cost = (sizes[kept] + sizes[other]) * costs[kept, other] - sizes[other] * least[kept]
+            cost += (sizes[joined] + sizes[other]) * costs[joined, other]
+            costs[kept, other] = costs[other, kept] = cost / (sizes[kept] + sizes[joined] + sizes[other])
             # A join brings no group nearer than its nearest was, so only these must look again.
             if nearest[other] == kept or nearest[other] == joined:
                 nearest[other] = -1
-            if groups[other] == joined:
-                groups[other] = kept
-        costs[kept, joined] = np.inf
-        sizes[kept], sizes[joined] = sizes[kept] + sizes[joined], 0
+        groups[groups == joined] = kept
+        sizes[kept] += sizes[joined]
