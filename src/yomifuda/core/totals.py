@@ -109,5 +109,6 @@ class KeyTotals:
 @kernel
 def add_rows(sums: NDArray[Any], terms: Ints, rows: NDArray[Any]) -> None:
     for entry in range(len(terms)):
-        for column in range(rows.shape[1]):
-            sums[terms[entry], column] += rows[entry, column]
+        total, row = sums[terms[entry]], rows[entry]
+        for column in range(len(row)):
+            total[column] += row[column]

@@ -60,9 +60,8 @@ def describe_topics(tagger: Tagger, shards: Sharded[Members], is_shown: Bools) -
 def _top_terms(tagger: Tagger, is_shown: Bools) -> Ranked:
     """By term-score. With one topic all those are zero, and frequency decides."""
     counts = tagger.model.topic_counts
-    topics, terms = np.nonzero(counts.T)
-    shares = counts[terms, topics] / counts.sum(axis=0)[topics]
-    scores = shares if counts.shape[1] == 1 else tagger.model.term_scores[topics, terms]
+    topics, terms = np.divmod(np.flatnonzero((counts > 0).T), len(counts))
+    scores = (tagger.model.phi if counts.shape[1] == 1 else tagger.model.term_scores)(topics, terms)
     offsets = np.searchsorted(topics, np.arange(counts.shape[1] + 1))
     return Ranked(offsets, terms, scores, terms).select(is_shown[terms]).best(4 * _TERMS)
 

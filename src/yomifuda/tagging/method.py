@@ -12,7 +12,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints, offsets_of
 from yomifuda.core.executor import Progress
 from yomifuda.core.keys import Keys
 from yomifuda.core.sharded import Sharded
-from yomifuda.lda.model import ShardedModel, term_probabilities
+from yomifuda.lda.model import ShardedModel
 from yomifuda.messages import Message
 from yomifuda.tagging.ranked import Ranked
 from yomifuda.tagging.selection import Selector
@@ -56,25 +56,35 @@ class TermModel:
     alpha: float
     beta: float
 
-    @cached_property
-    def phi(self) -> Floats:
-        """Topics x terms."""
-        return term_probabilities(self.topic_counts, self.beta).T
+    def phi(self, topics: Ints, terms: Ints) -> Floats:
+        """The probability of each term in its topic."""
+        phi: Floats = (self.topic_counts[terms, topics] + self.beta) / self._topic_sizes[topics]
+        return phi
+
+    def term_scores(self, topics: Ints, terms: Ints) -> Floats:
+        """How far each topic's use of its term stands out, after Kato et al.: phi (log phi - its mean)."""
+        of_sizes = np.log(self._topic_sizes)
+        logs = np.log1p(self.topic_counts[terms, topics] / self.beta) - self._mean_logs[terms]
+        scores: Floats = self.phi(topics, terms) * (logs - (of_sizes - of_sizes.mean())[topics])
+        return scores
 
     @cached_property
-    def term_scores(self) -> Floats:
-        return term_scores(self.phi)
+    def _topic_sizes(self) -> Floats:
+        sizes: Floats = self.topic_counts.sum(axis=0) + max(len(self.topic_counts), 1) * self.beta
+        return sizes
+
+    @cached_property
+    def _mean_logs(self) -> Floats:
+        """By term, over the topics, of its smoothed count in units of beta. Most counts are 0, and add 0."""
+        size, count = self.topic_counts.shape
+        cells = np.flatnonzero(self.topic_counts > 0)
+        logs = np.log1p(self.topic_counts.take(cells) / self.beta)
+        means: Floats = np.bincount(cells // count, logs, size) / count
+        return means
 
     @cached_property
     def fixed_topics(self) -> lda.FixedTopics:
         return lda.FixedTopics(self.topic_counts, alpha=self.alpha, beta=self.beta)
-
-
-def term_scores(phi: Floats) -> Floats:
-    """How far each topic's use of a term stands out, after Kato et al. Both tables are topics x terms."""
-    logs = np.log(phi)
-    scores: Floats = phi * (logs - logs.mean(axis=0))
-    return scores
 
 
 class Training(NamedTuple):

@@ -24,11 +24,11 @@ SAMPLING: Sampling = {"topics": 30, "alpha": 0.01, "beta": 0.01, "iterations": 3
 
 
 def _by_term_score(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
-    return model.term_scores[topics, mentions.terms]
+    return model.term_scores(topics, mentions.terms)
 
 
 def _by_probability(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:
-    return model.phi[topics, mentions.terms]
+    return model.phi(topics, mentions.terms)
 
 
 def _by_tf_idf(model: TermModel, mentions: Mentions, topics: Ints) -> Floats:

@@ -1,6 +1,5 @@
 """The numbers that the ranker sees: what the collection says of each term, and a document of each use."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, Ints, best_of_each_row, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Floats, Ints, best_of_each_row, offsets_of, row_of_each
 from yomifuda.core.jit import kernel
 from yomifuda.core.sharded import Sharded
 from yomifuda.core.totals import Totals, add_rows, compacted, summable
 from yomifuda.tagging.default.boilerplate import in_boilerplate, repeated_phrases, repeated_shares
 from yomifuda.tagging.default.evidence import Measure, Sign, all_signs, cohesion, extended, has_sign
-from yomifuda.tagging.method import CorpusTerms, term_scores
+from yomifuda.tagging.method import CorpusTerms
+from yomifuda.text.characters import encode
 from yomifuda.text.commonness import commonness
 from yomifuda.text.mentions import Mentions
 from yomifuda.text.words import Kind
@@ -31,10 +31,11 @@ _HABITS = (
     "usual place",
     "often leads",
 )
-_SHAPES = {"has hiragana": ".*[ぁ-ゖ].*", "one character": ".", "ascii": "[ -~]+"}
 TERM_FEATURES = (
     *_HABITS,
-    *_SHAPES,
+    "has hiragana",
+    "one character",
+    "ascii",
     "commonness",
     "title lift",
     "keyness",
@@ -91,7 +92,7 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sharded[Floats]) -> TermPro
     frequency, titles, described, uses, in_stock = own_words.map(partial(_uses, stock)).total().table(size).T
     share = (frequency + 0.5) / (documents + 1)
     routine = _routine(in_stock / (frequency + 2), share, titles, frequency.sum() / documents)
-    common = np.array([commonness(spelling) for spelling in spellings], np.float32) / 10
+    common = np.fromiter(map(commonness, spellings), np.float32) / 10
     # Titles are labels for free: a term that authors often put there is a subject elsewhere too.
     usual_titles = (titles.sum() + 1) / (frequency.sum() + 1)
     title_lift = np.log((titles + 2) / (frequency * usual_titles + 2))
@@ -106,12 +107,12 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sharded[Floats]) -> TermPro
 
     # A term of few documents is taken to be like the average term.
     usual = habits.sum(axis=0) / max(frequency.sum(), 1)
+    lengths, has_hiragana, is_ascii = _shapes(spellings)
     columns = [
         *((habits + usual) / (frequency + 1)[:, None]).T,
-        *(
-            [match is not None for match in map(re.compile(shape).fullmatch, spellings)]
-            for shape in _SHAPES.values()
-        ),
+        has_hiragana,
+        lengths == 1,
+        is_ascii,
         common,
         title_lift,
         np.log10(frequency / max(frequency.sum(), 1) + 1e-9) + 9 - common,
@@ -122,17 +123,29 @@ def profile_terms(corpus: CorpusTerms, topic_counts: Sharded[Floats]) -> TermPro
         np.log1p(titles),
         # How many more documents would have it if its uses fell at random: Church and Gale's residual IDF.
         np.log(np.maximum(documents * -np.expm1(-uses / documents), 0.5) / np.maximum(frequency, 1)),
-        [min(len(spelling) / (2.5 if spelling.isascii() else 1), 10) for spelling in spellings],
+        np.minimum(lengths / np.where(is_ascii, 2.5, 1), 10),
         routine,
     ]
     lifts = (presence / topic_sizes + 1e-4) / (share[:, None] + 1e-4).astype(np.float32)
     presence += np.float32(0.01)
-    scores = term_scores((presence / presence.sum(axis=0)).T).T
+    presence /= presence.sum(axis=0)
+    scores = np.log(presence)  # the term-score, by documents and not by uses
+    scores -= scores.mean(axis=1, keepdims=True)
+    scores *= presence
     scores /= np.maximum(scores.max(axis=0, initial=0), 1e-12)
     features = np.array(columns, np.float32).reshape(len(TERM_FEATURES), size)
-    return TermProfile(
-        boilerplate, appeal, TERM_FEATURES, features, lifts, np.ascontiguousarray(scores), leads / topic_sizes
+    return TermProfile(boilerplate, appeal, TERM_FEATURES, features, lifts, scores, leads / topic_sizes)
+
+
+def _shapes(spellings: Sequence[str]) -> tuple[Ints, Bools, Bools]:
+    """Each one's length, whether it has hiragana, and whether it is all ASCII."""
+    lengths, codes = np.fromiter(map(len, spellings), np.int64), encode("".join(spellings))
+    offsets = offsets_of(lengths)
+    hiragana, not_ascii = (
+        np.diff(offsets_of(marks)[offsets])
+        for marks in ((codes >= ord("ぁ")) & (codes <= ord("ゖ")), codes > 127)
     )
+    return lengths, hiragana > 0, not_ascii == 0
 
 
 def _with_terms(shard: Mentions) -> int:
