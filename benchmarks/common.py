@@ -1,10 +1,11 @@
-"""What the benchmarks share: the CPU's name, corpora, the peers' terms and Markdown tables."""
+"""What the benchmarks share: measures, corpora, collections, the peers' terms and Markdown tables."""
 
 import gzip
 import json
 import platform
 import random
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -16,12 +17,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import yomifuda
 from yomifuda.files.columns import ColumnChoice
 from yomifuda.files.tables import files_table
 
 _GENERAL_NOUNS = frozenset({"代名詞", "非自立", "数", "副詞可能"})
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s|\n")
 _SENTENCE_LENGTHS, _REVIEW_LENGTHS = range(5, 200), (60, 300)  # in characters
+_KNOWN_ROWS, _READERS, _ANSWERS_EACH, _MOST_EXPORTED = 6000, 50, 10, 50_000
+Rows = list[dict[str, Any]]
 
 
 def cpu_name() -> str:
@@ -52,6 +56,13 @@ def command_usage(*arguments: object) -> tuple[float, int]:
         raise SystemExit(run.stderr.decode(errors="replace"))
     seconds, peak = run.stdout.split()[-2:]
     return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)
+
+
+def peak_megabytes(process: int) -> int:
+    """Since this was last asked. Only Linux tells."""
+    status = Path(f"/proc/{process}/status").read_text()
+    Path(f"/proc/{process}/clear_refs").write_text("5")
+    return int(status.partition("VmHWM:")[2].split()[0]) >> 10
 
 
 def read_corpus(path: Path) -> list[dict[str, Any]]:
@@ -86,6 +97,49 @@ def grown_corpus(path: Path, count: int, seed: int = 1) -> list[dict[str, str]]:
                 break
         rows.append({"id": f"d{number}", "text": text.strip()})
     return rows
+
+
+def rated_rows(corpus: Path, size: int, reviews_each: int, seed: int) -> Rows:
+    """With random ratings and dates, which cost as much to handle as real ones."""
+    texts = [row["text"] for row in grown_corpus(corpus, size * reviews_each, seed)]
+    chance = random.Random(seed)
+    return [
+        {
+            "id": f"{seed}-{number}",
+            "rating": chance.randint(1, 5),
+            "date": f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
+            "text": "\n".join(texts[number::size]),
+        }
+        for number in range(size)
+    ]
+
+
+class Trial:
+    """A collection of `rated_rows` to change at will, with readers who answered at random."""
+
+    def __init__(self, source: Path, size: int, reviews_each: int, folder: Path, keep: Path | None) -> None:
+        """`source` is a corpus to grow, or a collection that an earlier run left in the folder `keep`."""
+        self.store = folder / "trial.yomi"
+        if source.suffix != ".yomi":
+            rows = write_corpus(folder / "rows.jsonl", rated_rows(source, size, reviews_each, 0))
+            source = (keep or folder) / f"{source.name.partition('.')[0]}-{size}x{reviews_each}.yomi"
+            command_seconds("build", rows, source, "--force")
+        self.name = source.stem
+        shutil.copyfile(source, self.store)
+        with yomifuda.load(self.store) as collection:
+            self.rows: Rows = [collection.get(hit.id).fields for hit in collection.search(limit=_KNOWN_ROWS)]
+            self.exported = "2026-01-01..2026-01-07" if len(collection) > _MOST_EXPORTED else "2026"  # dates
+            names, chance = collection.knowledge_model().terms.names[:300], random.Random(1)
+            for number in range(_READERS):
+                asked = chance.sample(names, min(_ANSWERS_EACH, len(names)))
+                collection.answer(f"reader {number}", {term: chance.random() < 0.5 for term in asked})
+
+    def new_rows(self, count: int, seed: int) -> Path:
+        """A file of rows like those stored."""
+        known = write_corpus(self.store.with_name("some.jsonl"), self.rows[:500])
+        reviews_each = round(sum(len(row["text"]) for row in self.rows) / len(self.rows) / 200) or 1
+        rows = rated_rows(known, count, reviews_each, seed)
+        return write_corpus(self.store.with_name(f"new-{seed}.jsonl"), rows)
 
 
 def write_corpus(path: Path, rows: Iterable[dict[str, Any]]) -> Path:

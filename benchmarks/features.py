@@ -1,230 +1,159 @@
-"""Time each feature as a whole command, a Python call and a web request, on corpora grown to several sizes.
+"""The CPU time and peak memory of each feature, as a whole command and as a Python call. Needs Linux.
 
-Commands include start-up. Calls and requests have been made once before, but a theme has been edited since.
-Requests go to the app in this process; `web.py` times a real server.
+A first call is made on a collection that was just opened, in a process that has used another one.
+Its peak is what it and the next call add to that process. `web.py` times the web app.
 """
 
 import argparse
+import ctypes
 import os
-import random
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from functools import partial
-from itertools import count, product
+from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from common import command_seconds, cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
-from fastapi.testclient import TestClient
+from common import (
+    Trial,
+    command_usage,
+    cpu_name,
+    markdown_header,
+    markdown_row,
+    peak_megabytes,
+    write_corpus,
+)
 
 import yomifuda
-from yomifuda.web.app import create_app
-from yomifuda.web.workspace import Workspace
+from yomifuda import Collection
+from yomifuda.samples import sample_path
 
-ADDED, KNOWN, PAGE_LENGTH, READER = 100, 6000, 15_000, "reader"
-Call = Callable[[], object]
-Rows = list[dict[str, Any]]
+ADDED, PAGE_LENGTH, READER, TURNS = 100, 15_000, "reader 0", 3
 
 
 class Feature(NamedTuple):
-    command: Call | None
-    python: Call
-    web: Call | None = None
-    before: Call | None = None  # makes the change that this one takes back
+    """Each call is given its turn, so that no edit repeats another. The command has the last."""
+
+    call: Callable[[Collection, int], object]
+    command: tuple[object, ...] = ()
 
 
-def cpu_time() -> float:
-    """With that of finished commands."""
-    return time.process_time() + os.times().children_user + os.times().children_system
-
-
-def make_rows(corpus: Path, size: int, reviews_each: int, seed: int) -> Rows:
-    """With random ratings and dates, which cost as much to handle as real ones."""
-    texts, chance = (
-        [row["text"] for row in grown_corpus(corpus, size * reviews_each, seed)],
-        random.Random(seed),
-    )
-    return [
-        {
-            "id": f"{seed}-{number}",
-            "rating": chance.randint(1, 5),
-            "date": f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
-            "text": "\n".join(texts[number::size]),
-        }
-        for number in range(size)
-    ]
-
-
-def command(*arguments: object) -> Call:
-    return partial(command_seconds, *arguments)
-
-
-def features(
-    c: yomifuda.Collection, client: TestClient, rows: Rows, more: Iterator[Rows]
-) -> dict[str, Feature]:
-    store = Path(str(c.path))
-    folder, ids, reader = store.parent, (row["id"] for row in reversed(rows)), ("--reader", READER)
-    tag, theme, first = c.summary().tags[0].tag, c.themes().themes[0].name, rows[0]["id"]
-    query, text = rows[0]["text"][:20], "\n".join(row["text"] for row in rows[:300])[:PAGE_LENGTH]
+def features(trial: Trial) -> dict[str, Feature]:
+    store, folder, ids = trial.store, trial.store.parent, [row["id"] for row in trial.rows]
+    with yomifuda.load(store) as collection:
+        tags, theme = [each.label for each in collection.overview().tags], next(iter(collection.codebook()))
+    texts, reader = [row["text"] for row in trial.rows], ("--reader", READER)
+    query, text, phrase = texts[0][:20], "\n".join(texts[:300])[:PAGE_LENGTH], f'"{texts[1][:8]}"'
     (page := folder / "page.txt").write_text(text, "utf-8")
-    model, answers = c.knowledge(READER, may_be_new=True)
-    while len(answers) < 10 and (term := model.next_question(answers)):
-        answers[term] = len(answers) % 2 == 0
-    c.answer(READER, answers)
-    command_seconds("readers", "export", store, "-o", said := folder / "answers.csv")
-    known = write_corpus(folder / "known.jsonl", rows[:KNOWN])
-    new = write_corpus(folder / "new.jsonl", next(more))
-    table, report, names = folder / "out.csv", folder / "report.html", map(str, count())
-
-    def web(path: str, body: object = None, **query: object) -> Call:
-        method = "GET" if body is None else "POST"
-        return lambda: client.request(method, f"/api/{path}", json=body, params=query).raise_for_status()
-
-    def read(name: str, options: tuple[object, ...], python: Call, request: Call | None) -> Feature:
-        return Feature(command(name, store, *options), python, request)
-
-    def quiz() -> object:
-        c.answer(READER, {tag: True})
-        return c.knowledge(READER).model.next_question(answers)
-
-    def new_theme() -> object:
-        return c.edit_theme(next(names), add=tag)
-
+    known = write_corpus(folder / "known.jsonl", trial.rows)
+    new = [trial.new_rows(ADDED, turn + 1) for turn in range(TURNS)]
+    table, report, some = folder / "out.csv", folder / "report.html", {"date": trial.exported}
     return {
-        "search": read(
-            "search", ("--", query), lambda: [hit.snippet for hit in c.search(query)], web("search", q=query)
+        "len": Feature(lambda c, _: len(c)),
+        "get": Feature(lambda c, turn: (c.get(ids[turn]), c.cells(ids[turn]))),
+        "why": Feature(lambda c, turn: c.why(ids[turn])),
+        "clauses": Feature(lambda c, turn: (c.clauses(ids[turn]), c.themes_of(ids[turn]))),
+        "search": Feature(
+            lambda c, _: [hit.snippet for hit in c.search(query)], ("search", store, "--", query)
         ),
-        "search --reader": read(
-            "search",
-            (*reader, "--", query),
-            lambda: c.search(query, reader=READER),
-            web("search", q=query, reader=READER),
+        "search a phrase": Feature(lambda c, _: c.search(phrase)),
+        "search for a sign": Feature(lambda c, _: c.search("§")),
+        "search --reader": Feature(
+            lambda c, _: c.search(query, reader=READER), ("search", store, *reader, "--", query)
         ),
-        "search --related": read("search", ("--related", tag), lambda: c.related(tag), None),
-        "similar": read("similar", (first,), lambda: c.similar(first), web("document", id=first)),
-        "topics": read("topics", (), c.topics, web("overview")),
-        "summary": read("summary", (), c.summary, web("summary")),
-        "summary --by": read(
-            "summary", ("--by", "rating"), lambda: c.summary("rating"), web("summary", by="rating")
+        "related": Feature(lambda c, _: c.related(tags[0])),
+        "similar": Feature(lambda c, turn: c.similar(ids[turn])),
+        "browse": Feature(lambda c, _: c.browse(query)),
+        "count": Feature(lambda c, _: c.count(about=tags[0], theme=theme, where={"rating": 1})),
+        "topics": Feature(lambda c, _: c.topics()),
+        "overview": Feature(lambda c, _: c.overview()),
+        "summary --by": Feature(lambda c, _: c.summary("rating"), ("summary", store, "--by", "rating")),
+        "themes --by": Feature(lambda c, _: c.themes("date"), ("themes", store, "--by", "date")),
+        "suggest_themes": Feature(lambda c, _: c.suggest_themes()),
+        "date_orders": Feature(lambda c, _: c.date_orders()),
+        "report": Feature(lambda c, _: c.report(report), ("report", store, "-o", report)),
+        "export": Feature(
+            lambda c, _: c.export(table, where=some),
+            ("export", store, "-o", table, "--where", f"date={trial.exported}"),
         ),
-        "themes": read("themes", (), c.themes, web("themes")),
-        "themes --by": read("themes", ("--by", "date"), lambda: c.themes("date"), web("themes", by="date")),
-        "themes --suggest": read("themes", ("--suggest",), c.suggest_themes, web("themes/suggestions")),
-        "report": read("report", ("-o", report), lambda: c.report(report), web("export/report")),
-        "export": read("export", ("-o", table), lambda: c.export(table), web("export", format="csv")),
-        "to_frame": Feature(None, c.to_frame),
-        "quiz": read(
-            "quiz",
-            (*reader, "--answers", said),
-            quiz,
-            web("answer", {"term": tag, "known": True}, reader=READER),
-        ),
-        "explain": read(
-            "explain",
-            (page, *reader),
-            lambda: c.explain(text, READER),
-            web("explain", {"text": text}, reader=READER),
-        ),
-        "prepare": read(
-            "prepare",
-            (first, *reader),
-            lambda: c.reading_order(first, READER),
-            web("prepare", id=first, reader=READER),
-        ),
-        "glossary": read("glossary", (), c.undefined_terms, web("glossary")),
+        "export_themes": Feature(lambda c, _: c.export_themes(folder / "out.xlsx", where=some)),
+        "to_frame": Feature(lambda c, _: c.to_frame(where=some)),
+        "document_topics": Feature(lambda c, _: c.document_topics(where=some)),
+        "topic_terms": Feature(lambda c, _: c.topic_terms()),
+        "answer": Feature(lambda c, turn: c.answer(READER, {tags[turn]: True})),
+        "next_question": Feature(lambda c, _: c.knowledge(READER).model.next_question({})),
+        "explain": Feature(lambda c, _: c.explain(text, READER), ("explain", store, page, *reader)),
+        "reading_order": Feature(lambda c, turn: c.reading_order(ids[turn], READER)),
+        "undefined_terms": Feature(lambda c, _: c.undefined_terms()),
+        "team_gaps": Feature(lambda c, _: c.team_gaps()),
+        "define": Feature(lambda c, turn: c.define({tags[turn]: query})),
+        "rename_topic": Feature(lambda c, turn: c.rename_topic(1, f"label {turn}")),
+        "edit_document": Feature(lambda c, turn: c.edit_document(ids[turn], add="new", add_themes=theme)),
         "edit theme": Feature(
-            command("edit", "theme", store, theme, "--add", query),
-            new_theme,
-            lambda: web("themes/edit", {"name": next(names), "add": [tag]})(),
+            lambda c, turn: c.edit_theme(theme, add=tags[-1 - turn]),
+            ("edit", "theme", store, theme, "--add", tags[-TURNS]),
         ),
-        "edit document": Feature(
-            command("edit", "document", store, first, "--add", tag),
-            lambda: c.edit_document(first, add=next(names)),
-            lambda: web("document/edit", {"id": first, "add": [next(names)]})(),
-        ),
-        "edit undo": Feature(command("edit", "undo", store), c.undo, web("undo", {}), new_theme),
-        "edit ban": Feature(
-            command("edit", "ban", store, tag),
-            lambda: c.ban(tag),
-            web("tags/ban", {"tag": tag}),
-            lambda: [c.restore(*c.rules().banned)] if c.rules().banned else None,
-        ),
-        "add known rows": read("add", (known,), lambda: c.add(known), None),
-        f"add {ADDED}": read("add", (new,), lambda: c.add(next(more)), None),
-        "remove": read("remove", (next(ids),), lambda: c.remove(next(ids)), None),
+        "new theme": Feature(lambda c, turn: c.edit_theme(f"{tags[turn]} {turn}")),
+        "edit ban": Feature(lambda c, turn: c.ban(tags[turn]), ("edit", "ban", store, tags[TURNS - 1])),
+        f"tag {ADDED}": Feature(lambda c, turn: c.tag(new[turn])),
+        "add known rows": Feature(lambda c, _: c.add(known)),
+        f"add {ADDED}": Feature(lambda c, turn: c.add(new[turn]), ("add", store, new[-1])),
+        "remove": Feature(lambda c, turn: c.remove(ids[-1 - turn])),
     }
 
 
-def measure(
-    corpus: Path, size: int, reviews_each: int, options: argparse.Namespace
-) -> Iterator[tuple[str, str]]:
-    clock = cpu_time if options.cpu else time.perf_counter
+def in_python(feature: Feature, store: Path) -> str:
+    """In a child, so that no feature gains from another's caches or memory."""
 
-    def seconds(call: Call | None, before: Call | None = None) -> str:
-        if call is None:
-            return "-"
-        if before:
-            before()
-        start = clock()
-        call()
-        taken = clock() - start
-        return f"{taken:.{0 if taken >= 10 else 1 if taken >= 1 else 2}f}"
+    def call_twice() -> None:
+        ctypes.CDLL(None).malloc_trim(0)  # or it would use the parent's free memory unseen
+        peak_megabytes(os.getpid())
+        start, times = peak_megabytes(os.getpid()), [time.process_time()]
+        with yomifuda.load(store) as collection:
+            for turn in range(2):
+                feature.call(collection, turn)
+                times.append(time.process_time())
+        peak = peak_megabytes(os.getpid()) - start
+        results.put(f"{times[1] - times[0]:.2f}, then {times[2] - times[1]:.2f} ({peak})")
 
-    with tempfile.TemporaryDirectory() as name:
-        rows, store = make_rows(corpus, size, reviews_each, 0), Path(name, "c.yomi")
-        kept = Path(options.keep or name, f"{corpus.name}-{size}-{reviews_each}.yomi")
-        if not kept.exists():
-            source = write_corpus(Path(name, "in.jsonl"), rows)
-            yield "tag", seconds(command("tag", source, "-o", Path(name, "out.jsonl")))
-            yield "build", seconds(command("build", source, kept))
-        shutil.copyfile(kept, store)
-        more = (make_rows(corpus, ADDED, reviews_each, seed) for seed in range(1, 4))
-        with (
-            closing(Workspace(store)) as workspace,
-            TestClient(create_app(workspace), "http://127.0.0.1") as client,
-        ):
-            collection = workspace.collection
-            word = collection.summary().tags[0].tag
+    results = get_context("fork").SimpleQueue()
+    child = get_context("fork").Process(target=call_twice)
+    child.start()
+    child.join()
+    return "failed" if child.exitcode else str(results.get())
 
-            def edit() -> None:
-                if "edited" in collection.codebook():
-                    collection.delete_theme("edited")
-                else:
-                    collection.edit_theme("edited", add=word)
 
-            for label, feature in features(collection, client, rows, iter(list(more))).items():
-                if not options.only or label.startswith(tuple(options.only)):
-                    times = [seconds(feature.command, feature.before)]
-                    for call in (feature.python, feature.web):
-                        seconds(call, feature.before)
-                        times.append(seconds(call, feature.before or edit))
-                    yield label, "/".join(times)
+def measure(trial: Trial, only: list[str]) -> Iterator[list[str]]:
+    for name, feature in features(trial).items():
+        if name.startswith(tuple(only)):
+            row = [name, in_python(feature, trial.store), ""]
+            if feature.command:
+                seconds, peak = command_usage(*feature.command)
+                row[-1] = f"{seconds:.1f} ({peak >> 20})"
+            yield row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, nargs="+", help="any files or folders that yomifuda reads")
-    parser.add_argument("--documents", type=int, nargs="+", default=[200, 20_000])
-    parser.add_argument("--lengths", type=int, nargs="+", default=[1, 8], help="in reviews")
-    parser.add_argument("--only", nargs="+", metavar="FEATURE", help="the start of a row's name")
-    parser.add_argument(
-        "--keep", type=Path, metavar="FOLDER", help="for the collections, for later runs to copy"
-    )
-    parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
+    parser.add_argument("sources", type=Path, nargs="+", help="corpora to grow, or kept collections")
+    parser.add_argument("--documents", type=int, nargs="+", default=[20_000])
+    parser.add_argument("--lengths", type=int, nargs="+", default=[1], help="in reviews")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="FEATURE", help="the start of a name")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the collections that are built")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:  # no row should pay for compiling
-        command_seconds("build", "--sample", Path(name, "c.yomi"))
-        command_seconds("tag", "--sample", "--collection", Path(name, "c.yomi"))
-    cases = list(product(options.corpora, options.documents, options.lengths))
-    columns = [dict(measure(*case, options)) for case in cases]
-
-    print(f"{cpu_name()}; {'CPU ' * options.cpu}seconds for the command/Python/the web\n")
-    print(markdown_header(["", *(f"{corpus.name}, {size:,} x {length}" for corpus, size, length in cases)]))
-    for label in dict.fromkeys(label for column in columns for label in column):
-        print(markdown_row([label, *(column.get(label, "") for column in columns)]))
+    with tempfile.TemporaryDirectory() as folder:  # no row should pay for importing or compiling
+        trial = Trial(sample_path("reviews"), 200, 1, Path(folder), None)
+        with yomifuda.load(trial.store) as collection:
+            for feature in features(trial).values():
+                feature.call(collection, 0)
+    for case in product(options.sources, options.documents, options.lengths):
+        with tempfile.TemporaryDirectory() as folder:
+            trial = Trial(*case, Path(folder), options.keep)
+            print(f"\n{trial.name}; {cpu_name()}; CPU seconds (peak MB)\n")
+            print(markdown_header(["", "Python", "Command"]))
+            for row in measure(trial, options.only):
+                print(markdown_row(row), flush=True)
 
 
 if __name__ == "__main__":

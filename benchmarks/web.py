@@ -1,12 +1,13 @@
-"""Time each API call against a real server on 127.0.0.1, then check many clients at once for lost answers."""
+"""Time each API call against a real server on 127.0.0.1, then check many clients at once for lost answers.
+
+Times are by the clock, after the server has warmed up. The peak is the whole server's. Needs Linux.
+"""
 
 import argparse
 import json
 import os
 import random
 import re
-import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,37 +20,42 @@ from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-from common import cpu_name, grown_corpus, markdown_header, markdown_row
+import psutil
+from common import Trial, cpu_name, markdown_header, markdown_row, peak_megabytes
 
 import yomifuda
 from yomifuda.core.executor import worker_count
 
-GOAL_MS, GOAL_TOGETHER_MS, READERS, ANSWERS_EACH = 200, 1000, 50, 10
-SECONDS_PER_CALL, SECONDS_TOGETHER, SECONDS_TO_WARM_UP = 10, 60, 15
-Rows = list[dict[str, Any]]
+GOAL_MS, GOAL_TOGETHER_MS, ADDED = 200, 1000, 100
+SECONDS_PER_CALL, SECONDS_TOGETHER = 2, 60
+Calls = dict[str, Callable[[], object]]
 
 
 class Client:
     """One browser: a connection that stays open, and a reader who answers through it."""
 
-    def __init__(self, port: int, rows: Rows, reader: str) -> None:
+    def __init__(self, port: int, trial: Trial, reader: str) -> None:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
-        self.rows, self.reader, self.chance = rows, reader, random.Random(reader)
+        self.trial, self.rows, self.reader, self.chance = trial, trial.rows, reader, random.Random(reader)
         self.answers: dict[str, bool] = {}
         self.tags = [tag["label"] for tag in self.call("/api/overview")["tags"]]
         self.themes = [theme["name"] for theme in self.call("/api/codebook")]
         self.call("/api/readers/add", {"name": reader})
         self.question = self.call("/api/quiz", reader=reader)["question"]
 
-    def call(self, path: str, body: object = None, **query: object) -> Any:
-        method, sent = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-        headers = {"Content-Type": "application/json"}
+    def call(self, path: str, body: Any = None, **query: object) -> Any:
+        method, sent = ("GET", None) if body is None else ("POST", body)
+        headers = {"Content-Type": "application/octet-stream"}
+        if isinstance(body, dict):
+            sent, headers = json.dumps(body).encode(), {"Content-Type": "application/json"}
         self.connection.request(method, f"{path}?{urlencode(query)}", sent, headers)
         reply = self.connection.getresponse()
         content = reply.read()
         if reply.status >= 300:
             raise HTTPException(f"{path}: {reply.status} {content[:200].decode(errors='replace')}")
-        return json.loads(content) if content and path.startswith("/api/") else None
+        return (
+            json.loads(content) if content and reply.getheader("Content-Type") == "application/json" else None
+        )
 
     def answer(self) -> None:
         term, known = self.question or f"term{len(self.answers)}", self.chance.random() < 0.5
@@ -58,7 +64,7 @@ class Client:
         ]
         self.answers[term] = known
 
-    def calls(self) -> dict[str, Callable[[], object]]:
+    def calls(self) -> Calls:
         """Each draws its own query, so that few replies come from a cache."""
         call, pick, reader = self.call, self.chance.choice, self.reader
 
@@ -92,15 +98,21 @@ class Client:
             "glossary": lambda: call("/api/glossary"),
             "rules": lambda: call("/api/rules"),
             "codebook": lambda: call("/api/codebook"),
+            "edits": lambda: call("/api/edits"),
+            "columns": lambda: (call("/api/columns"), call("/api/columns/shareable")),
+            "upkeep": lambda: call("/api/upkeep"),
         }
 
-    def edits(self) -> dict[str, Callable[[], object]]:
+    def edits(self) -> Calls:
         """The owner's, which are timed alone."""
         call, pick = self.call, self.chance.choice
 
         return {
             "write a definition": lambda: call(
                 "/api/glossary/define", {"term": pick(self.tags), "definition": pick(self.rows)["text"]}
+            ),
+            "rename a topic": lambda: call(
+                "/api/topics/rename", {"topic": 1, "label": pick(self.rows)["id"]}
             ),
             "correct a document": lambda: call(
                 "/api/document/edit", {"id": pick(self.rows)["id"], "add": [pick(self.tags)]}
@@ -110,35 +122,52 @@ class Client:
             ),
         }
 
+    def slow_calls(self) -> Calls:
+        """Those that have no goal."""
+        call, where, seeds = self.call, json.dumps(["date", self.trial.exported]), iter(range(1, 1000))
 
-def make_store(rows: Rows, store: Path) -> None:
-    """With random ratings, dates and readers, which cost as much to handle as real ones."""
-    chance = random.Random(1)
-    for row in rows:
-        row["rating"] = chance.choice("12345")
-        row["date"] = f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
-    with yomifuda.build(rows) as collection:
-        names = collection.knowledge_model().terms.names[:300]
-        for number in range(READERS):
-            asked = chance.sample(names, min(ANSWERS_EACH, len(names)))
-            collection.answer(f"earlier {number}", {term: chance.random() < 0.5 for term in asked})
-        collection.save(store)
+        def upload() -> None:
+            call("/api/upload", self.trial.new_rows(ADDED, next(seeds)).read_bytes(), name="rows.jsonl")
+
+        def add() -> None:
+            upload()
+            call("/api/preview/add")
+            call("/api/add", {})
+            while (job := call("/api/job"))["state"] == "running":
+                time.sleep(0.05)
+            if job["error"]:
+                raise HTTPException(job["error"])
+
+        return {
+            "download rows": lambda: call("/api/export", format="csv", where=where),
+            "download the workbook": lambda: call("/api/export/findings", where=where),
+            "download the report": lambda: call("/api/export/report", by="rating"),
+            "make a theme and undo it": lambda: (
+                call("/api/themes/edit", {"name": f"{self.chance.choice(self.tags)} 1"}),
+                call("/api/undo", {}),
+            ),
+            "ban a tag": lambda: call("/api/tags/ban", {"tag": self.tags.pop()}),
+            f"upload, preview and add {ADDED} rows": add,
+        }
 
 
 @contextmanager
-def serving(store: Path) -> Iterator[int]:
+def serving(store: Path) -> Iterator[tuple[psutil.Process, int]]:
+    """The server and its port."""
     log = store.with_suffix(".log")
     with log.open("wb") as errors:
         command = [sys.executable, "-m", "yomifuda", "serve", str(store), "--port", "0"]
-        server = subprocess.Popen(command, stderr=errors, env=os.environ | {"YOMIFUDA_TOKEN": ""})
+        server = psutil.Popen(command, stderr=errors, env=os.environ | {"YOMIFUDA_TOKEN": ""})
     try:
         deadline = time.monotonic() + 60
         while not (address := re.search(r"http://127\.0\.0\.1:(\d+)/", log.read_text())):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise SystemExit("the server did not start")
             time.sleep(0.1)
-        time.sleep(SECONDS_TO_WARM_UP)
-        yield int(address[1])
+        while server.cpu_percent(1) > 2:
+            pass
+        print(f"Warm after {sum(server.cpu_times()[:2]):.1f} s of CPU, at {peak_megabytes(server.pid)} MB\n")
+        yield server, int(address[1])
     finally:
         server.terminate()
         server.wait(30)
@@ -151,30 +180,37 @@ def milliseconds(call: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def time_each(calls: dict[str, Callable[[], object]], count: int) -> list[str]:
-    print(markdown_header(["Call", "Calls", "First (ms)", "Median (ms)", "95th percentile (ms)"]))
+def time_each(
+    server: psutil.Process, calls: Calls, count: int, edits: Calls, goal: float = GOAL_MS
+) -> list[str]:
+    """Each is made so many times, and once more after the `edits`."""
     faults = []
     for name, call in calls.items():
-        deadline, times = time.monotonic() + SECONDS_PER_CALL, []
+        deadline, times, start = time.monotonic() + SECONDS_PER_CALL, [], sum(server.cpu_times()[:2])
         try:
             while len(times) < count and time.monotonic() < deadline:
                 times.append(milliseconds(call))
         except HTTPException as error:
             faults.append(str(error))
             continue
-        figures = [times[0], *np.percentile(times, [50, 95])]
-        print(markdown_row([name, len(times), *(f"{figure:.0f}" for figure in figures)]), flush=True)
-        if figures[-1] > GOAL_MS:
-            faults.append(f"{name} is over the goal of {GOAL_MS} ms")
+        cpu, peak = 1000 * (sum(server.cpu_times()[:2]) - start) / len(times), peak_megabytes(server.pid)
+        for edit in edits.values():
+            edit()
+        figures = [f"{figure:.0f}" for figure in (times[0], *np.percentile(times, [50, 95]), cpu)]
+        edited = f"{milliseconds(call):.0f}" if edits else ""
+        print(markdown_row([name, len(times), *figures, edited, peak]), flush=True)
+        peak_megabytes(server.pid)
+        if np.percentile(times, 95) > goal:
+            faults.append(f"{name} is over the goal of {goal} ms")
     return faults
 
 
-def run_together(port: int, rows: Rows, store: Path, clients: int, count: int) -> list[str]:
+def run_together(port: int, trial: Trial, clients: int, count: int) -> list[str]:
     """Every other client answers at every other call."""
     times, errors, start = [], [], time.monotonic()
 
     def visit(number: int) -> Client:
-        client = Client(port, rows, f"client {number}")
+        client = Client(port, trial, f"client {number}")
         calls = [call for name, call in client.calls().items() if name not in ("answer", "page")]
         with closing(client.connection):
             for step in range(count):
@@ -191,7 +227,7 @@ def run_together(port: int, rows: Rows, store: Path, clients: int, count: int) -
     with ThreadPoolExecutor(clients) as pool:
         visitors = list(pool.map(visit, range(clients)))
     seconds = time.monotonic() - start
-    with yomifuda.load(store) as collection:
+    with yomifuda.load(trial.store) as collection:
         stored = collection.readers()
     lost = sum(len(client.answers.items() - stored[client.reader].items()) for client in visitors)
     print(
@@ -209,25 +245,24 @@ def run_together(port: int, rows: Rows, store: Path, clients: int, count: int) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="any file or folder that yomifuda reads")
+    parser.add_argument("source", type=Path, help="a corpus to grow, or a kept collection")
     parser.add_argument("--documents", type=int, default=100_000)
     parser.add_argument("--calls", type=int, default=40, help="of each kind, and then by each client")
     parser.add_argument("--clients", type=int, default=20)
-    parser.add_argument("--store", type=Path, help="keep the collection here, for later runs to copy")
-    arguments = parser.parse_args()
-    print(f"{arguments.documents:,} documents, {READERS} readers; {cpu_name()}, {worker_count(None)} cores\n")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the collection that is built")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        store = Path(folder, "benchmark.yomifuda")
-        rows, kept = grown_corpus(arguments.corpus, arguments.documents), arguments.store or store
-        if not kept.exists():
-            make_store(rows, kept)
-        if kept != store:
-            shutil.copyfile(kept, store)
-        with serving(store) as port:
-            faults = time_each(Client(port, rows, "alone").calls(), arguments.calls)
-            faults += run_together(port, rows, store, arguments.clients, arguments.calls)
-            print()
-            faults += time_each(Client(port, rows, "owner").edits(), arguments.calls)
+        trial, count = Trial(options.source, options.documents, 1, Path(folder), options.keep), options.calls
+        print(f"{trial.name}; {cpu_name()}, {worker_count(None)} cores")
+        with serving(trial.store) as (server, port):
+            owner = Client(port, trial, "owner")
+            times = ["First", "Median", "95th percentile", "Mean CPU", "After edits"]
+            print(markdown_header(["Call", "Calls", *(f"{each} (ms)" for each in times), "Peak (MB)"]))
+            faults = time_each(server, owner.calls(), count, owner.edits())
+            faults += time_each(server, owner.edits(), count, {})
+            faults += time_each(server, owner.slow_calls(), min(count, 5), {}, np.inf)
+            if options.clients:
+                faults += run_together(port, trial, options.clients, count)
     sys.exit("\n".join(faults) or 0)
 
 
