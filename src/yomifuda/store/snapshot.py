@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 _MOST_REMEMBERED = 128
+_EDITED_ARRAYS = ("tags/", "slots/dead", "slots/positions")  # the last tells whether the others have grown
 
 
 class Snapshot:
@@ -52,7 +53,13 @@ class Snapshot:
         return get_fact(self.connection, name)
 
     def array(self, name: str) -> NDArray[Any]:
-        return self._arrays.get(name, lambda: get_array(self.connection, name))
+        return self._stored(name, lambda: get_array(self.connection, name))
+
+    def _stored(self, name: str, read: Callable[[], Value]) -> Value:
+        """Most arrays change only when slots are added, so an edit need not have them read again."""
+        if name.startswith(_EDITED_ARRAYS):
+            return self._arrays.get(name, read)
+        return self.remember_latest(name, None, read)
 
     def remember(self, key: Any, make: Callable[[], Value]) -> Value:
         """Work something out once for this state."""
@@ -72,7 +79,7 @@ class Snapshot:
 
     def lists(self, group: str, name: str) -> Lists:
         """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
-        offsets = self.remember(("offsets", group), lambda: offsets_of(self.array(f"{group}/lengths")))
+        offsets = self._stored(f"{group}/offsets", lambda: offsets_of(self.array(f"{group}/lengths")))
         return Lists(offsets, self.array(f"{group}/{name}"))
 
     @cached_property

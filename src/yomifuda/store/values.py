@@ -101,7 +101,7 @@ def get_strings(connection: Connection, name: str) -> list[str]:
 
 def strings_in(data: NDArray[Any]) -> list[str]:
     lines = data.tobytes().decode("utf-8", "surrogatepass").split("\n")
-    return [string for line in lines if line for string in json.loads(line)]
+    return list(chain.from_iterable(map(json.loads, filter(None, lines))))
 
 
 def append_strings(connection: Connection, name: str, strings: list[str], whole: bool = False) -> None:
