@@ -1,7 +1,7 @@
 """Search one state of a store: what a query matches, in what order, and the hits to show."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
@@ -12,6 +12,7 @@ from yomifuda.core.arrays import Bools, Floats, Ints
 from yomifuda.core.documents import Document
 from yomifuda.core.errors import OptionError
 from yomifuda.core.lazy import lazily
+from yomifuda.core.memo import Memo
 from yomifuda.core.results import Filter, Hit, Match
 from yomifuda.core.settings import require_choice
 from yomifuda.search.bm25 import Bm25, best_matches
@@ -40,7 +41,7 @@ LONGEST_QUERY = 10_000
 _MATCHES = get_args(Match)
 _LEAST_SCORE = 1e-4
 _FEWEST_SCANNED, _TEXTS_AT_ONCE = 50, 1000
-_MOST_CONFIRMED = 128
+_MOST_CONFIRMED, _READ_FOR_A_MATCH = 128, 100
 _LIKENESS_KEYS, _TRIED_KEYS = 30, 300
 
 
@@ -62,7 +63,9 @@ def run_query(snapshot: Snapshot, text: str, match: Match = "any", most: int | N
         return Found(snapshot.alive.astype(np.float32), Marks({}, {}, listed))
 
     syntax = parse(text)
-    found = _matches(snapshot, syntax, match, most if syntax.text == text else None)
+    found = _matches(
+        snapshot, syntax, match, None if syntax.unwanted_words or syntax.unwanted_phrases else most
+    )
     for unwanted in syntax.unwanted_words:
         words, left = wording_of(unwanted, listed).words, found.scores > 0
         with_it = (
@@ -101,10 +104,22 @@ def _matches(snapshot: Snapshot, syntax: Syntax, match: Match, most: int | None)
 
     marked = {key: 1.0 for word in wording.words for key in (*word.keys, *word.pairs)}
     for number, phrase in enumerate(phrases):
-        kept, written[number] = _with_phrase(snapshot, phrase, kept), phrase
-        weights = wording_of(phrase, listed).weights | weights
-    scores = np.maximum(bm25.scores(weights), np.float32(_LEAST_SCORE if weights else 1))
-    return Found(scores * kept, Marks(marked, written, listed))
+        written[number], weights = phrase, wording_of(phrase, listed).weights | weights
+    scores = np.maximum(bm25.scores(weights), np.float32(_LEAST_SCORE if weights else 1)) * kept
+    return Found(scores * _with_phrases(snapshot, phrases, scores, most), Marks(marked, written, listed))
+
+
+def _with_phrases(snapshot: Snapshot, phrases: Sequence[str], scores: Floats, most: int | None) -> Bools:
+    """Of the documents with a score. With `most`, the best are read first, in case they have enough."""
+    kept: Bools = scores > 0
+    if most and most > 0 and phrases and all(map(phrase_keys, phrases)):
+        best = np.zeros_like(kept)
+        best[best_matches(scores, most * _READ_FOR_A_MATCH)] = True
+        if np.count_nonzero(best := _with_phrases(snapshot, phrases, scores * best, None)) >= most:
+            return best
+    for phrase in phrases:
+        kept = _with_phrase(snapshot, phrase, kept)
+    return kept
 
 
 def _by_any_word(bm25: Bm25, weights: Mapping[int, float]) -> Floats:
@@ -130,8 +145,9 @@ def _with_word(snapshot: Snapshot, word: QueryWord) -> Bools:
         doubtful = ~kept
         for pair in word.pairs:
             doubtful &= snapshot.bm25.having([pair])
-        confirm = partial(_read, snapshot, doubtful, partial(have_word, word=word))
-        kept |= snapshot.remember_among("confirmed words", _MOST_CONFIRMED, word, confirm)
+        kept |= _once(
+            snapshot, word, doubtful, lambda: _read(snapshot, doubtful, partial(have_word, word=word))
+        )
     return kept
 
 
@@ -141,11 +157,23 @@ def _with_phrase(snapshot: Snapshot, phrase: str, among: Bools) -> Bools:
         return _scanned(snapshot, phrase, among)
     for key in keys:
         among = among & snapshot.bm25.having([key])
-    return _read(snapshot, among, partial(have_phrase, pattern=phrase_pattern(phrase)))
+    test = partial(have_phrase, pattern=phrase_pattern(phrase))
+    return _once(snapshot, phrase, among, lambda: _read(snapshot, among, test))
+
+
+def _once(snapshot: Snapshot, question: Hashable, among: Bools, read: Callable[[], Bools]) -> Bools:
+    """Reading texts is slow, and each page, count and filter of one search would ask it again."""
+    answers = snapshot.remember_latest("confirmed", None, lambda: Memo(_MOST_CONFIRMED))
+    found = answers.get((question, np.packbits(among).tobytes()), lambda: np.packbits(read()))
+    return np.unpackbits(found, count=len(among)).view(np.bool_)
 
 
 def _scanned(snapshot: Snapshot, phrase: str, among: Bools, most: int | None = None) -> Bools:
     """Those with a phrase that the index knows nothing of; with `most`, at least the first so many."""
+    return _once(snapshot, (phrase, most), among, lambda: _scan(snapshot, phrase, among, most))
+
+
+def _scan(snapshot: Snapshot, phrase: str, among: Bools, most: int | None) -> Bools:
     kept, test, start = np.zeros_like(among), partial(have_phrase, pattern=phrase_pattern(phrase)), 0
     step = min(max(most or _TEXTS_AT_ONCE, _FEWEST_SCANNED), _TEXTS_AT_ONCE)
     while positions := positions_containing(snapshot.connection, phrase, start, step):

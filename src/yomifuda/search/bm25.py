@@ -8,7 +8,8 @@ import numpy as np
 from yomifuda.core.arrays import Bools, Floats, Ints
 
 _K1, _B = 0.6, 0.7  # a low k1 favours documents that have all of the query over those that repeat a part
-_CACHED_KEYS = 4096
+_CACHED_KEYS, _FEWEST_CACHED_KEYS = 4096, 64
+_CACHED_CELLS = 1 << 28  # keys x documents, since a key's postings grow with the collection
 _LEAST_SATURATION = np.float32(0.005)  # of a count of 0, which still matches but ranks last
 
 
@@ -18,7 +19,8 @@ class Bm25:
         self._postings, self._alive, self._size = postings, alive, int(alive.sum())
         usual = max(lengths[alive].sum() / max(self._size, 1), 1)
         self._damping = (_K1 * (1 - _B + _B * lengths / usual)).astype(np.float32)
-        self.key_scores = lru_cache(_CACHED_KEYS)(self._key_scores)
+        cached = min(max(_CACHED_CELLS // max(len(alive), 1), _FEWEST_CACHED_KEYS), _CACHED_KEYS)
+        self.key_scores = lru_cache(cached)(self._key_scores)
 
     def _key_scores(self, key: int) -> tuple[Ints, Floats]:
         documents, counts = self._postings(key)
