@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +19,11 @@ from yomifuda.messages import Message
 from yomifuda.store.documents import delete_documents
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
-from yomifuda.tagging.ranked import Ranked
+from yomifuda.tagging.ranked import Ranked, joined
+from yomifuda.tagging.rules import TagNames
+
+if TYPE_CHECKING:
+    from yomifuda.tagging.tagger import Tagger
 
 _EDITED_FACTS, _MOST_UNDONE = ("themes", "rejected_words", "corrections", "rules", "labels"), 20
 
@@ -37,11 +42,12 @@ def undo(snapshot: Snapshot) -> Undone:
     if not (history := snapshot.fact("history")):
         raise InputError("themes.nothing_to_undo")
     kind, name, facts = history.pop()
+    earlier = snapshot.tag_names if "rules" in facts else None
     for fact, value in (facts | {"history": history}).items():
         set_fact(snapshot.connection, fact, value)
-    if "rules" in facts:
+    if earlier:
         restored = snapshot.afresh()
-        _apply(restored, restored.settings.rules)
+        _apply(restored, restored.settings.rules, earlier)
     return Undone(kind, name)
 
 
@@ -88,19 +94,33 @@ def _checked(tags: Iterable[str]) -> list[str]:
     return [checked_name(tag, Message("collection.a_tag")) for tag in tags]
 
 
-def _apply(snapshot: Snapshot, rules: Sequence[Rule]) -> None:
-    """Choose every document's tags again from its stored ranking, and describe the topics again."""
+def _chosen_again(snapshot: Snapshot, tagger: "Tagger", earlier: TagNames) -> Ranked:
+    """From the stored rankings, for the documents with a candidate whose tag has changed or gone."""
+
+    def stored(group: str) -> Ranked:
+        offsets, terms = snapshot.lists(group, "terms")
+        return Ranked(offsets, terms, snapshot.array(f"{group}/scores"), np.broadcast_to(-1, len(terms)))
+
+    size, later = len(snapshot.vocabulary), tagger.selector.names
+    old, new = (np.array([*each.names, ""], object)[each.tags[:size]] for each in (earlier, later))
+    is_changed = (old != new) | (earlier.tags[:size] != later.tags[:size])
+    if tagger.in_use is not None:
+        is_changed |= ~snapshot.mentioned_terms
+    ranked, rows = snapshot.lists("ranked", "terms"), np.arange(len(snapshot.positions))
+    slots = np.unique(ranked.slots_at(np.flatnonzero(is_changed[ranked.values])))
+    rows[slots] = len(rows) + np.arange(len(slots))
+    return joined([stored("tags"), tagger.choose(stored("ranked").of_documents(slots))]).of_documents(rows)
+
+
+def _apply(snapshot: Snapshot, rules: Sequence[Rule], earlier: TagNames | None = None) -> None:
+    """Choose tags and describe the topics again. The stored tags follow the `earlier` rules, if given."""
     from yomifuda.store import writing  # these bring in Numba, which renaming and removing do without
     from yomifuda.tagging.labels import Members, describe_topics
     from yomifuda.tagging.selection import Selector
 
-    settings, ranked = replace(snapshot.settings, rules=rules), snapshot.lists("ranked", "terms")
+    settings = replace(snapshot.settings, rules=rules)
     tagger = replace(snapshot.tagger, settings=settings, selector=Selector(snapshot.vocabulary, settings))
-    chosen = tagger.choose(
-        Ranked(
-            ranked.offsets, ranked.values, snapshot.array("ranked/scores"), np.full(len(ranked.values), -1)
-        )
-    )
+    chosen = _chosen_again(snapshot, tagger, earlier or snapshot.tag_names)
     # The same documents as at the fit, so that taking a rule back also brings back the labels.
     fitted, purity = tagger.model.document_count, snapshot.array("slots/typicality")
     offsets, terms = snapshot.lists("mentions", "terms")
