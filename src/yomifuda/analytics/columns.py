@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple, get_args
@@ -39,7 +40,8 @@ def typed_column(
     name: str, slots: Ints, cells: list[str], slot_count: int, reading: Reading = "auto"
 ) -> Column:
     """From the slots that have a value, and those values."""
-    found, written = column_type(name, cells, reading), dict.fromkeys(cells)
+    written = Counter(cells)
+    found = column_type(name, written, reading)
     kind: Kind = "text"
     labels: dict[str, str] = {}  # by cell
     spans: dict[str, tuple[float, float]] = {}  # by label, in order
@@ -68,7 +70,8 @@ def typed_column(
     values = list(dict.fromkeys([*spans, *(others[key] for key in sorted(others, key=natural_key))]))
     places = {value: place for place, value in enumerate(values)}
     groups = np.full(slot_count, -1, np.int32)
-    groups[slots] = [places[labels[cell]] for cell in cells]
+    place_of = {cell: places[labels[cell]] for cell in written}
+    groups[slots] = np.fromiter(map(place_of.__getitem__, cells), np.int32, len(cells))
     ends = np.array(list(spans.values()), np.float64).reshape(-1, 2)
     return Column(name, kind, values, groups, ends, found.orders[0] if found.orders else 0, doubt)
 

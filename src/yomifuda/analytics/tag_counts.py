@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomifuda.core.arrays import Bools, Floats, Ints, before, distinct, group_starts, locate
+from yomifuda.core.arrays import Bools, Floats, Ints, before, distinct, group_starts, locate, offsets_of
 from yomifuda.core.keys import Keys
 from yomifuda.core.lists import Lists
 from yomifuda.core.results import Contrast, Count, Group, Opinion, TagCount
@@ -21,8 +21,11 @@ LOWEST_WORD_SCORE = 3.0  # of a word that is no tag in the group: there are many
 
 
 def union(first: Lists, second: Lists) -> Lists:
-    """Each slot's tags in either, once each."""
-    return _lists(_codes(first, second), len(first.offsets) - 1)
+    """Each slot's tags in either, in order and once each. Negative tags are passed over."""
+    codes = np.concatenate([_paired(first), _paired(second)])
+    codes.sort(kind="stable")  # which only has to merge, as most are in order already
+    codes = codes[np.searchsorted(codes, 0) :]
+    return _lists(np.compress(codes != before(codes, -1), codes), len(first.offsets) - 1)
 
 
 def commonest(names: Sequence[str], tagged: Lists, kept: Bools, limit: int) -> list[Count]:
@@ -31,25 +34,21 @@ def commonest(names: Sequence[str], tagged: Lists, kept: Bools, limit: int) -> l
     return [Count(names[tag], int(counts[tag])) for tag in best if counts[tag]]
 
 
-def _codes(*parts: Lists) -> Ints:
-    """A slot and a tag in each number, sorted and distinct. Negative tags are passed over."""
-    codes: Ints = np.concatenate([each.slots().astype(np.int64) << 32 | each.values for each in parts])
-    codes.sort(kind="stable")  # which only has to merge, as most are in order already
-    codes = codes[np.searchsorted(codes, 0) :]
-    return np.compress(codes != before(codes, -1), codes)
+def _paired(tags: Lists) -> Ints:
+    """A slot and a tag in each number."""
+    codes: Ints = tags.slots().astype(np.int64) << 32 | tags.values
+    return codes
 
 
 def _lists(codes: Ints, slot_count: int) -> Lists:
-    return Lists(np.searchsorted(codes, np.arange(slot_count + 1) << 32), codes.astype(np.int32))
+    return Lists(offsets_of(np.bincount(codes >> 32, minlength=slot_count)), codes.astype(np.int32))
 
 
-class TagIndex:
-    """Which documents have each tag, mention it and say something of it, arranged for counting."""
+class Mentioned:
+    """Which documents mention each tag, and what they say of it. No correction of a document changes this."""
 
     def __init__(
         self,
-        names: Sequence[str],
-        tagged: Lists,
         mentioned: Lists,
         said: Lists,
         tag_of_terms: Ints,
@@ -57,20 +56,46 @@ class TagIndex:
         phrase_text: Callable[[int], str],
     ) -> None:
         """`mentioned` and `said` hold terms, and `phrases` the key of what is said of each of the latter."""
-        self._names, self._tagged, self._phrase_text = names, tagged, lru_cache(1 << 16)(phrase_text)
         self._said, self._phrases = said.renumbered(tag_of_terms), phrases
+        self._phrase_text = lru_cache(1 << 16)(phrase_text)
         self._said_of: dict[int, tuple[Keys, Ints, Ints]] = {}
+        # An opinion of 運転音 is counted for 音, so its document must count as mentioning 音.
+        self.blocks = [
+            (block, union(mentioned.part(block).renumbered(tag_of_terms), self._said.part(block)))
+            for block in mentioned.blocks()
+        ]
 
-        def arranged(block: range) -> tuple[Lists, Lists]:
-            # An opinion of 運転音 is counted for 音, so its document must count as mentioning 音.
-            mentions = _codes(mentioned.part(block).renumbered(tag_of_terms), self._said.part(block))
-            has = _codes(tagged.part(block))
-            return _lists(mentions, len(block)), _lists(has[locate(mentions, has) < 0], len(block))
+    def slots_with(self, tag: int) -> Ints:
+        return np.concatenate([block.start + each.slots_with(tag) for block, each in self.blocks])
 
-        self._blocks = [(block, *arranged(block)) for block in mentioned.blocks()]
+    def opinions(self, tag: int, members: Bools) -> list[Opinion]:
+        """The commonest among these slots."""
+        if tag not in self._said_of:
+            places = np.flatnonzero(self._said.values == tag)
+            keys, _, numbers = distinct(self._phrases[places])
+            codes = np.sort(self._said.slots_at(places) << 32 | numbers)
+            codes = codes[group_starts(codes)]  # a document may say the same twice
+            self._said_of[tag] = keys, codes >> 32, codes.astype(np.int32)
+        keys, slots, numbers = self._said_of[tag]
+        counts = np.bincount(numbers[members[slots]])
+        return [
+            Opinion(self._phrase_text(int(keys[at])), int(counts[at]))
+            for at in np.argsort(-counts, kind="stable")[:MOST_OPINIONS]
+            if counts[at]
+        ]
 
-    def mentioning(self, tag: int) -> Ints:
-        return np.concatenate([block.start + each.slots_with(tag) for block, each, _ in self._blocks])
+
+class TagIndex:
+    """Which documents have each tag or mention it, arranged for counting."""
+
+    def __init__(self, names: Sequence[str], tagged: Lists, mentioned: Mentioned) -> None:
+        self._names, self._tagged, self._opinions = names, tagged, mentioned.opinions
+
+        def only_tagged(block: range, mentions: Lists) -> Lists:
+            has = _paired(tagged.part(block))
+            return _lists(has[locate(_paired(mentions), has) < 0], len(block))
+
+        self._blocks = [(block, each, only_tagged(block, each)) for block, each in mentioned.blocks]
 
     def top_tags(self, kept: Bools, limit: int) -> list[TagCount]:
         size = int(kept.sum())
@@ -113,22 +138,6 @@ class TagIndex:
                 np.add.at(table.ravel(), tags.spread(starts) + tags.values, np.int32(1))
         tables[2] += tables[1]
         return tables[0], tables[1], tables[2]
-
-    def _opinions(self, tag: int, members: Bools) -> list[Opinion]:
-        """The commonest among these slots."""
-        if tag not in self._said_of:
-            places = np.flatnonzero(self._said.values == tag)
-            keys, _, numbers = distinct(self._phrases[places])
-            codes = np.sort(self._said.slots_at(places) << 32 | numbers)
-            codes = codes[group_starts(codes)]  # a document may say the same twice
-            self._said_of[tag] = keys, codes >> 32, codes.astype(np.int32)
-        keys, slots, numbers = self._said_of[tag]
-        counts = np.bincount(numbers[members[slots]])
-        return [
-            Opinion(self._phrase_text(int(keys[at])), int(counts[at]))
-            for at in np.argsort(-counts, kind="stable")[:MOST_OPINIONS]
-            if counts[at]
-        ]
 
 
 def log_odds_scores(here: Ints, size: int, elsewhere: Ints, rest: int) -> Floats:

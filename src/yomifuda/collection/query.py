@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomifuda.analytics.tag_counts import TagIndex, commonest, union
+from yomifuda.analytics.tag_counts import Mentioned, TagIndex, commonest, union
 from yomifuda.core.arrays import Bools, Ints
 from yomifuda.core.documents import DocumentTags, TagReason, why_untagged
 from yomifuda.core.errors import InputError, OptionError, OutputError
@@ -160,7 +160,7 @@ def matching(snapshot: Snapshot, conditions: Filter) -> Bools:
         kept &= _with_tag(snapshot, tag)
     if about := conditions.get("about"):
         found = _with_tag(snapshot, about)
-        found[tag_index(snapshot).mentioning(snapshot.tag_names.find([about])[0])] = True
+        found[_mentioned(snapshot).slots_with(snapshot.tag_names.find([about])[0])] = True
         kept &= found
     if (topic := conditions.get("topic")) is not None:
         kept &= snapshot.topics == topic_index(snapshot, topic)
@@ -298,23 +298,24 @@ def commonest_tags(snapshot: Snapshot, kept: Bools, limit: int) -> list[Count]:
     return commonest(snapshot.tag_names.names, _tagged(snapshot), kept, limit)
 
 
-def tag_index(snapshot: Snapshot) -> TagIndex:
-    def index() -> TagIndex:
-        names, database = snapshot.tag_names, snapshot.database
+def _mentioned(snapshot: Snapshot) -> Mentioned:
+    def arrange() -> Mentioned:
+        database, mentions = snapshot.database, snapshot.lists("mentions", "terms")
         subjects, phrases = snapshot.remember_latest(
             "opinions", None, lambda: stored_clauses.all_opinions(snapshot.connection, snapshot.vocabulary)
         )
-        return TagIndex(
-            names.names,
-            _tagged(snapshot),
-            snapshot.lists("mentions", "terms"),
-            subjects,
-            names.tags,
-            phrases,
-            lambda key: get_phrase(database.connection, key),
-        )
+        tags = snapshot.tag_names.tags
+        return Mentioned(mentions, subjects, tags, phrases, lambda key: get_phrase(database.connection, key))
 
-    return _beyond_other_edits(snapshot, "tag index", index)
+    return snapshot.remember_latest("mentioned", snapshot.model_state, arrange)
+
+
+def tag_index(snapshot: Snapshot) -> TagIndex:
+    return _beyond_other_edits(
+        snapshot,
+        "tag index",
+        lambda: TagIndex(snapshot.tag_names.names, _tagged(snapshot), _mentioned(snapshot)),
+    )
 
 
 def require_limit(limit: object) -> None:

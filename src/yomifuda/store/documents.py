@@ -76,17 +76,18 @@ def cells_of(connection: Connection, name: str, position_count: int) -> tuple[In
     """The positions that have a value in this column, and those values. As JSON, many come in one step."""
     query = """SELECT json_group_array(position), json_group_array(value) FROM cells
         WHERE name = ? AND position >= ? AND position < ?"""
-    positions, cells = list[int](), list[str]()
+    positions, cells = list[Ints](), list[str]()
     for first, end in pairwise([*range(0, position_count, _CELLS_AT_ONCE), math.inf]):
         more, values = map(json.loads, connection.execute(query, (name, first, end)).fetchone())
-        positions += more
+        if not more:
+            continue
+        places = np.array(more)
+        is_typed = places.dtype.kind == "i" and set(map(type, values)) == {str}
+        if not is_typed or not 0 <= places.min() <= places.max() < position_count:
+            raise damaged_error("cells")
+        positions.append(places)
         cells += values
-    is_typed = set(map(type, positions)) <= {int} and set(map(type, cells)) <= {str}
-    if not is_typed or not 0 <= min(positions, default=0) <= max(positions, default=0) < max(
-        position_count, 1
-    ):
-        raise damaged_error("cells")
-    return np.array(positions, np.int64), cells
+    return np.concatenate([np.empty(0, np.int64), *positions]), cells
 
 
 def _checksum(position: int, id_: str, title: str, tags: str, text: str, row: bytes) -> int:
