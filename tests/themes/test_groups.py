@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from yomifuda.core.arrays import locate, row_of_each
 from yomifuda.core.documents import Document
 from yomifuda.samples import sample_path
 from yomifuda.text.listed import ListedTerms
@@ -14,7 +15,7 @@ from yomifuda.themes.clauses import find_clauses
 from yomifuda.themes.coding import theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
 from yomifuda.themes.groups import Theme, find_themes
-from yomifuda.themes.index import clause_batch, sampled
+from yomifuda.themes.index import BatchWords, WordUses, clause_batch, sampled
 from yomifuda.themes.meanings import meanings_of
 from yomifuda.themes.phrases import subject_terms
 from yomifuda.themes.words import find_words, word_keys
@@ -38,7 +39,8 @@ def sample_of(texts):
     batch = clause_batch(
         find_words(tokens, UNLISTED), clauses, subject_terms(tokens, clauses.subjects, UNLISTED)
     )
-    return sampled([batch], batch.lengths, np.ones(len(texts), np.bool_), 0)
+    words = BatchWords._make(getattr(batch, name) for name in BatchWords._fields)
+    return sampled([words], batch.lengths, np.ones(len(texts), np.bool_), 0)
 
 
 def reviews(subjects, sentence):
@@ -56,7 +58,14 @@ def gym():
 
 def documents_of(texts, *words):
     sample = sample_of(texts)
-    return sorted(set(sample.documents[theme_clauses(lambda _: sample, [words], UNLISTED)[0]]))
+
+    def read_uses(keys):
+        places, clauses = locate(keys, sample.keys)[sample.words], row_of_each(sample.offsets)
+        yield WordUses(
+            places[places >= 0], clauses[places >= 0], np.bincount(sample.documents), sample.subjects
+        )
+
+    return sorted(set(sample.documents[theme_clauses(read_uses, [words], UNLISTED)[0]]))
 
 
 @pytest.mark.parametrize(("subjects", "sentence"), [(JAPANESE, "{}{}。"), (ENGLISH, "The {} {}. ")])

@@ -3,16 +3,15 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
-from yomifuda.store.clauses import clause_sample, clause_words_among
+from yomifuda.store.clauses import clause_sample, word_uses
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.text.listed import ListedTerms
-from yomifuda.themes.coding import Coding, theme_clauses
+from yomifuda.themes.coding import CodedTheme, Coding, Tones, theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
 from yomifuda.themes.groups import Theme, find_themes
 from yomifuda.themes.index import Sample
-from yomifuda.themes.meanings import meanings_of
+from yomifuda.themes.meanings import Meanings, meanings_of
 from yomifuda.themes.ratings import with_learned_tone
 
 Codebook = dict[str, tuple[str, ...]]
@@ -28,17 +27,29 @@ def make_codebook(sample: Sample, listed: ListedTerms, given: Mapping[str, Seque
     return {theme.name: theme.words for theme in themes}
 
 
+def _meanings(snapshot: Snapshot) -> tuple[Sample, Meanings]:
+    def gather() -> tuple[Sample, Meanings]:
+        sample = sample_of(snapshot)
+        return sample, meanings_of(sample, snapshot.whole_terms)
+
+    return snapshot.remember_beyond_edits("meanings", None, gather)
+
+
+def completed(snapshot: Snapshot, given: Mapping[str, Sequence[str]]) -> Codebook:
+    """With the collection's words for the themes that have none."""
+    if all(given.values()):
+        return {name: tuple(words) for name, words in given.items()}
+    sample, meanings = _meanings(snapshot)
+    return dict(complete_codebook(sample, given, snapshot.whole_terms, meanings))
+
+
 def _themes(snapshot: Snapshot) -> tuple[Theme, ...]:
     return tuple(Theme(*theme) for theme in snapshot.codebook.items())
 
 
 def suggest(snapshot: Snapshot) -> ThemeSuggestions:
     def gather() -> ThemeSuggestions:
-        sample = snapshot.remember_beyond_edits("clause sample", None, lambda: sample_of(snapshot))
-        meanings = snapshot.remember_beyond_edits(
-            "meanings", None, lambda: meanings_of(sample, snapshot.whole_terms)
-        )
-        found = suggestions(sample, meanings, _themes(snapshot), snapshot.whole_terms)
+        found = suggestions(*_meanings(snapshot), _themes(snapshot), snapshot.whole_terms)
         return ThemeSuggestions(found.words, {theme.name: list(theme.words) for theme in found.missed})
 
     words, missed = snapshot.remember_beyond_edits("suggestions", _themes(snapshot), gather)
@@ -52,28 +63,30 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
 def coding_of(snapshot: Snapshot) -> Coding:
     """By slot. Counts, filters and exports all come from this, so they agree."""
 
-    def find_clauses() -> list[Ints]:
-        """Only for the themes whose words have changed since it was last asked."""
-        latest: dict[tuple[str, ...], Ints] = snapshot.remember_latest("theme clauses", None, dict)
+    def read_tones(learned: Mapping[str, int]) -> Tones:
+        offsets, signs = snapshot.lists("clauses", "tones")
+        if learned:
+            signs = with_learned_tone(signs, snapshot.array("clauses/phrases"), learned)
+        return Tones(offsets, signs)
+
+    def code_themes(tones: Tones) -> list[CodedTheme]:
+        """Only those whose words have changed since it was last asked."""
+        latest: dict[tuple[str, ...], CodedTheme] = snapshot.remember_latest("coded themes", tones, dict)
         known = latest.copy()
         if new := [words for words in snapshot.codebook.values() if words not in known]:
-            read = partial(clause_words_among, snapshot.connection)
-            known.update(zip(new, theme_clauses(read, new, snapshot.whole_terms), strict=True))
+            found = theme_clauses(partial(word_uses, snapshot.connection), new, snapshot.whole_terms)
+            known.update(zip(new, map(tones.coded, found), strict=True))
         latest.clear()
         latest.update({words: known[words] for words in snapshot.codebook.values()})
         return [known[words] for words in snapshot.codebook.values()]
 
-    def read_tones(learned: Mapping[str, int]) -> tuple[Ints, Ints]:
-        tones = snapshot.lists("clauses", "tones")
-        return tones.offsets, with_learned_tone(tones.values, snapshot.array("clauses/phrases"), learned)
-
-    def code() -> Coding:
-        clauses, learned = find_clauses(), snapshot.fact("learned_tones")
-        tones = snapshot.remember_latest("clause tones", tuple(learned.items()), lambda: read_tones(learned))
-        return Coding(list(snapshot.codebook), clauses, *tones, snapshot.corrections)
-
     def latest() -> Coding:
-        basis = repr((snapshot.codebook, snapshot.corrections, snapshot.fact("learned_tones")))
-        return snapshot.remember_latest("coding", basis, code)
+        learned = snapshot.fact("learned_tones")
+        tones = snapshot.remember_latest("tones", tuple(learned.items()), lambda: read_tones(learned))
+        return snapshot.remember_latest(
+            "coding",
+            (tones, repr((snapshot.codebook, snapshot.corrections))),
+            lambda: Coding(list(snapshot.codebook), code_themes(tones), tones, snapshot.corrections),
+        )
 
     return snapshot.remember(("coding", *snapshot.codebook.items()), latest)

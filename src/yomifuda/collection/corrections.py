@@ -5,15 +5,15 @@ from itertools import compress
 
 import numpy as np
 
-from yomifuda.collection.codebook import coding_of, make_codebook, sample_of
+from yomifuda.collection.codebook import coding_of, completed
 from yomifuda.collection.query import is_other, stored_document, theme_name
-from yomifuda.core.arrays import Ints, locate
+from yomifuda.core.arrays import Ints
 from yomifuda.core.errors import OptionError
 from yomifuda.core.findings import MOST_THEMES, TONES, Correction
 from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.settings import require_choice
 from yomifuda.messages import Message
-from yomifuda.store.clauses import clause_words_among
+from yomifuda.store.clauses import unused_words
 from yomifuda.store.snapshot import Snapshot
 from yomifuda.store.values import set_fact
 from yomifuda.tagging.rules import TagNames
@@ -40,7 +40,7 @@ def edit_theme(snapshot: Snapshot, name: str, add: Names, drop: Names, rename: s
         added.insert(0, name := name.strip())
     else:
         name = name.strip()
-        added = list(make_codebook(sample_of(snapshot), snapshot.whole_terms, {**codebook, name: ()})[name])
+        added = list(completed(snapshot, {**codebook, name: ()})[name])
 
     words = _by_identity(snapshot, codebook.get(name, ()))
     for identity, word in _by_identity(snapshot, dropped).items():
@@ -76,12 +76,7 @@ def drop_lost_words(snapshot: Snapshot) -> None:
     typed = set(snapshot.fact("typed_words"))
     found = list({word for name, words in snapshot.codebook.items() for word in (name, *words)} - typed)
     keys = word_keys(found, snapshot.whole_terms)
-    table = snapshot.remember_latest(
-        "found words", frozenset(found), lambda: clause_words_among(snapshot.connection, keys)
-    )
-    is_used = np.zeros(len(table.keys), np.bool_)
-    is_used[table.words[np.repeat(snapshot.alive[table.documents], np.diff(table.offsets))]] = True
-    lost = set(compress(found, locate(table.keys[is_used], keys) < 0))
+    lost = set(compress(found, unused_words(snapshot.connection, keys, snapshot.alive)))
     for name, words in snapshot.codebook.items():
         if lost.isdisjoint((name, *words)):
             continue

@@ -431,9 +431,7 @@ class Collection:
         other = copy(self)
         if codebook is not None:
             with self._reading() as snapshot:
-                other._codebook = codebooks.make_codebook(
-                    codebooks.sample_of(snapshot), snapshot.whole_terms, load_codebook(codebook)
-                )
+                other._codebook = codebooks.completed(snapshot, load_codebook(codebook))
         return other
 
     def codebook(self) -> dict[str, list[str]]:

@@ -51,22 +51,18 @@ def summarise_themes(snapshot: Snapshot, only: Filter, by: str | None, period: P
 def _summarised(snapshot: Snapshot, kept: Bools) -> Themes:
     """An edit changes few themes, so each one's summary is kept by a digest of all that it follows from."""
     coding = coding_of(snapshot)
-    known = snapshot.remember_latest("theme summaries", None, lambda: Memo(_MOST_KEPT_THEMES))
-    shared = _digest(kept, coding.tones, coding.clause_tones)
+    known = snapshot.remember_latest("theme summaries", coding.uncorrected, lambda: Memo(_MOST_KEPT_THEMES))
+    selection = hash(kept.tobytes())
     *themes, other = (
         known.get(
-            (name, snapshot.codebook.get(name), _digest(states), shared),
+            (name, snapshot.codebook.get(name), coding.digest(theme), selection),
             partial(_summary, snapshot, theme, kept),
         )
-        for theme, (name, states) in enumerate(zip([*coding.names, OTHER], coding.states, strict=True))
+        for theme, name in enumerate([*coding.names, OTHER])
     )
     tones = dict(zip(TONES, np.bincount(coding.tones[kept], minlength=len(TONES)).tolist(), strict=True))
     themes.sort(key=lambda theme: -theme.documents)
     return Themes(int(kept.sum()), tones, themes, other, {})
-
-
-def _digest(*arrays: Ints | Bools) -> int:
-    return hash(tuple(array.tobytes() for array in arrays))
 
 
 def _summary(snapshot: Snapshot, theme: int, kept: Bools) -> ThemeSummary:
@@ -114,9 +110,7 @@ def _voices(snapshot: Snapshot) -> Voices:
         return Voices(coding.documents, coding.clause_tones, *columns)
 
     coding = coding_of(snapshot)
-    return snapshot.remember(
-        ("voices", coding), lambda: snapshot.remember_latest("voices", _digest(coding.clause_tones), gather)
-    )
+    return snapshot.remember(("voices", coding), gather)
 
 
 def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yomifuda.core.arrays import Ints, locate, offsets_of, row_of_each
+from yomifuda.core.arrays import Bools, Ints, batched, locate, offsets_of
 from yomifuda.core.keys import Keys
 from yomifuda.core.lists import Lists
 from yomifuda.store.errors import damaged_error
@@ -20,7 +20,9 @@ from yomifuda.store.values import (
     strings_in,
 )
 from yomifuda.text.vocabulary import Vocabulary
-from yomifuda.themes.index import ClauseBatch, ClauseWords, Sample, sampled
+from yomifuda.themes.index import BatchWords, ClauseBatch, Sample, WordUses, sampled
+
+_BATCHES_AT_ONCE = 16
 
 
 def append_clauses(connection: Connection, batch: ClauseBatch, phrases: Mapping[int, str]) -> None:
@@ -38,9 +40,9 @@ def _columns(connection: Connection, names: Iterable[str]) -> Iterator[tuple[NDA
         raise damaged_error("clauses") from None
 
 
-def _batches(connection: Connection) -> Iterator[ClauseBatch]:
-    for *arrays, spellings in _columns(connection, ClauseBatch._fields):
-        yield ClauseBatch._make((*arrays, strings_in(spellings)))
+def _batches(connection: Connection) -> Iterator[BatchWords]:
+    for *arrays, spellings in _columns(connection, BatchWords._fields):
+        yield BatchWords._make((*arrays, strings_in(spellings)))
 
 
 def clause_sample(connection: Connection, seed: int, dead: Ints) -> Sample:
@@ -51,18 +53,30 @@ def clause_sample(connection: Connection, seed: int, dead: Ints) -> Sample:
     return sampled(_batches(connection), lengths, alive, seed)
 
 
-def clause_words_among(connection: Connection, wanted: Keys) -> ClauseWords:
-    """Every clause, with only these of its words."""
-    wanted, counts, found = np.unique(wanted), [], []
-    for word_counts, words, keys in _columns(connection, ("word_counts", "words", "keys")):
-        places, numbers = locate(keys, wanted), np.full(len(keys), -1, np.int32)
-        numbers[places[places >= 0]] = np.flatnonzero(places >= 0)
-        numbers = numbers.take(words)
-        found.append(numbers.compress(numbers >= 0))
-        counts.append(np.diff(offsets_of(numbers >= 0).take(offsets_of(word_counts))).astype(np.int32))
-    documents = row_of_each(offsets_of(get_array(connection, "clauses/lengths")))
-    subjects = get_array(connection, "clauses/subjects")
-    return ClauseWords(wanted, offsets_of(np.concatenate(counts)), np.concatenate(found), documents, subjects)
+def word_uses(connection: Connection, wanted: Keys) -> Iterator[WordUses]:
+    """Of these sorted keys, a few batches at a time."""
+    columns = _columns(connection, ("lengths", "subjects", "word_counts", "words", "keys"))
+    for batches in batched(columns, _BATCHES_AT_ONCE):
+        parts, first = [], 0
+        for lengths, subjects, word_counts, words, keys in batches:
+            places = locate(wanted, keys)
+            uses = np.flatnonzero((places >= 0).take(words))
+            clauses = np.searchsorted(offsets_of(word_counts), uses, side="right") + (first - 1)
+            parts.append((places.take(words.take(uses)), clauses, lengths, subjects))
+            first += len(subjects)
+        yield WordUses(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def unused_words(connection: Connection, keys: Keys, alive: Bools) -> Bools:
+    """By key: whether no live slot has it. Reading stops once all have been seen."""
+    wanted, places = np.unique(keys, return_inverse=True)
+    is_unused = np.ones(len(wanted), np.bool_)
+    for uses in word_uses(connection, wanted):
+        own, alive = np.split(alive, [len(uses.lengths)])
+        is_unused[uses.words[np.repeat(own, uses.lengths)[uses.clauses]]] = False
+        if not is_unused.any():
+            break
+    return is_unused[places]
 
 
 def all_opinions(connection: Connection, vocabulary: Vocabulary) -> tuple[Lists, Keys]:

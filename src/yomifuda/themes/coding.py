@@ -1,8 +1,9 @@
 """Which documents speak of each theme and in what tone, once people's corrections are applied."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from yomifuda.core.keys import Keys
 from yomifuda.tagging.default.general_words import general_keys
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.vectors import cosines, word_vectors
-from yomifuda.themes.index import ClauseWords
+from yomifuda.themes.index import WordUses
 from yomifuda.themes.words import are_predicates, phrase_keys
 
 # A tone is its place in `TONES`, whose bits these are.
@@ -24,33 +25,41 @@ _SAME_MATTER = 0.5  # a cosine in language at large: 安い has it with 値段, 
 
 
 def theme_clauses(
-    read_clauses: Callable[[Keys], ClauseWords], themes: Sequence[Sequence[str]], listed: ListedTerms
+    read_uses: Callable[[Keys], Iterable[WordUses]], themes: Sequence[Sequence[str]], listed: ListedTerms
 ) -> list[Ints]:
-    """The clauses that speak of each theme, in order. They need only be read with the words asked for."""
+    """The clauses that speak of each theme, in order. `read_uses` is given the sorted keys of their words."""
     keys = phrase_keys(list(chain(*themes)), listed)
-    clauses, needs = read_clauses(np.concatenate([np.empty(0, np.uint64), *keys])), iter(keys)
-    wanted = [[locate(clauses.keys, next(needs)) for _ in words] for words in themes]
-    pairs = np.sort(clauses.words.astype(np.int64) << 32 | row_of_each(clauses.offsets))
+    wanted, needs = np.unique(np.concatenate([np.empty(0, np.uint64), *keys])), iter(keys)
+    phrases = [
+        [(locate(wanted, next(needs)).tolist(), is_loose) for is_loose in are_loose]
+        for are_loose in _fit_any_subject(themes)
+    ]
+    runs, first = [], 0
+    for uses in read_uses(wanted):
+        runs.append([clauses + np.int32(first) for clauses in _matches(uses, phrases)])
+        first += len(uses.subjects)
+    return list(map(np.concatenate, zip(*runs, strict=True)))
+
+
+def _matches(uses: WordUses, themes: Sequence[Sequence[tuple[list[int], bool]]]) -> Iterator[Ints]:
+    """A theme is given as phrases: the words that each needs, and whether it would fit any subject."""
+    pairs = np.sort(uses.words.astype(np.int64) << 32 | uses.clauses)
 
     def clauses_of(place: int) -> Ints:
         first, end = np.searchsorted(pairs, [place << 32, place + 1 << 32])
         return pairs[first:end].astype(np.int32)
 
-    needed = np.bincount(clauses.documents) / _CLAUSES_A_MENTION
+    owners, needed = row_of_each(offsets_of(uses.lengths)), uses.lengths / _CLAUSES_A_MENTION
     no_subjects = np.append(general_keys(), np.uint64(0))  # 商品が届いた names none in particular
-    found: list[Ints] = []
-    for words, are_loose in zip(wanted, _fit_any_subject(themes), strict=True):
-        by_word: list[Ints] = [np.empty(0, np.int32)]
-        for places, is_loose in zip(words, are_loose, strict=True):
-            having = reduce(np.intersect1d, map(clauses_of, places.tolist()))
-            by_word.append(having[np.isin(clauses.subjects[having], no_subjects)] if is_loose else having)
-        numbers = np.sort(np.concatenate(by_word))
+    for phrases in themes:
+        by_phrase: list[Ints] = [np.empty(0, np.int32)]
+        for places, is_loose in phrases:
+            having = reduce(np.intersect1d, map(clauses_of, places))
+            by_phrase.append(having[np.isin(uses.subjects[having], no_subjects)] if is_loose else having)
+        numbers = np.sort(np.concatenate(by_phrase))
         numbers = numbers.take(group_starts(numbers))
-        documents = clauses.documents.take(numbers)
-        found.append(
-            numbers.compress((np.bincount(documents, minlength=len(needed)) >= needed).take(documents))
-        )
-    return found
+        documents = owners.take(numbers)
+        yield numbers.compress((np.bincount(documents, minlength=len(needed)) >= needed).take(documents))
 
 
 def _fit_any_subject(themes: Sequence[Sequence[str]]) -> list[Bools]:
@@ -64,44 +73,76 @@ def _fit_any_subject(themes: Sequence[Sequence[str]]) -> list[Bools]:
     return found
 
 
+class CodedTheme(NamedTuple):
+    clauses: Ints  # that speak of it
+    states: Ints  # by document: SPOKEN, with the tone
+
+
+class Tones:
+    """Those of the clauses and documents, before any correction."""
+
+    def __init__(self, offsets: Ints, signs: Ints) -> None:
+        """`offsets` gives each document's clauses, and `signs` their tones."""
+        self.offsets, self.documents = offsets, row_of_each(offsets)
+        self.of_clauses: Ints = (signs > 0) * np.uint8(PRAISE) | (signs < 0) * np.uint8(COMPLAINT)
+        self.of_documents = self._gathered(self.documents, self.of_clauses)
+
+    def coded(self, clauses: Ints) -> CodedTheme:
+        documents = self.documents.take(clauses)
+        states = self._gathered(documents, self.of_clauses.take(clauses))
+        states[documents] |= SPOKEN
+        return CodedTheme(clauses, states)
+
+    def _gathered(self, documents: Ints, tones: Ints) -> Ints:
+        """By document: all the tones of these clauses."""
+        gathered, starts = np.zeros(len(self.offsets) - 1, np.uint8), group_starts(documents)
+        gathered[documents.take(starts)] = np.bitwise_or.reduceat(tones, starts)
+        return gathered
+
+
 class Coding:
     """After the themes comes one more row, for the documents that complain, but of no theme."""
 
     def __init__(
         self,
         names: Sequence[str],
-        clauses: Sequence[Ints],
-        offsets: Ints,
-        signs: Ints,
+        themes: Sequence[CodedTheme],
+        tones: Tones,
         corrections: Mapping[int, Correction],
     ) -> None:
-        """`clauses` is by theme. `offsets` gives each document's clauses, and `signs` their tones."""
-        self.names, self.offsets, self.documents = list(names), offsets, row_of_each(offsets)
-        self.clause_tones = np.array([0, PRAISE, COMPLAINT], np.uint8).take(signs)
-        self.states = np.zeros((len(names) + 1, len(offsets) - 1), np.uint8)  # SPOKEN, with the tone
-        for states, found in zip(self.states, clauses, strict=False):
-            states[self.documents[found]] = SPOKEN
-            self._mark(states, found)
-        self._clauses = clauses
-        self.tones = np.zeros(len(offsets) - 1, np.uint8)
+        self.names, self.uncorrected = list(names), tones
+        self.offsets, self.documents = tones.offsets, tones.documents
+        self._clauses = [theme.clauses for theme in themes]
+        self._corrected = sorted(
+            document for document, each in corrections.items() if each.tone or each.themes
+        )
+        self.clause_tones, self.tones = tones.of_clauses.copy(), tones.of_documents.copy()
+        self.states = np.stack([*(theme.states for theme in themes), np.zeros_like(self.tones)])
         for document, correction in corrections.items():
+            self.tones[document] = 0
             self._correct(document, correction)
-        self._mark(self.tones, np.flatnonzero(self.clause_tones > 0))
+            self.tones[document] |= np.bitwise_or.reduce(self._tones_in(document))
         themed = np.bitwise_or.reduce(self.states, axis=0) & MIXED
         self.tones |= themed
         self.states[-1, self.tones & ~themed & COMPLAINT > 0] = SPOKEN | COMPLAINT
 
-    def _mark(self, tones: Ints, clauses: Ints) -> None:
-        """Add these clauses' tones to their documents'."""
-        documents, own = self.documents.take(clauses), self.clause_tones.take(clauses)
-        for tone in (PRAISE, COMPLAINT):
-            tones[documents.compress(own == tone).astype(np.intp)] |= tone
+    def _tones_in(self, document: int) -> Ints:
+        return self.clause_tones[self.offsets[document] : self.offsets[document + 1]]
+
+    def digest(self, theme: int) -> int:
+        """Of the documents that speak of it, and of whatever tones were corrected in them."""
+        states = self.states[theme]
+        corrected = (document for document in self._corrected if states[document])
+        tones = (
+            (document, self.tones[document], self._tones_in(document).tobytes()) for document in corrected
+        )
+        return hash((states.tobytes(), *tones))
 
     def _correct(self, document: int, correction: Correction) -> None:
         states = self.states[:, document]
         if correction.tone:  # a document that is said to be positive complains of nothing
             self.tones[document] = tone = TONES.index(correction.tone)
-            self.clause_tones[self.offsets[document] : self.offsets[document + 1]] &= tone
+            self._tones_in(document)[:] &= tone
             states &= SPOKEN | tone
         for name, change in correction.themes.items():
             if name not in self.names:
@@ -129,8 +170,9 @@ class Coding:
         return clauses.compress(is_kept)
 
     def clauses_in(self, theme: int, document: int) -> Ints:
-        first, end = map(int, np.searchsorted(self._clauses[theme], self.offsets[document : document + 2]))
-        return self._clauses[theme][first:end] if self.states[theme, document] else np.empty(0, np.int64)
+        clauses = self._clauses[theme]  # with bounds of another type, NumPy would convert them all
+        first, end = clauses.searchsorted(self.offsets[document : document + 2].astype(clauses.dtype))
+        return clauses[first:end] if self.states[theme, document] else np.empty(0, np.int64)
 
     def evidence(self, theme: int | None, tone: str | None, document: int) -> Ints:
         """The clauses that put a document among those `having` this theme and tone."""

@@ -29,13 +29,16 @@ class Suggestions(NamedTuple):
 
 
 def complete_codebook(
-    sample: Sample, codebook: Mapping[str, Sequence[str]], listed: ListedTerms
+    sample: Sample,
+    codebook: Mapping[str, Sequence[str]],
+    listed: ListedTerms,
+    meanings: Meanings | None = None,
 ) -> list[Theme]:
     """Find words for the themes that have none. The others stay as they were given."""
     themes = [Theme(name, tuple(words) or (name,)) for name, words in codebook.items()]
     if all(codebook.values()):
         return themes
-    further, _ = _further_words(sample, meanings_of(sample, listed), themes, listed, _BELONGS)
+    further, _ = _further_words(sample, meanings or meanings_of(sample, listed), themes, listed, _BELONGS)
     return [
         theme if codebook[theme.name] else Theme(theme.name, theme.words + words)
         for theme, words in zip(themes, further, strict=True)

@@ -17,6 +17,7 @@ from yomifuda.core.arrays import (
     group_starts,
     offsets_of,
     row_of_each,
+    rows_at,
 )
 from yomifuda.core.keys import Keys
 from yomifuda.themes.clauses import Clauses
@@ -26,21 +27,24 @@ _MOST_SAMPLED_CLAUSES = 400_000  # so that long documents take no more memory th
 MOST_SAMPLED = 20_000  # documents
 
 
+class WordUses(NamedTuple):
+    """Where some words stand in a run of documents, whose clauses are numbered from 0."""
+
+    words: Ints  # by use: its place among the keys that were asked for
+    clauses: Ints  # by use
+    lengths: Ints  # by document: its number of clauses
+    subjects: Keys  # by clause: the term that it says something of, or 0
+
+
 @dataclass(frozen=True)
-class ClauseWords:
-    """The words of each clause. Clauses are in the order of their documents."""
+class Sample:
+    """What themes are found from: the clauses of up to `MOST_SAMPLED` documents, in order."""
 
     keys: Keys  # sorted and distinct
     offsets: Ints  # by clause, into `words`
     words: Ints  # places in `keys`
     documents: Ints  # by clause
-    subjects: Keys  # by clause: the term that it says something of, or 0
-
-
-@dataclass(frozen=True)
-class Sample(ClauseWords):
-    """What themes are found from: the clauses of up to `MOST_SAMPLED` documents."""
-
+    subjects: Keys  # by clause
     spellings: Sequence[str]  # by key
     kinds: Ints  # by key
     sentences: Ints  # by clause; equal for the clauses of one sentence, and rising
@@ -87,17 +91,21 @@ def clause_batch(words: ThemeWords, clauses: Clauses, subjects: tuple[Keys, Keys
     )
 
 
-def clause_words(
-    lengths: Ints, word_counts: Ints, subjects: Keys, words: list[Ints], keys: list[Keys]
-) -> ClauseWords:
-    """From those fields of some batches. The first three are already joined."""
-    all_keys, _, places = distinct(np.concatenate(keys))
-    by_batch = np.split(places, np.cumsum(list(map(len, keys))))
-    numbers = np.concatenate([own.take(uses) for own, uses in zip(by_batch, words, strict=False)])
-    return ClauseWords(all_keys, offsets_of(word_counts), numbers, row_of_each(offsets_of(lengths)), subjects)
+class BatchWords(NamedTuple):
+    """The fields of a `ClauseBatch` that a sample needs."""
+
+    lengths: Ints
+    opens_sentence: Bools
+    tones: Ints
+    subjects: Keys
+    word_counts: Ints
+    words: Ints
+    keys: Keys
+    kinds: Ints
+    spellings: list[str]
 
 
-def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: int) -> Sample:
+def sampled(batches: Iterable[BatchWords], lengths: Ints, alive: Bools, seed: int) -> Sample:
     """A word takes the spelling and kind that it has in the batch that uses it most."""
     is_chosen = np.zeros(len(alive), np.bool_)
     drawn = np.random.default_rng(seed % 2**64).permutation(np.flatnonzero(alive))[:MOST_SAMPLED]
@@ -107,14 +115,17 @@ def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: i
     def joined(field: str) -> NDArray[Any]:
         return np.concatenate([getattr(part, field) for part in parts])
 
-    words, keys = [part.words for part in parts], [part.keys for part in parts]
-    table = clause_words(joined("lengths"), joined("word_counts"), joined("subjects"), words, keys)
-    owners = np.searchsorted(table.keys, joined("keys"))
+    words, (keys, _, owners) = [part.words for part in parts], distinct(joined("keys"))
+    by_batch = np.split(owners, np.cumsum([len(part.keys) for part in parts]))
     ranked = best_first(owners, np.concatenate(list(map(np.bincount, words)), dtype=np.float32))
     chosen = ranked[group_starts(owners[ranked])]
     spellings = [spelling for part in parts for spelling in part.spellings]
     return Sample(
-        **vars(table),
+        keys=keys,
+        offsets=offsets_of(joined("word_counts")),
+        words=np.concatenate([own.take(uses) for own, uses in zip(by_batch, words, strict=False)]),
+        documents=row_of_each(offsets_of(joined("lengths"))),
+        subjects=joined("subjects"),
         spellings=[spellings[place] for place in chosen.tolist()],
         kinds=joined("kinds")[chosen],
         sentences=np.cumsum(joined("opens_sentence")) - 1,
@@ -122,14 +133,14 @@ def sampled(batches: Iterable[ClauseBatch], lengths: Ints, alive: Bools, seed: i
     )
 
 
-def _selected(batches: Iterable[ClauseBatch], is_chosen: Bools) -> Iterator[ClauseBatch]:
+def _selected(batches: Iterable[BatchWords], is_chosen: Bools) -> Iterator[BatchWords]:
     """Each batch with only the chosen documents, and the words that they use."""
     for batch in batches:
         documents, is_chosen = np.split(is_chosen, [len(batch.lengths)])
-        clauses = np.repeat(documents, batch.lengths)
-        words = batch.words[np.repeat(clauses, batch.word_counts)]
+        clauses = rows_at(offsets_of(batch.lengths), np.flatnonzero(documents))[1]
+        words = batch.words.take(rows_at(offsets_of(batch.word_counts), clauses)[1])
         is_used = np.bincount(words, minlength=len(batch.keys)) > 0
-        yield ClauseBatch._make(
+        yield BatchWords._make(
             (
                 batch.lengths[documents],
                 *(column[clauses] for column in batch[1:-4]),
