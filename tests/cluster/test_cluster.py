@@ -49,12 +49,12 @@ def small_batches(monkeypatch):
 
 
 def sampled(executor, shards, sweeps, topics=7, after_sweep=lambda done: None):
-    """A chain over a collection in six partitions of two shards."""
+    """A chain over a collection in six partitions of two shards, by as many workers as it can have."""
     parts = np.random.default_rng(1).integers(0, 300, (6, 2, 700))
     partitions = [[Corpus(ids, np.arange(0, 701, 20), 300) for ids in part] for part in parts]
     tokens = Sharded.of(executor, [[35, 35]] * 6, partitions).kept()
     options = {"topics": topics, "alpha": 0.1, "beta": 0.01, "seed": 1, "iterations": sweeps}
-    with mock.patch("yomifuda.lda.chain.shard_count", lambda tokens: shards):
+    with mock.patch.multiple("yomifuda.lda.chain", shard_count=lambda tokens: shards, _LEAST_WORK=1):
         return fit_shards(tokens, **options, progress=lambda stage, done, total: after_sweep(done))
 
 
@@ -183,6 +183,18 @@ def test_shards_give_the_same_counts(cluster, workers):
         for topics in (7, 400):
             assert counts_of(sampled(executor, 8, 2, topics)) == counts_of(sampled(Threads(1), 8, 2, topics))
         assert not executor.losses
+
+
+@pytest.mark.parametrize(("topics", "members"), [(30, 1), (200, 2)])
+def test_a_worker_joins_a_chain_only_for_enough_work(cluster, topics, members):
+    cluster.resize(3)
+    wait_until_freed(cluster)
+    corpus, seen = Corpus(np.arange(400_000) % 50, np.arange(0, 400_001, 100), 50), set()
+    options = {"topics": topics, "alpha": 0.1, "beta": 0.01, "seed": 1, "iterations": 1}
+    with connected(cluster.client) as executor:
+        tokens = Sharded.of(executor, [[4000]] * 2, [[corpus]] * 2)
+        fit_shards(tokens, **options, progress=lambda *report: seen.add(held(cluster)[1]))
+    assert seen == {members}
 
 
 def test_only_totals_of_a_chain_reach_the_caller(cluster, monkeypatch):

@@ -27,6 +27,8 @@ from yomifuda.messages import Message
 
 _STAGE = Message("lda.finding_topics")
 _ITERATIONS = 300
+# A worker joins in only if its part of a round, in tokens times topics, takes longer than its messages do.
+_LEAST_WORK, _LEAST_TOPICS = 2**24, 30
 
 
 def fit(
@@ -122,7 +124,8 @@ def _chain(
         by_document = tokens.map(partial(_document_counts, team.members, plan.topics), *places)
         return ShardedModel(by_term, by_document, priors.alpha, priors.beta)
 
-    return executor.teamwork(run, partial(Segment, plan), shards)
+    workers = int(total) // shards * max(plan.topics, _LEAST_TOPICS) // _LEAST_WORK
+    return executor.teamwork(run, partial(Segment, plan), min(max(workers, 1), shards))
 
 
 def _pieces(members: Members, tokens: Corpus, goals: Ints) -> Iterator[tuple[Segment, int, int, int]]:
