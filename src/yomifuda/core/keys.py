@@ -65,9 +65,7 @@ class KeyChain:
 
     @classmethod
     def of_characters(cls, codes: Ints) -> "KeyChain":
-        keys = codes.astype(np.uint64)
-        keys *= np.uint64(_BASE)
-        return cls(keys)
+        return cls(np.multiply(codes, np.uint64(_BASE), dtype=np.uint64, casting="unsafe"))
 
     def between(self, starts: Ints, ends: Ints) -> Keys:
         positions = starts if self._positions is None else self._positions.take(starts)

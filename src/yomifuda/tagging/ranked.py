@@ -11,7 +11,6 @@ from yomifuda.core.arrays import (
     Ints,
     best_of_each_row,
     joined_offsets,
-    offsets_of,
     row_of_each,
     rows_at,
 )
@@ -28,10 +27,13 @@ class Ranked(NamedTuple):
         return row_of_each(self.offsets)
 
     def select(self, kept: Bools) -> "Ranked":
-        return Ranked(offsets_of(kept)[self.offsets], self.terms[kept], self.scores[kept], self.entries[kept])
+        places = np.flatnonzero(kept)
+        return self._at(np.searchsorted(places, self.offsets), places)
 
     def of_documents(self, documents: Ints) -> "Ranked":
-        offsets, places = rows_at(self.offsets, documents)
+        return self._at(*rows_at(self.offsets, documents))
+
+    def _at(self, offsets: Ints, places: Ints) -> "Ranked":
         return Ranked(offsets, self.terms[places], self.scores[places], self.entries[places])
 
     def best(self, most: int, bonus: Floats | None = None) -> "Ranked":

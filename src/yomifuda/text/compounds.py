@@ -60,7 +60,7 @@ def _members(tokens: Tokens) -> Bools:
     suffix = tokens.are(Kind.SUFFIX) & touches
 
     counts = tokens.are(Kind.COUNTER, Kind.SUFFIX, Kind.TIME) | ((tokens.ends - tokens.starts == 1) & ~latin)
-    counts |= tokens.lexicon.derived(_is_unit, np.bool_).take(tokens.words)
+    counts |= tokens.lexicon.derived(_is_unit, np.bool_, UNITS).take(tokens.words)
     quantity = before(tokens.are(Kind.NUMBER)) & (touches | tokens.follows_space) & counts
     # "Keep the receipt" opens with a capital only because it opens the sentence.
     plain_opening = (

@@ -4,9 +4,10 @@ It is only a cache: what a piece yields never depends on what came before.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
-from itertools import islice
+from itertools import compress, count, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ class _Analysed(NamedTuple):
 class Lexicon:
     def __init__(self) -> None:
         self.words: list[Word] = []
+        self._lemmas: list[str] = []
         self._lock = threading.RLock()
         self._numbers: dict[Word, int] = {}
         self._word_columns = [
@@ -86,11 +88,24 @@ class Lexicon:
                 PartTable(*(column.values for column in self._part_columns)),
             )
 
-    def derived(self, value_of: Callable[[Word], Any], dtype: Any) -> NDArray[Any]:
-        """A further column of the word table, worked out once for each word."""
+    def derived(
+        self, value_of: Callable[[Word], Any], dtype: Any, lemmas: Collection[str] | None = None
+    ) -> NDArray[Any]:
+        """A further column of the word table, worked out once for each word.
+
+        If the value follows from a word's kind for all but some `lemmas`, naming them saves most of the work.
+        """
         lock, column = self._derived.setdefault(value_of, (threading.Lock(), Growing(dtype)))
         with lock:  # its own, so that other threads can go on analysing
-            column.extend(list(map(value_of, self.words[len(column) :])))
+            first = len(column)
+            if lemmas is None:
+                column.extend(list(map(value_of, self.words[first:])))
+            elif first < len((table := self.tables()[0]).kinds):
+                values = np.array([value_of(Word("", kind)) for kind in Kind], dtype)[table.kinds[first:]]
+                is_named = map(lemmas.__contains__, self._lemmas[first : len(table.kinds)])
+                for place in compress(count(), is_named):
+                    values[place] = value_of(self.words[first + place])
+                column.extend(values)
             return column.values
 
     def look_up(self, characters: Characters, pieces: Pieces) -> tuple[Ints, Ints, Ints]:
@@ -204,7 +219,9 @@ class Lexicon:
         first = len(self._word_columns[0])
         parts = [(part, word.traits) for word in self.words[first:] for part in word.parts]
         part_words = self._enter([Word(part.lemma, part.kind, _inherited(traits)) for part, traits in parts])
-        lemmas, kinds, traits, own_parts, _ = zip(*self.words[first:], strict=True)
+        new = self.words[first:]
+        lemmas, kinds, traits, own_parts = (list(map(itemgetter(field), new)) for field in range(4))
+        self._lemmas += lemmas
         part_counts = np.array(list(map(len, own_parts)))
         rows = WordTable(
             keys_of(lemmas),

@@ -44,19 +44,15 @@ class Mentions:
         return row_of_each(self.offsets)
 
     def select(self, kept: Bools) -> Self:
-        offsets = offsets_of(kept)[self.offsets]
-        return replace(
-            self,
-            offsets=offsets,
-            terms=self.terms[kept],
-            counts=self.counts[kept],
-            evidence=self.evidence[kept],
-        )
+        places = np.flatnonzero(kept)
+        return self._at(np.searchsorted(places, self.offsets), places, self.is_blank)
 
-    def of_documents(self, documents: Ints) -> "Mentions":
-        offsets, places = rows_at(self.offsets, documents)
-        columns = self.terms[places], self.counts[places], self.evidence[places]
-        return Mentions(offsets, *columns, self.is_blank[documents])
+    def of_documents(self, documents: Ints) -> Self:
+        return self._at(*rows_at(self.offsets, documents), self.is_blank[documents])
+
+    def _at(self, offsets: Ints, places: Ints, is_blank: Bools) -> Self:
+        terms, counts, evidence = (each.take(places, 0) for each in (self.terms, self.counts, self.evidence))
+        return type(self)(offsets, terms, counts, evidence, is_blank)
 
     @staticmethod
     def joined(parts: Sequence["Mentions"]) -> "Mentions":

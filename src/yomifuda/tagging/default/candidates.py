@@ -71,8 +71,8 @@ def bit(sign: Sign, holds: Bools) -> Ints:
 
 def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
     """By token: the signs of a candidate that begins with it, and of one that ends with it."""
-    to_previous = tokens.lexicon.derived(_sign_to_previous, np.int32).take(tokens.words)
-    roles = tokens.lexicon.derived(_particle_role, np.uint8).take(tokens.words)
+    to_previous = tokens.lexicon.derived(_sign_to_previous, np.int32, _FOLLOWING_SIGNS).take(tokens.words)
+    roles = tokens.lexicon.derived(_particle_role, np.uint8, _PARTICLE_ROLES).take(tokens.words)
     is_theme = after(to_previous) == 1 << Sign.THEME
     to_previous |= bit(Sign.THEME, ((roles == 1) & is_theme) | ((roles == 2) & (after(roles) == 3)))
     describes = tokens.are(Kind.ADJECTIVE, Kind.QUALITY)
@@ -83,7 +83,7 @@ def context_signs(tokens: Tokens) -> tuple[Ints, Ints]:
     is_name = tokens.are(Kind.NAME)
     has_capital = tokens.has(Trait.LATIN) & (is_name | (tokens.are(Kind.CAPITALISED) & ~opens & ~in_title))
     at_start = (
-        before(tokens.lexicon.derived(_sign_to_next, np.int32).take(tokens.words))
+        before(tokens.lexicon.derived(_sign_to_next, np.int32, _PRECEDING_SIGNS).take(tokens.words))
         | bit(Sign.TITLE, in_title)
         | bit(Sign.HEADING, _in_heading(tokens) & ~in_title)
         | bit(Sign.OPENS_SENTENCE, opens)

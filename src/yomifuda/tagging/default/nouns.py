@@ -23,6 +23,7 @@ _ROLES = roles_by_lemma(
             nice perfect poor terrible wonderful worse worst wrong last latest next previous whole entire""",
     }
 )
+_LEMMAS = {*_ROLES, *SELDOM_NOUNS}
 _ROLES_BY_KIND = {
     Kind.ADJECTIVE: _ADJECTIVE,
     Kind.VERB: _VERB,
@@ -39,7 +40,7 @@ def _roles_of(word: Word) -> int:
 
 
 def _roles(tokens: Tokens) -> Ints:
-    return tokens.lexicon.derived(_roles_of, np.uint16).take(tokens.words)
+    return tokens.lexicon.derived(_roles_of, np.uint16, _LEMMAS).take(tokens.words)
 
 
 def may_be_subjects(tokens: Tokens, firsts: Ints, lasts: Ints) -> Bools:
