@@ -179,30 +179,51 @@ def gather(
     take: Callable[[Index], None] = lambda index: None,
 ) -> CorpusTerms:
     """The terms of each section stay where they were found. `take` gets each batch's index, in order."""
-    partitions, sizes, done, method = [], [], 0, METHODS[settings.method]
+    method = METHODS[settings.method]
     with ThreadPoolExecutor(1) as aside:  # loading takes one core, so it overlaps the analysis
         aside.submit(load_kernels)  # a fault here recurs, and is raised, where they are needed
         aside.submit(method.load)
-        for partition, batches in executor.keep(_read_section, analyser, sections):
-            partitions.append(partition)
-            sizes.append([size for size, _ in batches])
-            for index in filter(None, (index for _, index in batches)):
-                take(index)
-            progress(Message("tagging.reading"), done := done + sum(sizes[-1]), None)
-        check_counts(done)
-        if not done:
+        found = _analysed(
+            sections, analyser, _found, partial(progress, Message("tagging.reading")), executor, take
+        )
+        check_counts(found.document_count)
+        if not found.document_count:
             raise InputError("tagging.no_documents")
-        found = Sharded.of(executor, sizes, partitions)
         return corpus_terms(found, method, analyser.listed, settings.stopwords)
 
 
-def _read_section(analyser: Analyser, section: Section) -> tuple[list[Found], list[tuple[int, Index | None]]]:
-    found, batches = [], []
+def _found(terms: Shard, documents: list[Document]) -> Found:
+    return Found(terms, [document.tags for document in documents])
+
+
+def _analysed(
+    sections: Iterable[Section],
+    analyser: Analyser,
+    work: Callable[[Shard, list[Document]], Result],
+    report: Callable[[int, None], None],
+    executor: Executor,
+    take: Callable[[Index], None] = lambda index: None,
+) -> Sharded[Result]:
+    """What `work` makes of each batch's terms, left where they were found."""
+    partitions, sizes, done = [], [], 0
+    for partition, batches in executor.keep(_read_section, (analyser, work), sections):
+        partitions.append(partition)
+        sizes.append([size for size, _ in batches])
+        for index in filter(None, (index for _, index in batches)):
+            take(index)
+        report(done := done + sum(sizes[-1]), None)
+    return Sharded.of(executor, sizes, partitions)
+
+
+def _read_section(
+    shared: tuple[Analyser, Callable[[Shard, list[Document]], Result]], section: Section
+) -> tuple[list[Result], list[tuple[int, Index | None]]]:
+    (analyser, work), values, batches = shared, [], []
     for documents in in_batches(section.documents()):
         terms, index = analyser.analyse(documents)
-        found.append(Found(terms, [document.tags for document in documents]))
+        values.append(work(terms, documents))
         batches.append((len(documents), index))
-    return found, batches
+    return values, batches
 
 
 def fit(corpus: CorpusTerms, settings: Settings, progress: Progress) -> Tagging:
@@ -243,19 +264,16 @@ def apply(
     tagger: Tagger, labels: list[str], documents: Iterable[Document], workers: int | None, progress: Progress
 ) -> Tagging:
     """New documents, under a model that stays as it is. Its topics have only their labels."""
-    threads, partitions, sizes, done = Threads(workers), [], [], 0
-    for partition, size in threads.keep(
-        _tag_batch, (Analyser(tagger.settings), tagger), in_batches(documents)
-    ):
-        partitions.append(partition)
-        sizes.append([size])
-        progress(Message("tagging.tagging"), done := done + size, None)
-    topics = [Topic(number, label, 0, [], []) for number, label in enumerate(labels, 1)]
-    return Tagging(tagger, Sharded.of(threads, sizes, partitions), topics)
-
-
-def _tag_batch(shared: tuple[Analyser, Tagger], documents: list[Document]) -> tuple[list[TaggedShard], int]:
-    return [shared[1].tag(shared[0].analyse(documents).terms)], len(documents)
+    shards = _analysed(
+        sections_of(documents),
+        Analyser(tagger.settings),
+        lambda terms, _: tagger.tag(terms),
+        partial(progress, Message("tagging.tagging")),
+        Threads(workers),
+    )
+    return Tagging(
+        tagger, shards, [Topic(number, label, 0, [], []) for number, label in enumerate(labels, 1)]
+    )
 
 
 def _given_sampling(settings: Settings) -> Sampling:
