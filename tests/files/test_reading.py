@@ -9,7 +9,7 @@ from pyarrow import parquet
 from yomifuda import InputError
 from yomifuda.core.documents import Document
 from yomifuda.files.columns import ColumnChoice
-from yomifuda.files.source import Source, text_lines
+from yomifuda.files.source import SAMPLE_BYTES, Source, decode_text, text_lines
 from yomifuda.files.tables import file_table
 
 REVIEW = "音が静かで、夜でも気にせずに使えます。"
@@ -128,3 +128,17 @@ def test_only_json_lines_is_taken_for_utf8_on_the_strength_of_its_start(table_of
         assert list(table_of(name, lines.encode(encoding)).documents())[-1].text == REVIEW
     with pytest.raises(InputError, match=r"line 2001: not utf-8.*--encoding"):
         list(table_of("a.jsonl", lines.encode("cp932")).documents())
+
+
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "cp932", "euc-jp", "iso-2022-jp", "cp1252", *WIDE]
+)
+def test_every_promised_encoding_is_found_wherever_the_file_or_its_sample_ends(encoding):
+    line = "The café’s coffee was “fine”, if dear." if encoding == "cp1252" else REVIEW
+    short = ["text\n" + f"{line}\n" * count for count in range(1, 9)]
+    long = ["x" * shift + "\r" + f"{line}\r" * (SAMPLE_BYTES // 30) for shift in range(8)]
+    for text in short + long:
+        assert decode_text(("\ufeff" * (encoding in WIDE) + text).encode(encoding), "a.csv", None) == text

@@ -45,6 +45,8 @@ SAMPLE_BYTES, _CHUNK_BYTES = 200_000, 16_384
 _JSON_LINES_SEARCHED = 16 << 20
 _BLOCK_BYTES = 1 << 16
 _ESCAPE = b"\x1b"  # ISO-2022-JP is ASCII with these
+# UTF-16 and UTF-32 cannot be cut into words as bytes. The first mark also opens UTF-32's little-endian one.
+_WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE
 ENCODING_LEAD = 2  # an encoding is taken if it is this many times as likely as any other that fits
 _EUC = "euc_jis_2004"
 _LEAST_CONFIDENCE = {"cp1252": 0.0005, _EUC: 0.011}  # half-width kana in cp932 score less as these
@@ -89,10 +91,13 @@ def _sample(file: IO[bytes], within: float) -> bytes:
     """The first words that are not plain ASCII. Every encoding spells the rest alike, so it only misleads."""
     while file.tell() < within and (chunk := file.read(_CHUNK_BYTES)):
         if not _is_plain(chunk):
-            chunk += file.read(SAMPLE_BYTES) + file.readline(_CHUNK_BYTES)
+            chunk += file.read(SAMPLE_BYTES)
+            if chunk.startswith(_WIDE_MARKS):
+                return chunk
             # In ISO-2022-JP, a comma may be half of a character.
             words = dict.fromkeys((chunk if _ESCAPE in chunk else chunk.replace(b",", b" ")).split())
-            return b" ".join(word for word in words if not _is_plain(word)) + b" "
+            # The last word may be cut in a character. chardet allows that only at the sample's very end.
+            return b" ".join(word for word in words if not _is_plain(word)) + (b"" if file.read(1) else b" ")
     return b""
 
 
