@@ -1,4 +1,4 @@
-"""Tags with no training data for Japanese and English text, from one topic model."""
+"""Themes, tone and tags for Japanese and English text, with no training data; text fitted to a reader."""
 
 from typing import TYPE_CHECKING
 

@@ -76,3 +76,9 @@ def test_edits_say_what_they_did():
 )
 def test_a_mistake_gets_one_line(arguments, status):
     assert len(run(arguments, status).stderr.splitlines()) == 1
+
+
+def test_the_sample_comes_with_the_command_that_keeps_it():
+    shown = run("themes --sample --json")
+    run(shown.stderr.splitlines()[-1].partition(": yomifuda ")[2])
+    assert run("themes shop.yomi --json").stdout == shown.stdout

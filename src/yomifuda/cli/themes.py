@@ -34,6 +34,8 @@ from yomifuda.samples import sample_path
 if TYPE_CHECKING:
     from yomifuda.collection import Collection
 
+SAMPLE = sample_path("shop")
+
 
 @click.command(cls=Command)
 @click.option("--by", type=TEXT, metavar="COLUMN")
@@ -64,7 +66,7 @@ def themes(
         raise OptionError("themes.store_or_input")
     if output:
         FindingsFile(output, inputs_of_command()[0])  # a bad path is refused before the work
-    collection = _collection(inputs._replace(paths=inputs.paths or [sample_path("shop")]), options)
+    collection = _collection(inputs._replace(paths=inputs.paths or [SAMPLE]), options)
     if output:
         result = collection.export_themes(output, by, period=period, language=language, **only)
     else:
@@ -85,6 +87,8 @@ def themes(
             terminal.suggestions(suggestions)
     if output:
         say("cli.wrote", path=output)
+    if sample:
+        say("themes.keep_sample", path=SAMPLE)
 
 
 def _collection(inputs: Inputs, options: dict[str, Any]) -> "Collection":
