@@ -103,4 +103,4 @@ for call in (collection.to_frame, collection.plot_topics):
         print(error)
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert run.stdout.count('pip install "yomifuda[notebook]"') == 2
+    assert run.stdout.count('pip install ".[notebook]"') == 2

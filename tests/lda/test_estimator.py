@@ -85,4 +85,4 @@ except ImportError as error:
     print(error)
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert 'pip install "yomifuda[sklearn]"' in run.stdout
+    assert 'pip install ".[sklearn]"' in run.stdout
