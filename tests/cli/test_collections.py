@@ -190,3 +190,12 @@ def test_search_does_not_import_numba():
     imported = {line.rpartition(b"|")[2].strip() for line in result.stderr.splitlines()}
     assert result.stdout
     assert imported & {b"numpy", b"numba"} == {b"numpy"}
+
+
+@pytest.mark.parametrize(
+    ("command", "verb"), [("export s.yomi", "Exported 200"), ("tag reviews.csv", "Tagged")]
+)
+def test_writing_rows_says_what_was_done_and_where(command, verb):
+    lines = run(f"{command} -o out.csv").stderr.splitlines()
+    assert [line.startswith(verb) for line in lines if line.startswith(("Exported", "Tagged"))] == [True]
+    assert lines[-1] == "Wrote out.csv."

@@ -138,3 +138,14 @@ def test_plain_ascii_draws_no_notice(tmp_path):
     path = tmp_path / "plain.csv"
     path.write_text("id,text\n1,the battery is fine\n")
     assert not list(files_table([path], ColumnChoice()).notices)
+
+
+def test_joined_sheets_and_the_others_are_named_in_one_notice(table_of):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.title = "表紙"
+    for month in ("1月", "2月"):
+        sheet = book.create_sheet(month)
+        sheet["A1"], sheet["A2"] = "本文", f"{month}の感想です。"
+    book.save(file)
+    (notice,) = table_of("a.xlsx", file.getvalue()).notices
+    assert notice.startswith('The sheets "1月", "2月"') and notice.endswith('or another: "表紙".')

@@ -67,3 +67,9 @@ def test_a_glossary_of_records_may_have_any_two_fields(tmp_path):
 def test_answers_and_counts_are_no_glossary(saved, content):
     with pytest.raises(InputError, match="no column"):
         load_glossary(saved(content))
+
+
+@pytest.mark.parametrize("content", ["term,definition\n鍵,\n署名, \n", "term,definition,pages\n鍵,,3\n"])
+def test_an_unfilled_glossary_is_said_to_be_blank(saved, content):
+    with pytest.raises(InputError, match="every definition is blank"):
+        load_glossary(saved(content))

@@ -77,7 +77,7 @@ def write_tagged(
             say("cli.not_kept", path=outputs.file.path, loss=loss)
     if outputs.as_json:
         json_format.write_lines(sys.stdout.buffer, Layout(headings, why, themes=themes), shaped(counted()))
-    say_summary(outcomes)
+    say_summary(outcomes, outputs.file, "cli.exported" if themes else "cli.tagged")
 
 
 def inputs_of_command() -> tuple[list[Path], Callable[[Path], bool]]:
@@ -96,10 +96,12 @@ def _paths(values: Iterable[object]) -> Iterator[Path]:
             yield value
 
 
-def say_summary(outcomes: Counter[str]) -> None:
+def say_summary(outcomes: Counter[str], file: OutputFile | None = None, code: str = "cli.tagged") -> None:
     """`outcomes` counts documents by why they have no tags; the empty reason counts the tagged ones."""
     sys.stdout.flush()  # a closed pipe or a full disk must surface before success is claimed
-    say("cli.tagged", tagged=outcomes[""], count=outcomes.total())
+    say(code, tagged=outcomes[""], count=outcomes.total())
     for reason, count in outcomes.most_common():
         if reason:
             say("cli.untagged", count=count, reason=reason)
+    if file:
+        say("cli.wrote", path=file.path)

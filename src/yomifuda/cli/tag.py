@@ -117,7 +117,7 @@ def _tag_on_shared_storage(table: Table, outputs: Outputs, settings: Settings) -
         say_reading(table)
         with progress_bar() as progress:
             outcomes = shared.write(tagging.map_sections, settings.why, outputs.row_per_tag, progress)
-    say_summary(outcomes)
+    say_summary(outcomes, outputs.file)
     return True
 
 

@@ -53,12 +53,14 @@ def load_glossary(given: Glossary | None, encoding: str | None = None) -> dict[s
     path = Path(given)
     definitions: dict[str, dict[str, None]] = {}
     source = open_source(path, encoding, TERM_NAMES, PROSE_ENCODINGS)
-    for term, definition in _glossary_rows(source):
+    rows = list(_glossary_rows(source))
+    for term, definition in rows:
         term = csv_format.without_guard(term)
         if term and definition:
             definitions.setdefault(term, {})[definition] = None
     if not definitions:
-        raise InputError("files.no_definitions", name=path)
+        has_terms = any(term for term, _ in rows)
+        raise InputError("files.blank_definitions" if has_terms else "files.no_definitions", name=path)
     return {term: "\n".join(texts) for term, texts in definitions.items()}
 
 

@@ -90,9 +90,11 @@ def _chosen_sheets(source: Source) -> list[str]:
     sheets = visible if len(visible) == 1 else _table_sheets(source, visible)
     if not sheets:
         raise InputError("files.no_visible_sheet", name=source.name, sheets=listed)
+    others = [name for name in visible if name not in sheets]
     if len(sheets) > 1:
-        source.add_notice(Message("files.joined_sheets", name=source.name, sheets=sheets))
-    if others := [name for name in visible if name not in sheets]:
+        code = "files.joined_and_other_sheets" if others else "files.joined_sheets"
+        source.add_notice(Message(code, name=source.name, sheets=sheets, others=others))
+    elif others:
         source.add_notice(Message("files.other_sheets", sheets=sheets, name=source.name, others=others))
     found.sheets = sheets
     return sheets
