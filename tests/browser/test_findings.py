@@ -375,3 +375,16 @@ def test_the_report_has_the_figures_of_the_app(open_page, api):
         (name.removesuffix(said), figures(shares)) for name, said, shares in printed
     ]
     assert any("†" in name for name, _ in shown)
+
+
+def test_no_theme_is_charted_in_the_colour_of_praise_or_complaints(open_page):
+    page = open_page("themes")
+    page.wait_for_function("window.Chart?.getChart(document.querySelector('canvas'))")
+    lines = page.evaluate(
+        "Chart.getChart(document.querySelector('canvas')).data.datasets.map((d) => d.borderColor)"
+    )
+    tones = [
+        page.locator(tone).first.evaluate("(e) => getComputedStyle(e).getPropertyValue('--tone').trim()")
+        for tone in (".positive", ".negative")
+    ]
+    assert len(lines) > 1 and all(lines + tones) and len({*lines, *tones}) == len(lines) + 2

@@ -15,7 +15,8 @@ from yomifuda.render.text import headlines, printable, said
 
 _COLOURS = {"documents": "#8a96a8", "praise": "#2f6296", "complaints": "#c4532a"}
 _SHADES = {"documents": "#b4bbc6", "praise": "#8fb4dc", "complaints": "#f0a283"}
-_CHARTED_THEMES, _CHARTED_LINES = 15, 4
+_THEME_COLOURS = "#7a56a3", "#1f2733", "#c3951c", "#b4bbc6"  # none is that of praise or of complaints
+_CHARTED_THEMES = 15
 _LONGEST_CELL = 16_000  # a cell holds twice this, but counts an emoji as two
 _CHART_WIDTH, _ROW_PIXELS = 900, 20
 
@@ -192,13 +193,14 @@ class _Sheets:
                 names += [t.name for t in sorted(themes.themes, key=lambda t: -getattr(t, measure))[:3]]
             if names:
                 chart = self._chart("line" if themes.is_over_time else "column", title, 340)
-                for name in list(dict.fromkeys(names))[:_CHARTED_LINES]:
+                for name, colour in zip(dict.fromkeys(names), _THEME_COLOURS, strict=False):
                     row = top + 1 + [theme.name for theme in themes.rows].index(name)
                     places = {
                         "categories": [sheet.name, 0, 1, 0, last],
                         "values": [sheet.name, row, 1, row, last],
                     }
-                    chart.add_series({"name": [sheet.name, row, 0], **places})
+                    paint = {"line" if themes.is_over_time else "fill": {"color": colour}}
+                    chart.add_series({"name": [sheet.name, row, 0], **paint, **places})
                 chart.set_y_axis(
                     {"num_format": "0%", "major_gridlines": {"visible": True, "line": {"color": "#e0e3e8"}}}
                 )

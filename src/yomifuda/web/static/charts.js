@@ -5,6 +5,8 @@ import { number, percent, t } from "./language.js";
 import { link, wherePairs } from "./routes.js";
 
 export const MOST_SERIES = 5;
+// None is the green of praise or the red of complaints, as a series of either may come in any place.
+const COLOURS = ["hue-2", "ink", "hue-4", "edge", "hue-3"];
 const POINTS = ["circle", "rect", "triangle", "rectRot", "rectRounded"];
 const MOST_UPRIGHT_BARS = 12, LONGEST_UPRIGHT_LABEL = 10, PIXELS_PER_LETTER = 13;
 
@@ -25,7 +27,7 @@ async function chart(view, { isTime, labels, series, description, pick }) {
     const colour = (name) => style.getPropertyValue(`--${name}`).trim();
     const room = (share) => Math.floor((canvas.parentNode.clientWidth * share) / PIXELS_PER_LETTER);
     const datasets = series.map(({ label, shares }, place) => ({
-      label: shortened(label, room(0.7)), data: shares, borderColor: colour(`hue-${place}`), backgroundColor: colour(`hue-${place}`),
+      label: shortened(label, room(0.7)), data: shares, borderColor: colour(COLOURS[place]), backgroundColor: colour(COLOURS[place]),
       borderWidth: isTime ? 2 : 0, borderRadius: 2, maxBarThickness: 30,
       pointStyle: POINTS[place], pointRadius: labels.length > 60 ? 1 : 4, pointHitRadius: 10, clip: false,
     }));
