@@ -18,8 +18,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import yomifuda
+from yomifuda.cli.app import app
 from yomifuda.store import schema
 
 HERE = Path(__file__).parent
@@ -166,3 +168,8 @@ def test_format_2_answers_grows_and_refits(second):
     assert "値段" in second.get("n2").tags
     second.refit()
     assert second.themes_of("n2").complaints == ["お金"]
+
+
+def test_the_command_says_whether_it_changed_the_format(old):
+    first, second = (CliRunner().invoke(app, ["upgrade", str(old)]).stderr for _ in range(2))
+    assert "can no longer open it" in first and second.endswith(" is up to date.\n")

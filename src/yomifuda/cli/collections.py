@@ -116,8 +116,8 @@ def refit(store: Path, **options: Any) -> None:
 @store_argument
 def upgrade(store: Path) -> None:
     with working():
-        open_store(store).upgrade()
-    say("cli.upgraded", store=store)
+        has_changed = open_store(store).upgrade()
+    say("cli.upgraded" if has_changed else "cli.up_to_date", store=store)
 
 
 @click.command(cls=Command)

@@ -98,9 +98,9 @@ class Collection:
         """Copy the collection to `path`, where it lives from then on. The readers there are kept."""
         self._store.save(Path(path), overwrite)
 
-    def upgrade(self) -> None:
-        """Bring the file up to this release now, as its first change would."""
-        self._store.upgrade()
+    def upgrade(self) -> bool:
+        """Bring the file up to this release now, as its first change would. True if its format changed."""
+        return self._store.upgrade()
 
     @property
     def path(self) -> Path | None:

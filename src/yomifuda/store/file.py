@@ -114,9 +114,13 @@ class Store:
         if self._latest is None:  # it is never given out again, but the next state takes over what it keeps
             snapshot.state, self._latest = "", snapshot
 
-    def upgrade(self) -> None:
-        with self.transaction(changes_state=False):
-            pass
+    def upgrade(self) -> bool:
+        """Whether it was in an earlier format."""
+        with self.database.transaction(writes=True) as connection:
+            is_old_format = schema.format_version(connection, self.database.name) < schema.FORMAT_VERSION
+            if not self._is_current(connection):
+                self._upgrade(connection)
+        return is_old_format
 
     def refit(self, learn: Callable[[Snapshot], Value]) -> Value:
         """Others may write while it learns. It starts again if they change what it learns from."""
