@@ -181,7 +181,7 @@ def test_a_cover_is_passed_over_and_months_are_joined(tmp_path):
     found = opened(path)
     assert [row[2:] for row in cells(found)] == [[A, "1月"], [B, "1月"], [C, "2月"]]
     assert (found.origin.found.sheets, len(found.origin.found.sheet_names)) == (["1月", "2月"], 4)
-    assert '"はじめに", "控え"' in found.notices[1]
+    assert '"はじめに", "控え"' in found.notices[0]
     book = openpyxl.load_workbook(write(found, tmp_path / "b.xlsx"))
     assert [book["1月"]["D3"].value, book["2月"]["D2"].value, book["2月"]["D3"].value] == [
         "t1",
