@@ -378,7 +378,7 @@ def test_the_report_has_the_figures_of_the_app(open_page, api):
 
 
 def test_no_theme_is_charted_in_the_colour_of_praise_or_complaints(open_page):
-    page = open_page("themes")
+    page = open_page()
     page.locator("canvas[width]").wait_for()
     lines = page.evaluate(
         "Chart.getChart(document.querySelector('canvas')).data.datasets.map((d) => d.borderColor)"

@@ -137,10 +137,14 @@ def test_a_verb_joins_the_subject_that_it_is_said_of(gym):
     assert music.name in ("音楽", "曲", "音量")
 
 
+def shop_texts():
+    with sample_path("shop").open(encoding="utf-8") as file:
+        return [row["text"] for row in csv.DictReader(file)]
+
+
 @pytest.fixture(scope="module")
 def shop():
-    with sample_path("shop").open(encoding="utf-8") as file:
-        return sample_of([row["text"] for row in csv.DictReader(file)])
+    return sample_of(shop_texts())
 
 
 def owners_in(sample):
@@ -154,6 +158,10 @@ def owners_in(sample):
         (("locker", "small"), ["The locker is small", "Far too small"], ["The towel is small"]),
         (("値段", "安い"), ["月謝が安い"], []),  # it means what the noun does
         (("遅い",), ["返信が遅い"], []),
+        (("配送", "遅い", "遅延"), ["遅延があった", "配送が遅い"], ["返信が遅い"]),
+        (("room", "loud", "noise"), ["The noise woke us"], ["The waiter is loud"]),
+        (("量", "少ない"), ["量が少ない", "少なかった"], ["渋みが少ない"]),
+        (("size", "large"), ["Far too large"], ["The bill is large"]),
     ],
 )
 def test_a_predicate_does_not_count_for_another_subject(words, has, lacks):
@@ -183,6 +191,11 @@ def test_a_few_shared_sentences_do_not_make_one_subject(shop):
     assert owners["食感"] != owners.get("コスパ")
     assert owners["賞味期限"] not in (owners.get("来客"), owners.get("便利"))
     assert {owners[word] for word in ("配送", "発送", "到着", "届く", "遅い")} == {"配送"}
+
+
+def test_a_predicate_goes_to_the_subject_that_it_fits_before_the_commonest():
+    owners = owners_in(sample_of(shop_texts()[:120]))  # 高い meets 味 as often as a price
+    assert owners["高い"] in (owners["値段"], owners["送料"])
 
 
 def test_common_nouns_that_only_the_table_takes_for_one_stay_apart():

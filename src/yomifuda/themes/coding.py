@@ -15,7 +15,7 @@ from yomifuda.tagging.default.general_words import general_keys
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.vectors import cosines, word_vectors
 from yomifuda.themes.index import WordUses
-from yomifuda.themes.words import are_predicates, phrase_keys
+from yomifuda.themes.words import phrase_keys, predicates_and_amounts
 
 # A tone is its place in `TONES`, whose bits these are.
 PRAISE, COMPLAINT, MIXED = 1, 2, 3
@@ -63,13 +63,17 @@ def _matches(uses: WordUses, themes: Sequence[Sequence[tuple[list[int], bool]]])
 
 
 def _fit_any_subject(themes: Sequence[Sequence[str]]) -> list[Bools]:
-    """Each theme's verbs and adjectives that do not mean what its nouns do: 返信が遅い is not about 配送."""
+    """Each theme's verbs and adjectives that do not mean what its first noun does, or tell only an amount.
+
+    返信が遅い is not about 配送, nor 渋みが少ない about 量. Later nouns have no say, so that adding one
+    (遅延) adds only the clauses that have it.
+    """
     words, offsets = list(chain(*themes)), offsets_of(list(map(len, themes)))
-    is_predicate, vectors = are_predicates(words), word_vectors(words)[0]
+    (is_predicate, is_amount), vectors = predicates_and_amounts(words), word_vectors(words)[0]
     found = []
     for own in map(slice, offsets, offsets[1:]):
-        is_near = cosines(vectors[own], vectors[own][~is_predicate[own]]) >= _SAME_MATTER
-        found.append(is_predicate[own] & ~is_near.any(axis=1) & ~is_predicate[own].all())
+        is_unlike = cosines(vectors[own], vectors[own][~is_predicate[own]][:1]) < _SAME_MATTER
+        found.append(is_predicate[own] & (is_unlike | is_amount[own, None]).any(axis=1))
     return found
 
 

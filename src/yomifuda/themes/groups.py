@@ -137,7 +137,9 @@ def _with_predicates_attached(meanings: Meanings, clusters: list[Ints]) -> list[
         met = np.bincount(owners, meanings.together[words].sum(axis=0))[: len(clusters)]
         met = met / max(meanings.together[words, words].sum(), 1)
         ties = np.maximum(likeness[number] / RELATED, met / _SAID_OF) * is_host
-        host, half = int(ties.argmax()), meanings.counts[words[0]] / 2
+        # The commonest subject meets every predicate, so likeness has a say among those that are tied to it.
+        host = int(np.where(ties > 1, likeness[number] + met, -np.inf).argmax())
+        half = meanings.counts[words[0]] / 2
         if ties[host] > 1 and meanings.counts[clusters[host]].sum() >= half:
             kept[host] = np.append(kept[host], kept.pop(number))
         elif meanings.counts[words[meanings.is_subject[words]]].max(initial=0) < half:

@@ -27,6 +27,7 @@ from yomifuda.text.english_rules import ADJECTIVES
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.tokens import Tokens, analyse
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table, roles_by_lemma
+from yomifuda.themes.cues import Cue, find_units
 
 _IS_NOUN = kind_table(*NOUNS)
 _INFLECTS = kind_table(Kind.VERB, Kind.ADJECTIVE)
@@ -113,14 +114,15 @@ def phrase_keys(names: Sequence[str], listed: ListedTerms) -> list[Keys]:
     ]
 
 
-def are_predicates(names: Sequence[str]) -> Bools:
-    """Whether each is one verb or adjective."""
+def predicates_and_amounts(names: Sequence[str]) -> tuple[Bools, Bools]:
+    """Whether each is one verb or adjective, and whether it says that there is more or less of a thing."""
     tokens = analyse([Document(name.strip()) for name in names])
     inflects = _INFLECTS[tokens.lexicon.derived(_base_kind, np.uint8)[tokens.words]]
     is_content = inflects | _IS_NOUN[tokens.kinds]
     predicates, words = (np.bincount(tokens.documents, each, len(names)) for each in (inflects, is_content))
-    found: Bools = (predicates == 1) & (words == 1)
-    return found
+    units = find_units(tokens)
+    amounts = tokens.documents[units.firsts[units.have(Cue.MORE | Cue.LESS)]]
+    return (predicates == 1) & (words == 1), np.bincount(amounts, minlength=len(names)) > 0
 
 
 def _pointed_at(tokens: Tokens) -> Bools:
