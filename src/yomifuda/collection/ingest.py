@@ -31,6 +31,7 @@ from yomifuda.store.documents import (
     StoredDocument,
     all_documents,
     delete_documents,
+    documents_at,
     put_documents,
     storable,
 )
@@ -186,7 +187,8 @@ def index_again(snapshot: Snapshot) -> None:
     A term whose key no document gives any more takes the key that its spelling has now.
     """
     vocabulary, gone = snapshot.vocabulary, StoredDocument(-1, "", Document(""), b"")
-    stored = (snapshot.document(slot) if alive else gone for slot, alive in enumerate(snapshot.alive))
+    living = documents_at(snapshot.connection, snapshot.positions[snapshot.alive])
+    stored = (next(living) if alive else gone for alive in snapshot.alive)
     is_stale = np.ones(len(vocabulary) + 1, np.bool_)
 
     def mentions_in(shard: Shard) -> Mentions:
