@@ -128,7 +128,8 @@ class Trial:
         shutil.copyfile(source, self.store)
         with yomifuda.load(self.store) as collection:
             self.rows: Rows = [collection.get(hit.id).fields for hit in collection.search(limit=_KNOWN_ROWS)]
-            self.exported = "2026-01-01..2026-01-07" if len(collection) > _MOST_EXPORTED else "2026"  # dates
+            self.size = len(collection)
+            self.exported = "2026-01-01..2026-01-07" if self.size > _MOST_EXPORTED else "2026"  # dates
             names, chance = collection.knowledge_model().terms.names[:300], random.Random(1)
             for number in range(_READERS):
                 asked = chance.sample(names, min(_ANSWERS_EACH, len(names)))

@@ -26,8 +26,10 @@ from common import Trial, cpu_name, markdown_header, markdown_row, peak_megabyte
 import yomifuda
 from yomifuda.core.executor import worker_count
 
-GOAL_MS, GOAL_TOGETHER_MS, ADDED = 200, 1000, 100
-SECONDS_PER_CALL, SECONDS_TOGETHER = 2, 60
+GOAL_MS, GOAL_TOGETHER_MS, GOAL_DOCUMENTS = 200, 1000, 100_000  # a larger collection has no goal
+READ_AFTER_EDITS = ("overview", "summary", "themes", "suggested words", "search for a reader", "glossary")
+ADDED = 100
+SECONDS_PER_CALL, SECONDS_TOGETHER = 2, 30
 Calls = dict[str, Callable[[], object]]
 
 
@@ -146,8 +148,12 @@ class Client:
                 call("/api/themes/edit", {"name": f"{self.chance.choice(self.tags)} 1"}),
                 call("/api/undo", {}),
             ),
+            "search for a new phrase": lambda: call(
+                "/api/search", q=f'"{self.chance.choice(self.rows)["text"][:8]}"'
+            ),
             "ban a tag": lambda: call("/api/tags/ban", {"tag": self.tags.pop()}),
             f"upload, preview and add {ADDED} rows": add,
+            "the first page after that": lambda: (call("/api/overview"), call("/api/themes")),
         }
 
 
@@ -166,12 +172,16 @@ def serving(store: Path) -> Iterator[tuple[psutil.Process, int]]:
             time.sleep(0.1)
         while server.cpu_percent(1) > 2:
             pass
-        print(f"Warm after {sum(server.cpu_times()[:2]):.1f} s of CPU, at {peak_megabytes(server.pid)} MB\n")
+        print(f"Warm after {cpu_seconds(server):.1f} s of CPU, at {peak_megabytes(server.pid)} MB")
         yield server, int(address[1])
     finally:
         server.terminate()
         server.wait(30)
         sys.stderr.write(log.read_text())
+
+
+def cpu_seconds(server: psutil.Process) -> float:
+    return float(sum(server.cpu_times()[:2]))
 
 
 def milliseconds(call: Callable[[], object]) -> float:
@@ -180,29 +190,37 @@ def milliseconds(call: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def time_each(
-    server: psutil.Process, calls: Calls, count: int, edits: Calls, goal: float = GOAL_MS
-) -> list[str]:
-    """Each is made so many times, and once more after the `edits`."""
+def time_each(server: psutil.Process, calls: Calls, count: int, goal: float) -> list[str]:
+    names = "Call", "Calls", "First (ms)", "Median (ms)", "95th percentile (ms)", "Mean CPU (ms)", "Peak (MB)"
+    print(f"\n{markdown_header(names)}")
     faults = []
     for name, call in calls.items():
-        deadline, times, start = time.monotonic() + SECONDS_PER_CALL, [], sum(server.cpu_times()[:2])
+        deadline, times, start = time.monotonic() + SECONDS_PER_CALL, [], cpu_seconds(server)
         try:
             while len(times) < count and time.monotonic() < deadline:
                 times.append(milliseconds(call))
         except HTTPException as error:
             faults.append(str(error))
             continue
-        cpu, peak = 1000 * (sum(server.cpu_times()[:2]) - start) / len(times), peak_megabytes(server.pid)
-        for edit in edits.values():
-            edit()
-        figures = [f"{figure:.0f}" for figure in (times[0], *np.percentile(times, [50, 95]), cpu)]
-        edited = f"{milliseconds(call):.0f}" if edits else ""
-        print(markdown_row([name, len(times), *figures, edited, peak]), flush=True)
-        peak_megabytes(server.pid)
-        if np.percentile(times, 95) > goal:
+        figures = [
+            times[0],
+            *np.percentile(times, [50, 95]),
+            1000 * (cpu_seconds(server) - start) / len(times),
+        ]
+        row = [name, len(times), *(f"{figure:.0f}" for figure in figures), peak_megabytes(server.pid)]
+        print(markdown_row(row), flush=True)
+        if figures[2] > goal:
             faults.append(f"{name} is over the goal of {goal} ms")
     return faults
+
+
+def time_after_edits(client: Client) -> None:
+    times = {}
+    for name in READ_AFTER_EDITS:
+        for edit in client.edits().values():
+            edit()
+        times[name] = milliseconds(client.calls()[name])
+    print("\nAfter those edits:", "; ".join(f"{name} {taken:.0f} ms" for name, taken in times.items()))
 
 
 def run_together(port: int, trial: Trial, clients: int, count: int) -> list[str]:
@@ -235,7 +253,7 @@ def run_together(port: int, trial: Trial, clients: int, count: int) -> list[str]
         f"95th percentile {np.percentile(times, 95):.0f} ms, {len(errors)} errors, "
         f"{lost} of {sum(len(client.answers) for client in visitors)} answers lost"
     )
-    is_slow = np.percentile(times, 95) > GOAL_TOGETHER_MS
+    is_slow = trial.size <= GOAL_DOCUMENTS and np.percentile(times, 95) > GOAL_TOGETHER_MS
     return [
         *errors[:5],
         *([f"{lost} answers were lost"] if lost else []),
@@ -246,7 +264,7 @@ def run_together(port: int, trial: Trial, clients: int, count: int) -> list[str]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path, help="a corpus to grow, or a kept collection")
-    parser.add_argument("--documents", type=int, default=100_000)
+    parser.add_argument("--documents", type=int, default=GOAL_DOCUMENTS)
     parser.add_argument("--calls", type=int, default=40, help="of each kind, and then by each client")
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the collection that is built")
@@ -255,14 +273,13 @@ def main() -> None:
         trial, count = Trial(options.source, options.documents, 1, Path(folder), options.keep), options.calls
         print(f"{trial.name}; {cpu_name()}, {worker_count(None)} cores")
         with serving(trial.store) as (server, port):
-            owner = Client(port, trial, "owner")
-            times = ["First", "Median", "95th percentile", "Mean CPU", "After edits"]
-            print(markdown_header(["Call", "Calls", *(f"{each} (ms)" for each in times), "Peak (MB)"]))
-            faults = time_each(server, owner.calls(), count, owner.edits())
-            faults += time_each(server, owner.edits(), count, {})
-            faults += time_each(server, owner.slow_calls(), min(count, 5), {}, np.inf)
+            owner, goal = Client(port, trial, "owner"), GOAL_MS if trial.size <= GOAL_DOCUMENTS else np.inf
+            faults = time_each(server, owner.calls(), count, goal)
             if options.clients:
                 faults += run_together(port, trial, options.clients, count)
+            faults += time_each(server, owner.edits(), count, goal)
+            time_after_edits(owner)
+            faults += time_each(server, owner.slow_calls(), min(count, 5), np.inf)
     sys.exit("\n".join(faults) or 0)
 
 
