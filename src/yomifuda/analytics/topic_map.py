@@ -3,22 +3,27 @@
 import numpy as np
 
 from yomifuda.core.arrays import Floats, Ints
+from yomifuda.core.lists import Lists
 
 _MAP_TERMS, _MAP_STEPS = 3000, 200
 
 
-def topic_places(topics: Ints, terms: Ints, shown: list[int]) -> Floats:
-    """An x and a y from 0 to 1 for each topic shown, given pairs of a document's topic and a term of it."""
+def topic_places(topics: Ints, terms: Lists, shown: list[int]) -> Floats:
+    """An x and a y from 0 to 1 for each topic shown, given each document's topic and terms."""
     return _places(_distances(topics, terms, shown)) if shown else np.empty((0, 2))
 
 
-def _distances(topics: Ints, terms: Ints, shown: list[int]) -> Floats:
+def _distances(topics: Ints, terms: Lists, shown: list[int]) -> Floats:
     """Hellinger distances between the topics' use of the commonest terms."""
-    counts, width = np.bincount(terms, minlength=1), max(shown) + 2
+    counts, width = np.zeros(terms.values.max(initial=0) + 1, np.int64), max(shown) + 2
+    np.add.at(counts, terms.values, 1)  # `bincount` would copy them all
     columns = np.full(len(counts), _MAP_TERMS)
     columns[np.argsort(-counts, kind="stable")[:_MAP_TERMS]] = np.arange(min(len(counts), _MAP_TERMS))
-    cells = topics.astype(np.int64) % width * (_MAP_TERMS + 1) + columns[terms]
-    table = np.bincount(cells, minlength=width * (_MAP_TERMS + 1))
+    starts = topics.astype(np.int64) % width * (_MAP_TERMS + 1)
+    table = np.zeros(width * (_MAP_TERMS + 1), np.int64)
+    for block in terms.blocks():
+        part = terms.part(block)
+        np.add.at(table, part.spread(starts[block.start : block.stop]) + columns.take(part.values), 1)
     table = table.reshape(width, -1)[shown, :-1]
     roots = np.sqrt(table / np.maximum(table.sum(axis=1, keepdims=True), 1))
     distances: Floats = np.sqrt(np.maximum(1 - roots @ roots.T, 0))

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
 
-from yomifuda.core.arrays import Floats, locate
+from yomifuda.core.arrays import Floats, Ints, locate
 from yomifuda.core.errors import InputError, OptionError
 from yomifuda.core.names import checked_name, find_name
 from yomifuda.core.settings import require_choice
@@ -29,15 +30,16 @@ _MOST_MODELS = 32
 
 
 def technical_terms(snapshot: Snapshot) -> TechnicalTerms:
-    return snapshot.remember_beyond_edits(
-        "technical terms", tuple(snapshot.topic_labels), lambda: _gather_terms(snapshot)
-    )
+    def labelled() -> TechnicalTerms:
+        terms = snapshot.remember_beyond_edits("technical terms", None, lambda: _gather_terms(snapshot))
+        return replace(terms, topic_labels=snapshot.topic_labels[:-1])
+
+    return snapshot.remember_beyond_edits("labelled terms", tuple(snapshot.topic_labels), labelled)
 
 
 def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
     listed, vocabulary, scores = snapshot.listed_terms, snapshot.vocabulary, snapshot.array("model/technical")
     listed_numbers = vocabulary.find(listed.keys)
-    mentions = snapshot.lists("mentions", "terms")
     found = np.setdiff1d(np.flatnonzero((scores > 0) & snapshot.mentioned_terms), listed_numbers)
     found = found[np.argsort(-scores[found], kind="stable")]
     numbers = np.concatenate([listed_numbers, found])
@@ -46,11 +48,7 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
     distinct = np.unique(numbers[numbers >= 0])
     row_of_term = np.full(len(vocabulary), -1, np.int32)
     row_of_term[distinct] = np.arange(len(distinct))
-    kept = np.flatnonzero((row_of_term >= 0)[mentions.values] & mentions.spread(snapshot.alive))
-    rows, width = row_of_term[mentions.values[kept]].astype(np.int64), len(snapshot.topic_labels)
-    cells = rows * width + mentions.spread(snapshot.topics)[kept] % width
-    documents = np.bincount(cells, minlength=(len(distinct) + 1) * width).reshape(-1, width)
-    uses = np.bincount(rows, np.maximum(snapshot.array("mentions/counts")[kept], 1), len(distinct) + 1)
+    documents, uses = _counted(snapshot, row_of_term, len(distinct) + 1)
     places = locate(distinct, numbers)
 
     keys = np.concatenate([listed.keys, vocabulary.keys[found]])
@@ -61,7 +59,7 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
         keys=keys,
         numbers=numbers,
         document_frequency=documents.sum(axis=1)[places],
-        uses=uses[places].astype(np.int64),
+        uses=uses[places],
         topic_documents=documents[places, :-1].astype(np.float32),
         familiarity=np.nan_to_num(
             np.append(snapshot.array("model/familiarity"), np.nan)[numbers], nan=UNSEEN
@@ -72,6 +70,20 @@ def _gather_terms(snapshot: Snapshot) -> TechnicalTerms:
         document_count=int(snapshot.alive.sum()),
         listed=listed,
     )
+
+
+def _counted(snapshot: Snapshot, row_of_term: Ints, rows: int) -> tuple[Ints, Ints]:
+    """By row: the documents of each topic, with those of none last; and the uses."""
+    mentions, counts = (snapshot.lists("mentions", name) for name in ("terms", "counts"))
+    documents, uses = np.zeros((rows, len(snapshot.topic_labels)), np.int64), np.zeros(rows, np.int64)
+    for block in mentions.blocks():
+        part = mentions.part(block).renumbered(row_of_term)
+        slots = part.slots() + block.start
+        kept = np.flatnonzero((part.values >= 0) & snapshot.alive.take(slots))
+        found, topics = part.values.take(kept).astype(np.intp), snapshot.topics.take(slots.take(kept))
+        np.add.at(documents.ravel(), found * documents.shape[1] + topics % documents.shape[1], 1)
+        np.add.at(uses, found, np.maximum(counts.part(block).values.take(kept), 1, dtype=np.int64))
+    return documents, uses
 
 
 def knowledge_model(

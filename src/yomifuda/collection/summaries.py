@@ -209,7 +209,7 @@ def _holds_opinions(snapshot: Snapshot) -> bool:
 def overview(snapshot: Snapshot) -> Overview:
     def place(topics: list[TopicSummary]) -> Floats:
         ranked, main = snapshot.lists("ranked", "terms"), np.where(snapshot.alive, snapshot.topics, -1)
-        return topic_places(ranked.spread(main), ranked.values, [topic.number - 1 for topic in topics])
+        return topic_places(main, ranked, [topic.number - 1 for topic in topics])
 
     def gather() -> Overview:
         alive = snapshot.alive

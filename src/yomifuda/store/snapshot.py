@@ -71,7 +71,12 @@ class Snapshot:
 
     def remember_latest(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         """For what follows from the slots and `key` alone, and so outlasts an edit. One value is kept."""
-        return self._lasting.setdefault(name, Memo(1)).get((len(self.positions), key), make)
+        return self._of_slots.setdefault(name, Memo(1)).get(key, make)
+
+    @cached_property
+    def _of_slots(self) -> dict[str, Memo]:
+        """Once slots are added, all these values are let go together, before any is made again."""
+        return self._lasting.setdefault("slots", Memo(1)).get(len(self.positions), dict)
 
     def remember_beyond_edits(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         """Like `remember_latest`, for what a removal changes too."""

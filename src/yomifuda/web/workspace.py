@@ -99,6 +99,7 @@ class Workspace:
         if (collection := self.collection) is not None:
             with suppress(YomifudaError):  # a request will meet it again, and report it
                 collection.overview()
+                collection.themes()  # the first page, for reviews
                 collection.summary()
                 for hit in collection.browse(limit=1).hits:
                     collection.why(hit.id)
@@ -109,7 +110,6 @@ class Workspace:
                 if (term := model.next_question({})) is not None:
                     for reader in islice(collection.readers(), 1):
                         collection.explain(term, reader)
-                collection.themes()
                 collection.undefined_terms()
                 collection.suggest_themes()
 
