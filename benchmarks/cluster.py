@@ -4,16 +4,22 @@ It tags a collection and one a fifth as large, so that fixed costs show. Needs L
 """
 
 import argparse
+import os
+import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from common import command_usage, cpu_name, grown_corpus, markdown_header, markdown_row, write_corpus
-from distributed import Client, LocalCluster
+from distributed import Client
 
 POOL = 100_000  # distinct documents
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 class Run(NamedTuple):
@@ -24,11 +30,25 @@ class Run(NamedTuple):
     peak_bytes: int  # of the caller
 
 
-def run(client: Any, *arguments: object) -> Run:
-    """The scheduler runs in this process, which otherwise waits."""
+@contextmanager
+def started(folder: str) -> Iterator[Any]:
+    """A client of a cluster that is started as the manual says."""
+    file = str(Path(folder, "scheduler.json"))
+    environment = {"MALLOC_TOP_PAD_": str(64 << 20), **os.environ}
+    with ExitStack() as stack:
+        for words in (["scheduler", "--port", "0"], ["worker", "--nworkers", "2", "--nthreads", "1"]):
+            command = [sys.executable, "-m", "dask", *words, "--scheduler-file", file, *LOOPBACK]
+            process = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+            stack.callback(stack.enter_context(process).terminate)
+        with Client(scheduler_file=file) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield client
 
+
+def run(client: Any, *arguments: object) -> Run:
     def clocks() -> tuple[float, float, float]:
-        return time.perf_counter(), time.process_time(), sum(client.run(time.process_time).values())
+        workers = sum(client.run(time.process_time).values())
+        return time.perf_counter(), client.run_on_scheduler(time.process_time), workers
 
     before = clocks()
     caller, peak = command_usage("tag", "--cluster", client.scheduler.address, *arguments)
@@ -43,17 +63,10 @@ def main() -> None:
     parser.add_argument("--method", default="default")
     given = parser.parse_args()
     texts = [row["text"] for row in grown_corpus(given.corpus, min(POOL, given.documents // 5))]
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     print(f"{cpu_name()}, documents of {sum(map(len, texts)) / len(texts):.0f} characters\n")
     cpu = [f"{name}, CPU s" for name in ("Caller", "Scheduler", "Workers")]
     print(markdown_header(["Documents", "Seconds", *cpu, "Caller and scheduler", "Caller's peak"]))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
-        ) as cluster,
-        Client(cluster) as client,
-    ):
+    with tempfile.TemporaryDirectory() as folder, started(folder) as client:
 
         def tag(count: int) -> Run:
             rows = ({"id": number, "text": text} for number, text in enumerate(islice(cycle(texts), count)))
