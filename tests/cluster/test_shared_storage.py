@@ -62,7 +62,8 @@ def test_the_same_file_and_messages(cluster, rows, monkeypatch, words, ending):
     monkeypatch.delattr(JsonRow, "as_json")
     there = tag(*words, "-o", f"there.{ending}", "--cluster", cluster.address)
 
-    assert (there.exit_code, there.output) == (0, here.output.replace(f"{COMPILING}\n", ""))
+    expected = here.output.replace(f"{COMPILING}\n", "").replace("Wrote here.", "Wrote there.")
+    assert (there.exit_code, there.output) == (0, expected)
     assert len(touched) <= 6 and not hidden_files()
     if ending == "jsonl":
         assert Path("there.jsonl").read_bytes() == Path("here.jsonl").read_bytes()
