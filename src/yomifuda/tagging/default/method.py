@@ -105,13 +105,15 @@ def _topic_count(pool: consensus.Pool, sampling: Sampling, executor: Executor) -
     if most < 2:
         return 1
     _, sample = consensus.thinned(pool.corpus, _TRIAL_TOKENS, sampling["seed"])
-    tried = [topics for topics in _TRIED_TOPICS if topics <= most]
+    least = (2 * most + 2) // 3  # too few are no help in browsing
+    scale = (pool.tokens / len(sample.term_ids)) ** 0.25  # more text holds more subjects
+    counts = {int(np.clip(round(each * scale), least, most)): each for each in _TRIED_TOPICS if each <= most}
+    if len(counts) == 1:
+        return min(counts)
+    tried = [1, *counts.values()]  # of several that give one count, the last stands for all
     gains = np.array(list(executor.map(_held_out_likelihood, (sample, sampling), tried)))
-    gains -= gains[0]
-    enough = tried[int(np.argmax(gains >= _ENOUGH_GAIN * gains.max()))]
-    # More text holds more subjects than the sample shows. Too few topics are no help in browsing.
-    scaled = round(enough * (pool.tokens / len(sample.term_ids)) ** 0.25)
-    return int(np.clip(scaled, (2 * most + 2) // 3, most))
+    gains = gains[1:] - gains[0]
+    return list(counts)[int(np.argmax(gains >= _ENOUGH_GAIN * gains.max()))]
 
 
 def _held_out_likelihood(shared: tuple[lda.Corpus, Sampling], topics: int) -> float:
