@@ -17,7 +17,7 @@ import numpy as np
 from yomifuda import lda
 from yomifuda.core.documents import Document, DocumentTags, Topic
 from yomifuda.core.errors import ClusterError, InputError
-from yomifuda.core.executor import Executor, Progress, Result, Shared, Threads, silent
+from yomifuda.core.executor import Executor, Progress, Result, Shared, Threads, silent, worker_count
 from yomifuda.core.jit import load_kernels
 from yomifuda.core.settings import Settings
 from yomifuda.core.sharded import Sharded
@@ -33,6 +33,7 @@ from yomifuda.tagging.tagger import METHODS, TaggedShard, Tagger, tagged
 from yomifuda.text import tokens
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.mentions import Shard, in_batches
+from yomifuda.text.sudachi.processes import Segmenter
 from yomifuda.themes.clauses import find_clauses
 from yomifuda.themes.index import ClauseBatch, clause_batch
 from yomifuda.themes.phrases import subject_terms
@@ -78,12 +79,13 @@ class Batch(NamedTuple):
 
 
 class Analyser:
-    def __init__(self, settings: Settings, is_indexed: bool = False) -> None:
+    def __init__(self, settings: Settings, workers: int | None = 1, is_indexed: bool = False) -> None:
+        self._segmenter = Segmenter(worker_count(workers))
         self.listed = ListedTerms(settings.whole_terms)
         self._method, self._is_indexed = METHODS[settings.method], is_indexed
 
     def analyse(self, documents: list[Document]) -> Batch:
-        words, listed = tokens.analyse(documents), self.listed
+        words, listed = tokens.analyse(documents, self._segmenter), self.listed
         terms = self._method.find_terms(words, listed)
         if not self._is_indexed:
             return Batch(terms, None)
@@ -154,7 +156,11 @@ def tag_sections(
     sections: Iterable[Section], settings: Settings, progress: Progress, executor: Executor
 ) -> Tagging:
     """The result can be read while the executor is open."""
-    return fit(gather(sections, Analyser(settings), settings, progress, executor), settings, progress)
+    return fit(
+        gather(sections, Analyser(settings, settings.workers), settings, progress, executor),
+        settings,
+        progress,
+    )
 
 
 def executor_for(settings: Settings) -> AbstractContextManager[Executor]:
@@ -266,7 +272,7 @@ def apply(
     """New documents, under a model that stays as it is. Its topics have only their labels."""
     shards = _analysed(
         sections_of(documents),
-        Analyser(tagger.settings),
+        Analyser(tagger.settings, workers),
         lambda terms, _: tagger.tag(terms),
         partial(progress, Message("tagging.tagging")),
         Threads(workers),

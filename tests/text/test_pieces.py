@@ -5,6 +5,7 @@ from yomifuda.core.documents import Document
 from yomifuda.text.characters import normalise
 from yomifuda.text.lexicon import Lexicon
 from yomifuda.text.pieces import Pieces, cut
+from yomifuda.text.sudachi.processes import Segmenter
 from yomifuda.text.tokens import analyse
 
 
@@ -31,6 +32,6 @@ def test_cuts_fall_between_words_and_change_none(text):
     assert [whole[start:end] for start, end in zip(*pieces[:2], strict=True)][:-1] == text.split("|")
 
     uncut = Pieces(*np.array([[0], [len(whole)], [0], [0]]))
-    expected = [lexicon.words[word] for word in lexicon.look_up(characters, uncut)[0]]
+    expected = [lexicon.words[word] for word in lexicon.look_up(characters, uncut, Segmenter(1))[0]]
     tokens = analyse([Document(whole)])
     assert [tokens.lexicon.words[word] for word in tokens.words[1:-1]] == expected

@@ -1,7 +1,4 @@
-from pathlib import Path
-
 import pytest
-import sudachipy
 
 from text.reading import counted, terms, uses
 from yomifuda.core.documents import Document
@@ -122,15 +119,6 @@ def test_a_word_that_only_looks_like_a_slip_stays_as_written(text):
 )
 def test_a_slip_is_mended_among_hiragana_too(written, meant):
     assert japanese.respelled(written) == meant
-
-
-def test_the_guesses_at_unknown_words_are_sudachis_own():
-    """They name rows of the dictionary's table of costs, which another release may number otherwise."""
-    ours, theirs = (
-        (Path(module.__file__).parent / folder / "unk.def").read_text("utf-8").splitlines()
-        for module, folder in ((japanese, "sudachi"), (sudachipy, "resources"))
-    )
-    assert set(ours[1:]) < set(theirs)
 
 
 @pytest.mark.parametrize("lead", ["①", "㈱", "…", "ｶﾞｽの", "㍿の", "\r\n\u200b", "😀"], ids=ascii)

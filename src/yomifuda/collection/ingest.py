@@ -56,8 +56,10 @@ def _storing(connection: Connection, rows: Iterable[tuple[int, NewRow]]) -> Iter
 class _Indexer:
     """Analyses documents for the slots from `first_slot` on, and writes their index as they pass."""
 
-    def __init__(self, connection: Connection, settings: Settings, first_slot: int) -> None:
-        self.analyser = pipeline.Analyser(settings, is_indexed=True)
+    def __init__(
+        self, connection: Connection, settings: Settings, workers: int | None, first_slot: int
+    ) -> None:
+        self.analyser, self._workers = pipeline.Analyser(settings, workers, is_indexed=True), workers
         self.positions = array("q")
         self.familiarity = Familiarity()
         self._connection = connection
@@ -82,7 +84,7 @@ class _Indexer:
         append_array(self._connection, "slots/fingerprints", np.array(self._fingerprints))
 
     def map_terms(
-        self, work: Callable[[Shard], Result], stored: Iterable[StoredDocument], workers: int | None
+        self, work: Callable[[Shard], Result], stored: Iterable[StoredDocument]
     ) -> Iterator[Result]:
         """What `work` makes of each batch's terms, on the thread that found them."""
 
@@ -91,7 +93,8 @@ class _Indexer:
             assert index
             return work(terms), index
 
-        for result, index in thread_map(analyse, in_batches(self.documents(stored)), worker_count(workers)):
+        batches = in_batches(self.documents(stored))
+        for result, index in thread_map(analyse, batches, worker_count(self._workers)):
             self.write(index)
             yield result
         self.finish()
@@ -152,7 +155,7 @@ def _fit(
 ) -> int:
     """Replaces everything in the store that was derived from its documents. Returns the number of topics."""
     with pipeline.executor_for(settings) as executor, ThreadPoolExecutor(1) as aside:
-        indexer = _Indexer(connection, settings, 0)
+        indexer = _Indexer(connection, settings, settings.workers, 0)
         sections = pipeline.sections_of(indexer.documents(stored))
         corpus = pipeline.gather(sections, indexer.analyser, settings, progress, executor, indexer.write)
         indexer.finish()
@@ -196,7 +199,7 @@ def index_again(snapshot: Snapshot) -> None:
         is_stale[terms] = False
         return shard.mentions.renumbered(terms)
 
-    mentions = _Indexer(snapshot.connection, snapshot.settings, 0).map_terms(mentions_in, stored, None)
+    mentions = _Indexer(snapshot.connection, snapshot.settings, None, 0).map_terms(mentions_in, stored)
     writing.put_jargon(snapshot.connection, find_jargon(vocabulary, mentions, snapshot.listed_terms.keys))
     stale, keys = np.flatnonzero(is_stale[:-1]), vocabulary.keys.copy()
     fresh = term_keys([vocabulary.spellings[term] for term in stale])
@@ -212,11 +215,11 @@ def add(snapshot: Snapshot, placement: Placement, workers: int | None, progress:
     rows, connection, tagger = placement.rows(), snapshot.connection, snapshot.tagger
     drift = snapshot.fact("drift")
     delete_documents(connection, placement.replaced)
-    indexer = _Indexer(connection, tagger.settings, len(snapshot.positions))
+    indexer = _Indexer(connection, tagger.settings, workers, len(snapshot.positions))
     indexer.familiarity = familiarity = Familiarity(**drift["added"])
 
     def tagged() -> Iterator[TaggedShard]:
-        for shard in indexer.map_terms(tagger.tag, _storing(connection, rows), workers):
+        for shard in indexer.map_terms(tagger.tag, _storing(connection, rows)):
             progress(Message("collection.adding"), len(indexer.positions), placement.stored)
             yield shard
 

@@ -2,38 +2,16 @@
 
 import re
 import threading
-from array import array
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sudachipy import Config, Dictionary, Morpheme
 
 from yomifuda.core.arrays import Ints
-from yomifuda.core.memo import once
 from yomifuda.text import japanese_rules as rules
+from yomifuda.text.sudachi.processes import Segmenter, dictionary
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, WordPart, word_table
 
-_CHUNK = 300  # characters: few enough that Sudachi's lattice stays in the CPU's cache
-_JOIN_KATAKANA = {
-    "class": "com.worksap.nlp.sudachi.JoinKatakanaOovPlugin",
-    "oovPOS": ["名詞", "普通名詞", "一般", "*", "*", "*"],
-    "minLength": 3,
-}
-# Sudachi makes 18 guesses at an unknown word for each katakana. One is enough, and a tenth faster.
-_GUESS_UNKNOWN = {
-    "class": "com.worksap.nlp.sudachi.MeCabOovPlugin",
-    "charDef": str(Path(__file__).with_name("sudachi") / "char.def"),
-    "unkDef": str(Path(__file__).with_name("sudachi") / "unk.def"),
-}
-_ANY_CHARACTER = {
-    "class": "com.worksap.nlp.sudachi.SimpleOovPlugin",
-    "oovPOS": ["補助記号", "一般", "*", "*", "*", "*"],
-    "leftId": 5968,
-    "rightId": 5968,
-    "cost": 3857,
-}
 _NO_NOUN = re.compile("[ぁ-ゟーァィゥェォッャュョヽヾ々]+")
 _LONG_KATAKANA = re.compile("(?<=[ァ-ヺー]{3})ー+$")
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
@@ -61,18 +39,9 @@ _KATAKANA_END, _LONGEST_WORD = re.compile(f"[{_KATAKANA}]+\\Z"), 16
 _local = threading.local()
 
 
-@once
-def _dictionary() -> Any:
-    # The text is normalised already, with offsets of our own.
-    guesses = [_GUESS_UNKNOWN, _ANY_CHARACTER]
-    return Dictionary(
-        config=Config(inputTextPlugin=[], oovProviderPlugin=guesses, pathRewritePlugin=[_JOIN_KATAKANA])
-    )
-
-
 @lru_cache(1 << 14)
 def is_word(text: str) -> bool:
-    return len(_dictionary().lookup(text)) > 0
+    return len(dictionary().lookup(text)) > 0
 
 
 def respelled(text: str) -> str:
@@ -94,24 +63,15 @@ def respelled(text: str) -> str:
     return _KANA_ENDING.sub(ending, _AMONG_KATAKANA.sub(among_katakana, text))
 
 
-def segment(text: str) -> tuple[Ints, Ints]:
+def segment(text: str, segmenter: Segmenter) -> tuple[Ints, Ints]:
     """The dictionary entry and length of each morpheme. Lines hold no space, and are read apart."""
-    if not hasattr(_local, "tokenizer"):
-        _local.tokenizer = _dictionary().tokenizer("C", fields=set())
-    entries, surfaces, start = array("q"), [], 0
-    while start < len(text):
-        end = text.index("\n", min(start + _CHUNK, len(text) - 1)) + 1
-        # The first line, too, must follow a line break, or it would be read in another context.
-        morphemes = _local.tokenizer.tokenize("\n" + text[start:end])
-        entries.fromlist(list(map(Morpheme.word_id, morphemes))[1:])
-        surfaces.append(f"{morphemes} "[2:])  # with a space after each: cheaper than asking each for its end
-        start = end
-    spaces = np.flatnonzero(np.frombuffer("".join(surfaces).encode("utf-32-le"), np.uint32) == ord(" "))
+    entries, spaced = segmenter(text)
+    spaces = np.flatnonzero(np.frombuffer(spaced.encode("utf-32-le"), np.uint32) == ord(" "))
     return np.array(entries), np.diff(spaces, prepend=-1) - 1
 
 
 def describe(surface: str, entry: int) -> Word:
-    for morpheme in _dictionary().lookup(surface):
+    for morpheme in dictionary().lookup(surface):
         if morpheme.word_id() == entry:
             return _word_of(morpheme, surface)
     is_noun = not _is_one_kana(surface) and not _NO_NOUN.fullmatch(surface)
@@ -138,7 +98,7 @@ def _word_of(morpheme: Any, surface: str) -> Word:
 @lru_cache(1 << 16)
 def synonym_group(word: str) -> int:
     """The dictionary's number for a word and its equivalents, English ones among them; or 0."""
-    entries = _dictionary().lookup(word.lower())
+    entries = dictionary().lookup(word.lower())
     return min((group for entry in entries for group in entry.synonym_group_ids()), default=0)
 
 
@@ -194,7 +154,7 @@ def word_alone(text: str) -> tuple[Word, str] | None:
     if not is_word(text):
         return None
     if not hasattr(_local, "reader"):
-        _local.reader = _dictionary().tokenizer("C")
+        _local.reader = dictionary().tokenizer("C")
     morphemes = _local.reader.tokenize(text)
     if len(morphemes) != 1 or morphemes[0].is_oov():
         return None

@@ -5,7 +5,7 @@ It is only a cache: what a piece yields never depends on what came before.
 
 import threading
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, partial
 from itertools import compress, count, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ from yomifuda.core.keys import KeyChain, KeyIndex, Keys, salted
 from yomifuda.text import japanese, latin
 from yomifuda.text.characters import Characters, Script, decode, encode, keys_of
 from yomifuda.text.pieces import Pieces
+from yomifuda.text.sudachi.processes import Segmenter
 from yomifuda.text.words import Kind, Trait, Word
 
 _MOST_PIECES = 4_000_000  # about 250 MB
@@ -108,7 +109,9 @@ class Lexicon:
                 column.extend(values)
             return column.values
 
-    def look_up(self, characters: Characters, pieces: Pieces) -> tuple[Ints, Ints, Ints]:
+    def look_up(
+        self, characters: Characters, pieces: Pieces, segmenter: Segmenter
+    ) -> tuple[Ints, Ints, Ints]:
         """The number, start and end of every word in these pieces."""
         keys = salted(characters.chain.between(pieces.starts, pieces.ends), pieces.left << 16 | pieces.right)
         keys, examples, which = distinct(keys)
@@ -116,7 +119,7 @@ class Lexicon:
             numbers = self._pieces.find(keys)
         missing = np.flatnonzero(numbers < 0)
         if len(missing):
-            analysed = self._analyse(characters, take_rows(pieces, examples[missing]))
+            analysed = self._analyse(characters, take_rows(pieces, examples[missing]), segmenter)
             numbers[missing] = self._remember(keys[missing], analysed)
         with self._lock:
             firsts, counts = self._piece_firsts.values[numbers], self._piece_counts.values[numbers]
@@ -136,14 +139,14 @@ class Lexicon:
                 column.extend(values[places])
         return numbers
 
-    def _analyse(self, characters: Characters, pieces: Pieces) -> _Analysed:
+    def _analyse(self, characters: Characters, pieces: Pieces, segmenter: Segmenter) -> _Analysed:
         # Pieces that begin alike touch the same parts of the dictionary, so they are faster side by side.
         first, second = (characters.codes.take(pieces.starts + step, mode="clip") for step in (0, 1))
         alike = sort_order(first << 16 | second)
         is_japanese = characters.scripts[pieces.starts[alike]] >= Script.HIRAGANA.value
         found = []
         for chosen, analyse in (
-            (alike[is_japanese], self._analyse_japanese),
+            (alike[is_japanese], partial(self._analyse_japanese, segmenter)),
             (alike[~is_japanese], self._analyse_others),
         ):
             if len(chosen):
@@ -170,7 +173,7 @@ class Lexicon:
         numbers, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T
         return _Analysed(numbers, self.number(words), starts, ends)
 
-    def _analyse_japanese(self, characters: Characters, pieces: Pieces) -> _Analysed:
+    def _analyse_japanese(self, segmenter: Segmenter, characters: Characters, pieces: Pieces) -> _Analysed:
         # One line for each piece, between the stand-ins for its neighbours.
         lengths, has_left = pieces.ends - pieces.starts, pieces.left > 0
         lines = offsets_of(lengths + has_left + (pieces.right > 0) + 1)
@@ -180,7 +183,7 @@ class Lexicon:
         codes[ranges(piece_starts, lengths)] = characters.codes[ranges(pieces.starts, lengths)]
         text = japanese.respelled(decode(codes))
 
-        entries, morpheme_lengths = japanese.segment(text)
+        entries, morpheme_lengths = japanese.segment(text, segmenter)
         bounds = offsets_of(morpheme_lengths)
         owners = row_of_each(lines)[bounds[:-1]].astype(np.intp)
         starts = np.maximum(bounds[:-1], piece_starts[owners])

@@ -15,7 +15,10 @@ from yomifuda.text.english_rules import DETERMINERS
 from yomifuda.text.latin import describe_name
 from yomifuda.text.lexicon import Lexicon, WordTable, shared_lexicon
 from yomifuda.text.pieces import cut
+from yomifuda.text.sudachi.processes import Segmenter
 from yomifuda.text.words import Kind, Trait, Word
+
+_ON_THIS_THREAD = Segmenter(1)
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,11 @@ class Tokens:
         )
 
 
-def analyse(documents: Sequence[Document]) -> Tokens:
+def analyse(documents: Sequence[Document], segmenter: Segmenter = _ON_THIS_THREAD) -> Tokens:
     characters = normalise([field for document in documents for field in (document.title, document.text)])
     lexicon = shared_lexicon()
-    return _with_names_in_s(Tokens(characters, lexicon, *lexicon.look_up(characters, cut(characters))))
+    words = lexicon.look_up(characters, cut(characters), segmenter)
+    return _with_names_in_s(Tokens(characters, lexicon, *words))
 
 
 def _may_precede_name(word: Word) -> bool:
