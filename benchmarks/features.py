@@ -49,6 +49,7 @@ def features(trial: Trial) -> dict[str, Feature]:
     known = write_corpus(folder / "known.jsonl", trial.rows)
     new = [trial.new_rows(ADDED, turn + 1) for turn in range(TURNS)]
     table, report, some = folder / "out.csv", folder / "report.html", {"date": trial.exported}
+    pairs = [f"{tags[turn]} {tags[turn + 1]}" for turn in range(TURNS)]  # that no theme has yet
     return {
         "len": Feature(lambda c, _: len(c)),
         "get": Feature(lambda c, turn: (c.get(ids[turn]), c.cells(ids[turn]))),
@@ -91,8 +92,8 @@ def features(trial: Trial) -> dict[str, Feature]:
         "rename_topic": Feature(lambda c, turn: c.rename_topic(1, f"label {turn}")),
         "edit_document": Feature(lambda c, turn: c.edit_document(ids[turn], add="new", add_themes=theme)),
         "edit theme": Feature(
-            lambda c, turn: c.edit_theme(theme, add=tags[-1 - turn]),
-            ("edit", "theme", store, theme, "--add", tags[-TURNS]),
+            lambda c, turn: c.edit_theme(theme, add=pairs[turn]),
+            ("edit", "theme", store, theme, "--add", pairs[-1]),
         ),
         "new theme": Feature(lambda c, turn: c.edit_theme(f"{tags[turn]} {turn}")),
         "edit ban": Feature(lambda c, turn: c.ban(tags[turn]), ("edit", "ban", store, tags[TURNS - 1])),
