@@ -6,7 +6,7 @@ python benchmarks/readers.py STORE ANSWERS.csv
 import argparse
 import random
 import time
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from statistics import median
 
@@ -44,13 +44,13 @@ def accuracy(terms: TechnicalTerms, people: list[dict[str, bool]]) -> None:
 def speed(terms: TechnicalTerms) -> None:
     """The collection's terms, repeated under new names, and readers who answer at random."""
     rng, rows = random.Random(0), np.arange(TIMED_TERMS) % len(terms)
-    arrays = ("numbers", "document_frequency", "uses", "topic_documents")
+    arrays = {field.name: getattr(terms, field.name) for field in fields(terms)}
+    repeated = {name: values[rows] for name, values in arrays.items() if isinstance(values, np.ndarray)}
     terms = replace(
-        terms,
+        replace(terms, **repeated),
         names=[f"term{number}" for number in range(TIMED_TERMS)],
         keys=np.arange(1, TIMED_TERMS + 1, dtype=np.uint64),
         is_askable=np.ones(TIMED_TERMS, np.bool_),
-        **{name: getattr(terms, name)[rows] for name in arrays},
     )
     others = [
         {name: rng.random() < 0.5 for name in rng.sample(terms.names, QUESTIONS)}

@@ -90,7 +90,7 @@ def main() -> None:
             searches = [lambda query: collection.search(query, HITS), peer_search(texts)]
             query_milliseconds(searches, warming)
             ours, theirs = query_milliseconds(searches, timed)
-            phrases = [f'"{query[:PHRASE_LENGTH]}"' for query in timed]
+            phrases = sorted({f'"{query[:PHRASE_LENGTH]}"' for query in timed})  # a repeat is remembered
             [counting] = query_milliseconds([collection.count], phrases)
         add = statistics.median(
             command_seconds("add", store, write_corpus(few, rows[first : first + ADDED]))
