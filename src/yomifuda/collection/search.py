@@ -106,13 +106,15 @@ def _matches(snapshot: Snapshot, syntax: Syntax, match: Match, most: int | None)
     for number, phrase in enumerate(phrases):
         written[number], weights = phrase, wording_of(phrase, listed).weights | weights
     scores = np.maximum(bm25.scores(weights), np.float32(_LEAST_SCORE if weights else 1)) * kept
-    return Found(scores * _with_phrases(snapshot, phrases, scores, most), Marks(marked, written, listed))
+    if phrases:
+        scores *= _with_phrases(snapshot, phrases, scores, most)
+    return Found(scores, Marks(marked, written, listed))
 
 
 def _with_phrases(snapshot: Snapshot, phrases: Sequence[str], scores: Floats, most: int | None) -> Bools:
     """Of the documents with a score. With `most`, the best are read first, in case they have enough."""
     kept: Bools = scores > 0
-    if most and most > 0 and phrases and all(map(phrase_keys, phrases)):
+    if most and most > 0 and all(map(phrase_keys, phrases)):
         best = np.zeros_like(kept)
         best[best_matches(scores, most * _READ_FOR_A_MATCH)] = True
         if np.count_nonzero(best := _with_phrases(snapshot, phrases, scores * best, None)) >= most:
