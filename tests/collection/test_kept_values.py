@@ -75,3 +75,17 @@ def test_the_first_hits_for_a_phrase_are_those_of_the_whole_list(monkeypatch):
             assert whole
             for limit in (1, 2, 5):
                 assert [(hit.id, hit.score) for hit in collection.search(query, limit)] == whole[:limit]
+
+
+def test_a_copy_with_other_additions_may_take_the_place_of_an_open_collection(tmp_path):
+    with yomifuda.build(sample_path("reviews"), iterations=20) as collection:
+        collection.answer("aki", {"タンク": False})
+        collection.save(tmp_path / "other.yomi")
+        collection.save(tmp_path / "c.yomi")
+        collection.add(["タンクが重い。"])
+        figures(collection)
+        with yomifuda.load(tmp_path / "other.yomi") as other:
+            other.add(["音が静か。配送が遅い。"])
+            other.add(["電池がすぐ切れる。"])
+            other.save(tmp_path / "c.yomi", overwrite=True)
+            assert figures(collection) == figures(other)

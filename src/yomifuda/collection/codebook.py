@@ -1,11 +1,14 @@
 """A collection's themes as names and words: found, completed, and applied to its documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+import numpy as np
+
+from yomifuda.core.arrays import Ints
 from yomifuda.core.findings import ThemeSuggestions
-from yomifuda.store.clauses import clause_sample, word_uses
-from yomifuda.store.snapshot import Snapshot
+from yomifuda.store.clauses import BATCH_MARKS, clause_sample, word_uses
+from yomifuda.store.snapshot import Snapshot, Value
 from yomifuda.text.listed import ListedTerms
 from yomifuda.themes.coding import CodedTheme, Coding, Tones, theme_clauses
 from yomifuda.themes.given import complete_codebook, suggestions
@@ -14,7 +17,8 @@ from yomifuda.themes.index import Sample
 from yomifuda.themes.meanings import Meanings, meanings_of
 from yomifuda.themes.ratings import with_learned_tone
 
-Codebook = dict[str, tuple[str, ...]]
+Words = tuple[str, ...]
+Codebook = dict[str, Words]
 
 
 def sample_of(snapshot: Snapshot) -> Sample:
@@ -60,6 +64,36 @@ def suggest(snapshot: Snapshot) -> ThemeSuggestions:
     )
 
 
+def _renewed(
+    snapshot: Snapshot, kept: dict[Words, Value], make: Callable[[list[Words]], list[Value]]
+) -> dict[Words, Value]:
+    """A value for each theme, made only if its words are new. `kept` is left with just these."""
+    known = kept.copy()
+    if new := [words for words in snapshot.codebook.values() if words not in known]:
+        known.update(zip(new, make(new), strict=True))
+    kept.clear()
+    kept.update({words: known[words] for words in snapshot.codebook.values()})
+    return known
+
+
+def _theme_clauses(snapshot: Snapshot) -> dict[Words, Ints]:
+    def find(themes: list[Words], first_batch: int = 0) -> list[Ints]:
+        return theme_clauses(
+            partial(word_uses, snapshot.connection, first_batch), themes, snapshot.whole_terms
+        )
+
+    def grow(
+        earlier: tuple[int, dict[Words, Ints]] | None, first_batch: int
+    ) -> tuple[int, dict[Words, Ints]]:
+        """With the number of all clauses, from which the next ones count."""
+        first, found = (earlier[0], earlier[1].copy()) if earlier else (0, {})
+        for words, more in zip(list(found), find(list(found), first_batch) if found else [], strict=True):
+            found[words] = np.concatenate([found[words], more + first])
+        return len(snapshot.array("clauses/tones")), found
+
+    return _renewed(snapshot, snapshot.remember_growing("theme clauses", BATCH_MARKS, grow)[1], find)
+
+
 def coding_of(snapshot: Snapshot) -> Coding:
     """By slot. Counts, filters and exports all come from this, so they agree."""
 
@@ -69,24 +103,17 @@ def coding_of(snapshot: Snapshot) -> Coding:
             signs = with_learned_tone(signs, snapshot.array("clauses/phrases"), learned)
         return Tones(offsets, signs)
 
-    def code_themes(tones: Tones) -> list[CodedTheme]:
-        """Only those whose words have changed since it was last asked."""
-        latest: dict[tuple[str, ...], CodedTheme] = snapshot.remember_latest("coded themes", tones, dict)
-        known = latest.copy()
-        if new := [words for words in snapshot.codebook.values() if words not in known]:
-            found = theme_clauses(partial(word_uses, snapshot.connection), new, snapshot.whole_terms)
-            known.update(zip(new, map(tones.coded, found), strict=True))
-        latest.clear()
-        latest.update({words: known[words] for words in snapshot.codebook.values()})
-        return [known[words] for words in snapshot.codebook.values()]
+    def code(tones: Tones) -> Coding:
+        clauses = _theme_clauses(snapshot)
+        known: dict[Words, CodedTheme] = snapshot.remember_latest("coded themes", tones, dict)
+        coded = _renewed(snapshot, known, lambda new: [tones.coded(clauses[words]) for words in new])
+        themes = [coded[words] for words in snapshot.codebook.values()]
+        return Coding(list(snapshot.codebook), themes, tones, snapshot.corrections)
 
     def latest() -> Coding:
         learned = snapshot.fact("learned_tones")
         tones = snapshot.remember_latest("tones", tuple(learned.items()), lambda: read_tones(learned))
-        return snapshot.remember_latest(
-            "coding",
-            (tones, repr((snapshot.codebook, snapshot.corrections))),
-            lambda: Coding(list(snapshot.codebook), code_themes(tones), tones, snapshot.corrections),
-        )
+        basis = tones, repr((snapshot.codebook, snapshot.corrections))
+        return snapshot.remember_latest("coding", basis, lambda: code(tones))
 
     return snapshot.remember(("coding", *snapshot.codebook.items()), latest)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -301,9 +301,8 @@ def commonest_tags(snapshot: Snapshot, kept: Bools, limit: int) -> list[Count]:
 def _mentioned(snapshot: Snapshot) -> Mentioned:
     def arrange() -> Mentioned:
         database, mentions = snapshot.database, snapshot.lists("mentions", "terms")
-        subjects, phrases = snapshot.remember_latest(
-            "opinions", None, lambda: stored_clauses.all_opinions(snapshot.connection, snapshot.vocabulary)
-        )
+        grow = partial(stored_clauses.opinions, snapshot.connection, snapshot.vocabulary)
+        subjects, phrases = snapshot.remember_growing("opinions", stored_clauses.BATCH_MARKS, grow)
         tags = snapshot.tag_names.tags
         return Mentioned(mentions, subjects, tags, phrases, lambda key: get_phrase(database.connection, key))
 

@@ -22,6 +22,7 @@ from yomifuda.store.values import (
 from yomifuda.text.vocabulary import Vocabulary
 from yomifuda.themes.index import BatchWords, ClauseBatch, Sample, WordUses, sampled
 
+BATCH_MARKS = "clauses/words"  # the array whose parts best tell batches apart
 _BATCHES_AT_ONCE = 16
 
 
@@ -32,10 +33,14 @@ def append_clauses(connection: Connection, batch: ClauseBatch, phrases: Mapping[
     append_strings(connection, "clauses/spellings", batch.spellings, whole=True)
 
 
-def _columns(connection: Connection, names: Iterable[str]) -> Iterator[tuple[NDArray[Any], ...]]:
+def _columns(
+    connection: Connection, names: Iterable[str], first_batch: int = 0
+) -> Iterator[tuple[NDArray[Any], ...]]:
     """Batch by batch."""
     try:
-        yield from zip(*(array_parts(connection, f"clauses/{name}") for name in names), strict=True)
+        yield from zip(
+            *(array_parts(connection, f"clauses/{name}", first_batch) for name in names), strict=True
+        )
     except ValueError:
         raise damaged_error("clauses") from None
 
@@ -53,9 +58,9 @@ def clause_sample(connection: Connection, seed: int, dead: Ints) -> Sample:
     return sampled(_batches(connection), lengths, alive, seed)
 
 
-def word_uses(connection: Connection, wanted: Keys) -> Iterator[WordUses]:
+def word_uses(connection: Connection, first_batch: int, wanted: Keys) -> Iterator[WordUses]:
     """Of these sorted keys, a few batches at a time."""
-    columns = _columns(connection, ("lengths", "subjects", "word_counts", "words", "keys"))
+    columns = _columns(connection, ("lengths", "subjects", "word_counts", "words", "keys"), first_batch)
     for batches in batched(columns, _BATCHES_AT_ONCE):
         parts, first = [], 0
         for lengths, subjects, word_counts, words, keys in batches:
@@ -71,7 +76,7 @@ def unused_words(connection: Connection, keys: Keys, alive: Bools) -> Bools:
     """By key: whether no live slot has it. Reading stops once all have been seen."""
     wanted, places = np.unique(keys, return_inverse=True)
     is_unused = np.ones(len(wanted), np.bool_)
-    for uses in word_uses(connection, wanted):
+    for uses in word_uses(connection, 0, wanted):
         own, alive = np.split(alive, [len(uses.lengths)])
         is_unused[uses.words[np.repeat(own, uses.lengths)[uses.clauses]]] = False
         if not is_unused.any():
@@ -79,11 +84,18 @@ def unused_words(connection: Connection, keys: Keys, alive: Bools) -> Bools:
     return is_unused[places]
 
 
-def all_opinions(connection: Connection, vocabulary: Vocabulary) -> tuple[Lists, Keys]:
-    """The terms that each slot says something of, and the key of what it says of each."""
+def opinions(
+    connection: Connection, vocabulary: Vocabulary, earlier: tuple[Lists, Keys] | None, first_batch: int
+) -> tuple[Lists, Keys]:
+    """The terms that each slot says something of, and the key of what it says of each.
+
+    `earlier` has those of the batches before the first.
+    """
     names = "lengths", "phrases", "subjects", "subject_heads"
     counts, terms, said = [], [], []
-    for lengths, phrases, *subjects in _columns(connection, names):
+    if earlier:
+        counts, terms, said = [np.diff(earlier[0].offsets)], [earlier[0].values], [earlier[1]]
+    for lengths, phrases, *subjects in _columns(connection, names, first_batch):
         keys = np.column_stack(subjects).ravel()
         places = np.flatnonzero(keys != 0)
         places = places[np.argsort(keys[places])]  # they are found faster in order

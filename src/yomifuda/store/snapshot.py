@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,15 @@ from yomifuda.search.bm25 import Bm25
 from yomifuda.store.database import Database
 from yomifuda.store.documents import StoredDocument, cell_names, cells_of, document_at, document_with_id
 from yomifuda.store.schema import ARRAYS
-from yomifuda.store.values import append_array, get_array, get_fact, get_postings, get_strings, has_fact
+from yomifuda.store.values import (
+    append_array,
+    get_array,
+    get_fact,
+    get_postings,
+    get_strings,
+    has_fact,
+    part_checksums,
+)
 from yomifuda.tagging.rules import TagNames
 from yomifuda.text.listed import ListedTerms
 from yomifuda.text.vocabulary import Vocabulary
@@ -43,7 +51,9 @@ class Snapshot:
         self._fit: str = (
             self.fact("index_state") if has_fact(self.connection, "index_state") else self.model_state
         )
-        self._lasting: dict[str, Memo] = earlier._lasting if earlier and earlier._fit == self._fit else {}
+        earlier = earlier if earlier and earlier._fit == self._fit else None
+        self._lasting: dict[str, Memo] = earlier._lasting if earlier else {}
+        self._grown: dict[str, tuple[list[int], Any]] = earlier._grown if earlier else {}
 
     @property
     def connection(self) -> Connection:
@@ -53,13 +63,14 @@ class Snapshot:
         return get_fact(self.connection, name)
 
     def array(self, name: str) -> NDArray[Any]:
-        return self._stored(name, lambda: get_array(self.connection, name))
-
-    def _stored(self, name: str, read: Callable[[], Value]) -> Value:
-        """Most arrays change only when slots are added, so an edit need not have them read again."""
         if name.startswith(_EDITED_ARRAYS):
-            return self._arrays.get(name, read)
-        return self.remember_latest(name, None, read)
+            return self._arrays.get(name, lambda: get_array(self.connection, name))
+
+        def grow(earlier: NDArray[Any] | None, first_part: int) -> NDArray[Any]:
+            more = get_array(self.connection, name, first_part)
+            return more if earlier is None else np.concatenate([earlier, more])
+
+        return self.remember_growing(name, name, grow)
 
     def remember(self, key: Any, make: Callable[[], Value]) -> Value:
         """Work something out once for this state."""
@@ -82,9 +93,26 @@ class Snapshot:
         """Like `remember_latest`, for what a removal changes too."""
         return self.remember_latest(name, (len(self.array("slots/dead")), key), make)
 
+    def remember_growing(self, name: str, source: str, grow: Callable[[Value | None, int], Value]) -> Value:
+        """For what follows from the array `source`, part by part, and so outlasts an addition too.
+
+        `grow` is given the earlier value, if it still holds, and the number of the first part that it lacks.
+        """
+
+        def latest() -> Value:
+            parts, (seen, value) = part_checksums(self.connection, source), self._grown.get(name, ([], None))
+            if not seen or parts[: len(seen)] != seen:
+                value = grow(None, 0)
+            elif parts != seen:
+                value = grow(value, len(seen))
+            self._grown[name] = parts, value
+            return cast(Value, value)
+
+        return self.remember_latest(name, None, latest)
+
     def lists(self, group: str, name: str) -> Lists:
         """Such as the `terms` of the group `mentions`. Dead slots keep theirs."""
-        offsets = self._stored(f"{group}/offsets", lambda: offsets_of(self.array(f"{group}/lengths")))
+        offsets = self.remember(("offsets", group), lambda: offsets_of(self.array(f"{group}/lengths")))
         return Lists(offsets, self.array(f"{group}/{name}"))
 
     @cached_property

@@ -49,21 +49,21 @@ def set_fact(connection: Connection, name: str, value: Any) -> None:
     connection.execute("REPLACE INTO facts VALUES (?, ?, ?)", (name, text, checksum_of(text)))
 
 
-def get_array(connection: Connection, name: str) -> NDArray[Any]:
+def get_array(connection: Connection, name: str, first_part: int = 0) -> NDArray[Any]:
     """Each part is let go once it is copied, so the array is never held twice."""
     data, rows = bytearray(), 0
-    for part in array_parts(connection, name):
+    for part in array_parts(connection, name, first_part):
         values = part.astype(ARRAYS.get(name, part.dtype), copy=False)
         data += values.ravel().data
         rows += len(values)
     return np.frombuffer(data, values.dtype).reshape(rows, *values.shape[1:])
 
 
-def array_parts(connection: Connection, name: str) -> Iterator[NDArray[Any]]:
+def array_parts(connection: Connection, name: str, first_part: int = 0) -> Iterator[NDArray[Any]]:
     """One for each `append_array`, if it was told to keep the values whole."""
     query = """SELECT part, type, shape, checksum, data FROM arrays WHERE name = ? AND part >= ?
         ORDER BY part LIMIT 1"""
-    number = 0
+    number = first_part
     while row := connection.execute(query, (name, number)).fetchone():
         part, type_, shape, checksum, data = row
         if (
@@ -75,8 +75,13 @@ def array_parts(connection: Connection, name: str) -> Iterator[NDArray[Any]]:
             raise damaged_error(name)
         yield np.frombuffer(data, type_).reshape(json.loads(shape))
         number += 1
-    if not number:
+    if number == first_part:
         raise damaged_error(name)
+
+
+def part_checksums(connection: Connection, name: str) -> list[int]:
+    query = "SELECT checksum FROM arrays WHERE name = ? ORDER BY part"
+    return [checksum for (checksum,) in connection.execute(query, (name,))]
 
 
 def append_array(connection: Connection, name: str, values: NDArray[Any], whole: bool = False) -> None:
