@@ -266,7 +266,7 @@ def _parts(item: object) -> list[Any]:
 
 
 class _Team(Generic[Result]):
-    turn_seconds = 4.0
+    turn_seconds = 1.0
 
     def __init__(
         self, executor: DaskExecutor, work: Callable[[Team], Result], recruit: Recruit, most: int
