@@ -49,6 +49,35 @@ def test_lists_stay_equal_to_the_table(topics):
     np.testing.assert_equal(lists, lists_of(by_term, by_term.sum(axis=1, dtype=int), topics))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_reused_sums_give_the_draws_that_fresh_ones_do(seed):
+    random, topics, steps = np.random.default_rng(seed), 300, 600
+    slots, width = batch_size_for(topics), padded(topics)
+    # Each slot has documents of its own, with runs of a few terms that all slots share.
+    terms = np.sort(random.integers(12, size=(steps // 60, 60, slots)), axis=1).astype(np.uint32).ravel()
+    documents = (np.arange(steps)[:, None] // 60 * slots + np.arange(slots)).astype(np.uint32).ravel()
+    keys = random.integers(2**63, size=2).tolist()
+    first = ((terms * 7 + documents % 20) % topics).astype(np.uint16)
+
+    def swept(scratch):
+        assigned, by_term = first.copy(), np.zeros((12, width), np.uint16)
+        by_document = np.zeros((documents.max() + 1, width), np.uint16)
+        np.add.at(by_term, (terms, assigned), 1)
+        np.add.at(by_document, (documents, assigned), 1)
+        lists = lists_of(by_term, by_term.sum(axis=1, dtype=int), topics)
+        counts = by_term, lists, by_document, by_term.sum(axis=0, dtype=float)[:topics]
+        for key in keys:
+            sweep_tokens(
+                terms, documents, assigned, *counts, Priors(0.05, 0.01, 1.0), slots, key, scratch, ()
+            )
+        return assigned
+
+    reusing = swept(scratch_for(topics))
+    assert 0.1 < (reusing == first).mean() < 0.9
+    no_room_to_keep_sums = np.zeros((4, (slots + 2) * width), np.float32)
+    np.testing.assert_array_equal(reusing, swept(no_room_to_keep_sums))
+
+
 def test_hundreds_of_topics_fit_as_well_as_the_reference():
     corpus, _ = reference.planted(400, 100, topics=40, vocabulary_size=2000)
     assert sparse_is_faster(np.bincount(corpus.term_ids), 400, 0.1, 0.01)

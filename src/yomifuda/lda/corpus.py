@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from yomifuda.core.arrays import Ints, joined_offsets, offsets_of, rows_at
+from yomifuda.core.arrays import Ints, joined_offsets, offsets_of, row_of_each, rows_at
 from yomifuda.core.errors import InputError
 from yomifuda.core.jit import kernel
 
@@ -109,6 +109,11 @@ class Corpus:
     def of_documents(self, documents: Ints) -> "Corpus":
         offsets, places = rows_at(self.offsets, documents)
         return Corpus(self.term_ids[places], offsets, self.vocabulary_size)
+
+    def sorted(self) -> "Corpus":
+        """With each document's terms in order."""
+        keys = np.sort(row_of_each(self.offsets).astype(np.int64) << 32 | self.term_ids)
+        return Corpus(keys.astype(np.int32), self.offsets, self.vocabulary_size)
 
     @staticmethod
     def joined(parts: Sequence["Corpus"]) -> "Corpus":

@@ -26,7 +26,7 @@ from yomifuda.lda.vectors import (
     lane_sum,
     least,
     load,
-    load_difference,
+    load_counts,
     look_up,
     lowest_bit,
     padded,
@@ -34,6 +34,7 @@ from yomifuda.lda.vectors import (
     prefetch,
     slot_floats,
     slot_ints,
+    slot_offsets,
     splat,
     store,
     to_bits,
@@ -46,6 +47,9 @@ from yomifuda.lda.vectors import (
 _NEAR_CELLS = 2048  # this many factors and sums fit in the nearest cache, with room for the counts
 _MOST_UNROLLED = 8  # vectors in a row
 _REFRESHES = 8  # of the scales, in a large block
+_KEPT_SUMS = 3072  # room for the sums of earlier batches' lists
+_TOKENS_AHEAD = 512  # of a block's arrays, which the CPU fetches too late by itself
+_PAGE_CELLS = 1024
 
 
 class Priors(NamedTuple):
@@ -65,13 +69,25 @@ class _Draws(NamedTuple):
     probes: Ints
 
 
+class _Batch(NamedTuple):
+    """By slot."""
+
+    terms: Ints
+    rows: Ints  # where the slot's factors start
+    owns: Ints  # the index of the factor of the token's present topic
+
+
 def batch_size_for(topics: int) -> int:
     return min(max(_NEAR_CELLS // padded(topics) // LANES, 1) * LANES, MAX_BATCH)
 
 
 def scratch_for(topics: int) -> Floats:
-    """One thread's work space: flat tables, with a row for each slot and two to spare."""
-    scratch: Floats = aligned_zeros((4, (batch_size_for(topics) + 2) * padded(topics)), np.float32)
+    """One thread's work space: flat tables, with a row for each slot and two to spare.
+
+    They are whole pages apart, or the CPU would take a load from one for a recent store to another, and wait.
+    """
+    cells = (batch_size_for(topics) + 2) * padded(topics) + _KEPT_SUMS
+    scratch: Floats = aligned_zeros((4, -(-cells // _PAGE_CELLS) * _PAGE_CELLS), np.float32)
     return scratch
 
 
@@ -129,29 +145,31 @@ def _prefetch_row(table: Any, row: int, width: int) -> None:
 
 
 @inlined
-def _move(counts: Ints, row_start: int, old: int, new: int) -> None:
-    add(counts, row_start + old, -1)
-    add(counts, row_start + new, 1)
+def _move(counts: Ints, cell: int, step: int) -> None:
+    add(counts, cell, -1)
+    add(counts, cell + step, 1)
 
 
 @inlined
 def _weigh_lists(
-    lists: TermLists, terms: Ints, owns: Ints, size: int, width: int, scratch: Floats, draws: _Draws
-) -> int:
-    """Lay the running sums of the slots' lists end to end. Returns the longest one's length."""
+    lists: TermLists, batch: _Batch, slots: int, start: int, scratch: Floats, draws: _Draws
+) -> tuple[int, int]:
+    """Lay these slots' running sums end to end from `start`. Returns the end, and the greatest length."""
     sums, factors, places, carries = scratch[0], scratch[1], scratch[2].view(np.uint32), scratch[3]
-    longest = end = 0
-    for slot in range(size):
-        first, end = end, unpack_list(lists, terms[slot], slot * width, owns[slot], places, sums, end)
-        draws.firsts[slot], draws.lasts[slot], longest = first, end - LANES, max(longest, end - first)
+    longest, end = 0, start
+    while slots:
+        at, slots = np.uint32(lowest_bit(slots)), slots & slots - 1
+        first = end
+        end = unpack_list(lists, batch.terms[at], batch.rows[at], batch.owns[at], places, sums, first)
+        draws.firsts[at], draws.lasts[at], longest = first, end - LANES, max(longest, end - first)
         carries[np.uint64(first >> 4)] = 0
     running = splat(0.0)
-    for first in range(0, end, LANES):  # one loop for all, so that the lookups wait for no branch
+    for first in range(start, end, LANES):  # one loop for all, so that the lookups wait for no branch
         vector = np.uint64(first >> 4)
         running = running * carries[vector] + load(sums, first) * look_up(factors, places, first)
         store(sums, first, running)
         carries[vector] = 1
-    return longest
+    return end, longest
 
 
 @inlined
@@ -170,6 +188,28 @@ def _place_listed(size: int, width: int, beta: float, scratch: Floats, draws: _D
         while place + 1 < end and factors[place] <= rest:
             place, rest = place + 1, rest - factors[place]
         draws.places[at] = place
+
+
+@inlined
+def _move_listed(lists: TermLists, batch: _Batch, size: int, moved: int, places: Ints) -> int:
+    """Move these slots' tokens to the places drawn. Returns the slots whose lists have changed."""
+    changed = 0
+    while moved:
+        at, moved = np.uint32(lowest_bit(moved)), moved & moved - 1
+        for slot in range(0, size, LANES):
+            changed |= to_bits(load(batch.terms, slot) == batch.terms[at]) << slot
+        move_in_list(lists, batch.terms[at], batch.owns[at] - batch.rows[at], places[at] - batch.rows[at])
+    return changed
+
+
+@inlined
+def _renew(held: Ints, wanted: Ints, size: int) -> int:
+    """Copy the slots' values, and return a bit for each that differed."""
+    differing = 0
+    for slot in range(0, size, LANES):
+        differing |= to_bits(load(wanted, slot) != load(held, slot)) << slot
+        store(held, slot, load(wanted, slot))
+    return differing
 
 
 @inlined
@@ -196,7 +236,8 @@ def sweep_tokens(
 
     A topic's weight is (term count + beta) * factor, where factor = (document count + alpha) * scale, and
     scale = 1 / (total + beta_sum). A slot stays with a document for a while, and keeps a row of its factors.
-    Given `lists`, they are read and updated in place of `term_counts`.
+    Given `lists`, they are read and updated in place of `term_counts`. A token like the last in its slot then
+    reuses that one's sums if they still hold, so it pays to sort each document's terms.
     """
     tokens, topics = len(assigned), len(totals)
     width = len(unrolling) * LANES if len(unrolling) else document_counts.shape[1]
@@ -204,41 +245,48 @@ def sweep_tokens(
     sums, factors = scratch[0], scratch[1]
     scales = np.zeros(width, np.float32)  # by place; the padding's stay 0, which gives it no weight
     own_scales = np.zeros(topics, np.float32)  # without the token that is being drawn
-    one_hot = np.zeros(2 * width, np.uint16)  # as seen from `width - topic`; from 0, all zeros
-    one_hot[width] = 1
     draws = _Draws(slot_ints(), slot_ints(), slot_floats(), slot_floats(), slot_ints(), slot_ints())
     _lay_out_rows(draws, batch_size, width)
+    batch = _Batch(slot_ints(), slot_ints(), slot_ints())
+    for slot in range(0, batch_size, LANES):
+        store(batch.rows, slot, load(draws.firsts, slot))
     held, wanted, olds, news = slot_ints(), slot_ints(), slot_ints(), slot_ints()
-    old_places, old_factors, row_sums = slot_ints(), slot_floats(), slot_floats()
+    term_cells, document_cells = slot_offsets(), slot_offsets()  # where each token is counted
+    # The factor of each token's present topic: with the token, without it, and while it is being drawn.
+    with_tokens, without_tokens, stand_ins = slot_floats(), slot_floats(), slot_floats()
+    weighed_terms, weighed_owns, row_sums = slot_ints(), slot_ints(), slot_floats()  # only for lists
+    stale = sums_end = longest = 0  # the slots whose lists must be weighed again; what `_weigh_lists` gave
     period = max(1, min(batch_size**2, tokens // batch_size // _REFRESHES))
     if lists is not None:
         scratch[3] = 1
 
-    for batch, start in enumerate(range(0, tokens, batch_size)):
+    for number, start in enumerate(range(0, tokens, batch_size)):
         size = min(batch_size, tokens - start)
         ahead = min(start + batch_size, tokens - size)  # the tokens whose rows are fetched meanwhile
-        if batch % period == 0:
+        if number % period == 0:
             held[:] = -1
             for topic in range(topics):
                 scales[place_of(topic)] = 1 / (totals[topic] + priors.beta_sum)
                 own_scales[topic] = 1 / (max(totals[topic] - 1, 0) + priors.beta_sum)
 
         for slot in range(size):
-            olds[slot], wanted[slot] = assigned[np.uint64(start + slot)], documents[np.uint64(start + slot)]
-            if lists is not None:
-                prefetch_list(lists, terms[np.uint64(ahead + slot)])
-        outdated = 0
+            token = np.uint64(start + slot)
+            batch.terms[slot], wanted[slot], olds[slot] = terms[token], documents[token], assigned[token]
+            term_cells[slot] = batch.terms[slot] * width + olds[slot]
+            document_cells[slot] = wanted[slot] * width + olds[slot]
         for slot in range(0, size, LANES):
-            slots = lane_numbers() + slot
-            store(old_places, slot, slots * width + place_of(load(olds, slot)))
-            store(draws.remainders, slot, uniforms(slots + start, key, key >> 32))
-            outdated |= to_bits(load(wanted, slot) != load(held, slot)) << slot
-        outdated &= _first_bits(size)
+            prefetch(terms, start + slot + _TOKENS_AHEAD)
+            prefetch(documents, start + slot + _TOKENS_AHEAD)
+            prefetch(assigned, start + slot + _TOKENS_AHEAD)
+            store(batch.owns, slot, load(batch.rows, slot) + place_of(load(olds, slot)))
+            store(draws.remainders, slot, uniforms(lane_numbers() + (start + slot), key, key >> 32))
+        outdated = _renew(held, wanted, size) & _first_bits(size)
+        stale |= outdated
         while outdated:
             at, outdated = np.uint32(lowest_bit(outdated)), outdated & outdated - 1
-            held[at], running, column = wanted[at], splat(0.0), 0
+            running, column = splat(0.0), 0
             while column < width:
-                counts = load_difference(document_counts, held[at] * width + column, one_hot, 0)
+                counts = load_counts(document_counts, held[at] * width + column)
                 fresh = (counts + alpha) * load(scales, column)
                 store(factors, at * width + column, fresh)
                 running, column = running + fresh, column + LANES
@@ -247,49 +295,66 @@ def sweep_tokens(
             _prefetch_row(document_counts, max(documents[np.uint64(ahead + at)], held[at] + 1), width)
 
         # Each token is taken out of its slot's factors for the draw, and put back after it.
-        for slot in range(size):
-            old, place = olds[slot], old_places[slot]
-            without_token = (np.float32(document_counts[held[slot], old] - 1) + alpha) * own_scales[old]
-            old_factors[slot], factors[place] = factors[place], without_token
+        for slot in range(0, size, LANES):
+            own_scale = look_up(own_scales, olds, slot)
+            without = (to_floats(look_up(document_counts, document_cells, slot) - 1) + alpha) * own_scale
+            store(without_tokens, slot, without)
             if lists is not None:
-                draws.apart[slot] = beta * (row_sums[slot] - old_factors[slot] + without_token)
+                store(with_tokens, slot, look_up(factors, batch.owns, slot))
+                store(stand_ins, slot, without)
+                store(draws.apart, slot, (load(row_sums, slot) - load(with_tokens, slot) + without) * beta)
+            else:  # the factor also makes up for the token in its term's count
+                count = look_up(term_counts, term_cells, slot)
+                store(with_tokens, slot, without + own_scale)
+                store(stand_ins, slot, without * ((to_floats(count - 1) + beta) / (to_floats(count) + beta)))
+        for slot in range(size):
+            factors[batch.owns[slot]] = stand_ins[slot]
         if lists is not None:
-            longest = _weigh_lists(lists, terms[start:], old_places, size, width, scratch, draws)
+            later = min(ahead + batch_size, tokens - size)
+            for slot in range(size):
+                prefetch_list(lists, terms[np.uint64(ahead + slot)], terms[np.uint64(later + slot)])
+            stale |= _renew(weighed_terms, batch.terms, size) | _renew(weighed_owns, batch.owns, size)
+            if sums_end + (batch_size + 2) * width > len(sums):
+                stale, sums_end, longest = -1, 0, 0
+            sums_end, length = _weigh_lists(lists, batch, stale & _first_bits(size), sums_end, scratch, draws)
+            longest = max(longest, length)
             _draw(sums, draws, size, longest)
             _place_listed(size, width, beta, scratch, draws)
+            for slot in range(size):
+                factors[batch.owns[slot]] = with_tokens[slot]
         else:
             for slot in range(size):
                 _prefetch_row(term_counts, terms[np.uint64(ahead + slot)], width)
-                row, own, running, column = terms[np.uint64(start + slot)] * width, olds[slot], splat(0.0), 0
+                row, running, column = batch.terms[slot] * width, splat(0.0), 0
                 while column < width:
-                    counts = load_difference(term_counts, row + column, one_hot, width - own + column)
+                    counts = load_counts(term_counts, row + column)
                     weights = (counts + beta) * load(factors, slot * width + column)
                     running = running + weights if column or not len(unrolling) else weights
                     store(sums, slot * width + column, running)
                     column += LANES
+                factors[batch.owns[slot]] = with_tokens[slot]
             _draw(sums, draws, size, width)
-        for slot in range(size):
-            factors[old_places[slot]] = old_factors[slot]
 
         moved = 0
         for slot in range(0, size, LANES):
-            drawn = topic_at(load(draws.places, slot) - (lane_numbers() + slot) * width)
+            drawn = topic_at(load(draws.places, slot) - load(batch.rows, slot))
             store(news, slot, drawn)
             moved |= to_bits((drawn != load(olds, slot)) & (drawn < topics)) << slot
         moved &= _first_bits(size)
+        if lists is not None:
+            stale = _move_listed(lists, batch, size, moved, draws.places)
         while moved:
             at, moved = np.uint32(lowest_bit(moved)), moved & moved - 1
-            token, old_place, new_place = np.uint64(start + at), old_places[at], draws.places[at]
-            term, document, old, new = terms[token], held[at], olds[at], news[at]
-            old_factor = (np.float32(document_counts[document, old] - 1) + alpha) * own_scales[old]
-            new_factor = (np.float32(document_counts[document, new] + 1) + alpha) * own_scales[new]
+            old, new, old_place, new_place = olds[at], news[at], batch.owns[at], draws.places[at]
+            cell, step, old_factor = np.int64(document_cells[at]), np.int64(new) - old, without_tokens[at]
+            new_factor = (np.float32(document_counts.flat[cell + step] + 1) + alpha) * own_scales[new]
             if lists is not None:
                 row_sums[at] += old_factor - factors[old_place] + (new_factor - factors[new_place])
-                move_in_list(lists, term, old_place - at * width, new_place - at * width)
             else:
-                _move(term_counts, term * width, old, new)
-            factors[old_place], factors[new_place], assigned[token] = old_factor, new_factor, new
-            _move(document_counts, document * width, old, new)
+                _move(term_counts, np.int64(term_cells[at]), step)
+            factors[old_place], factors[new_place] = old_factor, new_factor
+            _move(document_counts, cell, step)
+            assigned[np.uint64(start + at)] = new
             totals[old] -= 1
             totals[new] += 1
 

@@ -88,6 +88,7 @@ class DocumentShard:
     """A run of documents, their tokens' topics and their counts."""
 
     def __init__(self, documents: Corpus, plan: ChainPlan, number: int) -> None:
+        documents = documents.sorted() if plan.is_sparse else documents
         self._blocks: list[Block] = blocks_of(documents, plan.terms, batch_size_for(plan.topics))
         self._priors, self._scratch = plan.priors, scratch_for(plan.topics)
         self._unrolling = () if plan.is_sparse else unrolling_for(plan.topics)

@@ -18,7 +18,7 @@ from yomifuda.lda.vectors import (
     bit_count,
     inlined,
     load,
-    load_difference,
+    load_counts,
     lowest_bit,
     padded,
     prefetch,
@@ -83,11 +83,11 @@ def lists_of(table: Ints, uses: Ints, topics: int) -> TermLists:
 
 @kernel
 def _fill_lists(table: Ints, lists: TermLists) -> None:
-    width, zeros = table.shape[1], np.zeros(LANES, np.uint16)
+    width = table.shape[1]
     for row in range(len(table)):
         entry = lists.starts[row]
         for column in range(0, width, LANES):
-            filled = to_bits(load_difference(table, row * width + column, zeros, 0) != 0)
+            filled = to_bits(load_counts(table, row * width + column) != 0)
             while filled:
                 place, filled = column + np.int64(lowest_bit(filled)), filled & filled - 1
                 lists.entries[entry] = place << lists.count_bits | table[row, topic_at(place)]
@@ -105,7 +105,8 @@ def write_back(lists: TermLists, table: Ints) -> None:
 
 
 @inlined
-def prefetch_list(lists: TermLists, term: int) -> None:
+def prefetch_list(lists: TermLists, term: int, later_term: int) -> None:
+    prefetch(lists.starts, later_term)
     prefetch(lists.sizes, term)
     prefetch(lists.entries, lists.starts[term])
     prefetch(lists.entries, lists.starts[term] + LANES)

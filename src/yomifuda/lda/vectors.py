@@ -110,6 +110,7 @@ def _define_comparison(symbol: Any, sign: str) -> None:
 _define_operator(operator.add, {FLOATS: ir.IRBuilder.fadd, INTS: ir.IRBuilder.add})
 _define_operator(operator.sub, {FLOATS: ir.IRBuilder.fsub, INTS: ir.IRBuilder.sub})
 _define_operator(operator.mul, {FLOATS: ir.IRBuilder.fmul, INTS: ir.IRBuilder.mul})
+_define_operator(operator.truediv, {FLOATS: ir.IRBuilder.fdiv})
 _define_operator(operator.and_, {INTS: ir.IRBuilder.and_, MASK: ir.IRBuilder.and_})
 _define_operator(operator.or_, {INTS: ir.IRBuilder.or_})
 _define_operator(operator.xor, {INTS: ir.IRBuilder.xor})
@@ -158,6 +159,7 @@ def _stack_array(dtype: Any) -> Callable[..., Any]:
 
 # They must not outlive the function that makes them. Unsigned indices spare Numba's check for negative ones.
 slot_ints, slot_floats = _stack_array(types.uint32), _stack_array(types.float32)
+slot_offsets = _stack_array(types.uint64)
 
 
 @_operation
@@ -171,29 +173,26 @@ def load(typing: Any, array: Any, index: Any) -> Any:
 
 
 @_operation
-def load_difference(typing: Any, counts: Any, index: Any, taken: Any, taken_index: Any) -> Any:
-    """LANES counts less LANES uint16 values, as floats: the even ones, then the odd ones.
+def load_counts(typing: Any, counts: Any, index: Any) -> Any:
+    """LANES counts, as floats: the even ones, then the odd ones.
 
     In that order, 16-bit values are widened by a mask and a shift, in half the time.
     """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        left = _load_at(context, builder, counts, *values[:2])
-        right = _load_at(context, builder, taken, *values[2:])
+        loaded = _load_at(context, builder, counts, *values)
         order = [*range(0, LANES, 2), *range(1, LANES, 2)]
         if counts.dtype == types.uint16:
-            halves = [half for lane in order for half in (lane, LANES)]
-            wide = _shuffled(builder, builder.sub(left, right), ir.Constant(right.type, None), halves)
-        else:
-            wide = _shuffled(builder, builder.sub(left, builder.zext(right, INTS.llvm)), left, order)
+            order = [half for lane in order for half in (lane, LANES)]
+        wide = _shuffled(builder, loaded, ir.Constant(loaded.type, None), order)
         return builder.sitofp(builder.bitcast(wide, INTS.llvm), FLOATS.llvm)
 
-    return FLOATS(counts, types.intp, taken, types.intp), generate
+    return FLOATS(counts, types.intp), generate
 
 
 @inlined
 def place_of(topics: Any) -> Any:
-    """Where a topic, or a vector of them, stands in a row that `load_difference` gave."""
+    """Where a topic, or a vector of them, stands in a row that `load_counts` gave."""
     return topics & -LANES | topics >> 1 & HALF - 1 | (topics & 1) * HALF
 
 
@@ -235,11 +234,11 @@ def look_up(typing: Any, array: Any, indices: Any, start: Any) -> Any:
     vector = _vector_of(array.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        result = ir.Constant(vector.llvm, None)
+        result = ir.Constant(ir.VectorType(context.get_data_type(array.dtype), LANES), None)
         for lane, index in enumerate(_indices(context, builder, indices, *values[1:])):
             value = builder.load(_address(context, builder, array, values[0], index))
             result = builder.insert_element(result, value, _INT(lane))
-        return result
+        return builder.zext(result, vector.llvm)
 
     return vector(array, indices, types.intp), generate
 
