@@ -25,11 +25,13 @@ class Spool:
         self._file: IO[bytes] | None = None
 
     def keep(self, value: object) -> Spooled:
-        data = pickle.dumps(value, protocol=5)
+        arrays: list[pickle.PickleBuffer] = []  # measured without being copied
+        size = len(pickle.dumps(value, protocol=5, buffer_callback=arrays.append))
         with self._lock:
-            self._room -= len(data)
+            self._room -= size + sum(memoryview(array).nbytes for array in arrays)
             if self._room >= 0:
                 return Spooled(lambda: value)
+            data = pickle.dumps(value, protocol=5)
             try:
                 if self._file is None:
                     self._file = tempfile.TemporaryFile(prefix="yomifuda-")  # noqa: SIM115

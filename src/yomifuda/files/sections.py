@@ -19,7 +19,7 @@ from yomifuda.files.source import MOST_COLUMNS, Found, Source, Span, is_gzipped
 from yomifuda.files.tables import PIPED_NAME, Table, TablePart, read_unchanged
 from yomifuda.messages import Message
 
-LEAST_BYTES, MOST_BYTES = 64 << 10, 8 << 20
+LEAST_BYTES, MOST_BYTES = 64 << 10, 32 << 20  # each section costs the scheduler some 30 tasks
 SECTIONS_PER_THREAD = 4
 
 
