@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -76,22 +77,24 @@ def _renewed(
     return known
 
 
+class _Found(NamedTuple):
+    clauses: dict[Words, Ints]
+    among: int  # the number of all clauses, from which those of further batches count
+
+
 def _theme_clauses(snapshot: Snapshot) -> dict[Words, Ints]:
     def find(themes: list[Words], first_batch: int = 0) -> list[Ints]:
-        return theme_clauses(
-            partial(word_uses, snapshot.connection, first_batch), themes, snapshot.whole_terms
-        )
+        read_uses = partial(word_uses, snapshot.connection, first_batch)
+        return theme_clauses(read_uses, themes, snapshot.whole_terms)
 
-    def grow(
-        earlier: tuple[int, dict[Words, Ints]] | None, first_batch: int
-    ) -> tuple[int, dict[Words, Ints]]:
-        """With the number of all clauses, from which the next ones count."""
-        first, found = (earlier[0], earlier[1].copy()) if earlier else (0, {})
-        for words, more in zip(list(found), find(list(found), first_batch) if found else [], strict=True):
-            found[words] = np.concatenate([found[words], more + first])
-        return len(snapshot.array("clauses/tones")), found
+    def grow(earlier: _Found | None, first_batch: int) -> _Found:
+        clauses = earlier.clauses.copy() if earlier else {}
+        if earlier and clauses:
+            for words, more in zip(list(clauses), find(list(clauses), first_batch), strict=True):
+                clauses[words] = np.concatenate([clauses[words], more + earlier.among])
+        return _Found(clauses, len(snapshot.array("clauses/tones")))
 
-    return _renewed(snapshot, snapshot.remember_growing("theme clauses", BATCH_MARKS, grow)[1], find)
+    return _renewed(snapshot, snapshot.remember_growing("theme clauses", BATCH_MARKS, grow).clauses, find)
 
 
 def coding_of(snapshot: Snapshot) -> Coding:

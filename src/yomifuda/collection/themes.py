@@ -77,7 +77,7 @@ def _summary(snapshot: Snapshot, theme: int, kept: Bools) -> ThemeSummary:
     )
     said = [
         Saying(get_phrase(snapshot.connection, phrase), TONES[tone], count)
-        for phrase, tone, count in _voices(snapshot).commonest(clauses, _SAYINGS)
+        for phrase, tone, count in _voices(snapshot).commonest(clauses, coding.clause_tones, _SAYINGS)
     ]
     quotes, tones = list[Quote](), coding.clause_tones.take(clauses)
     for tone in (COMPLAINT, PRAISE) if praise or complaints else (0,):
@@ -107,10 +107,9 @@ def _crossed(snapshot: Snapshot, found: Themes, kept: Bools, by: str, period: Pe
 def _voices(snapshot: Snapshot) -> Voices:
     def gather() -> Voices:
         columns = (snapshot.array(f"clauses/{name}") for name in ("phrases", "opens_sentence", "word_counts"))
-        return Voices(coding.documents, coding.clause_tones, *columns)
+        return Voices(coding_of(snapshot).documents, *columns)
 
-    coding = coding_of(snapshot)
-    return snapshot.remember(("voices", coding), gather)
+    return snapshot.remember_latest("voices", None, gather)
 
 
 def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:
@@ -118,7 +117,7 @@ def _quotes(snapshot: Snapshot, clauses: Ints, tone: int) -> Iterator[Quote]:
     seen: set[str] = set()
     coding = coding_of(snapshot)
     is_sure = coding.tones[coding.documents[clauses]] == tone  # nothing in the document says otherwise
-    for first, last in islice(_voices(snapshot).typical(clauses, is_sure), _MOST_TRIED):
+    for first, last in islice(_voices(snapshot).typical(clauses, coding.clause_tones, is_sure), _MOST_TRIED):
         stored = snapshot.document(int(coding.documents[first]))
         text = " ".join(_text(snapshot, stored, first, last).split()).strip(_LOOSE_ENDS)
         if text and seen.isdisjoint(marks := (stored.id, folded(text))):

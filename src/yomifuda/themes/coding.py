@@ -1,7 +1,7 @@
 """Which documents speak of each theme and in what tone, once people's corrections are applied."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ def theme_clauses(
 def _matches(uses: WordUses, themes: Sequence[Sequence[tuple[list[int], bool]]]) -> Iterator[Ints]:
     """A theme is given as phrases: the words that each needs, and whether it would fit any subject."""
     pairs = np.sort(uses.words.astype(np.int64) << 32 | uses.clauses)
+    pairs = pairs.take(group_starts(pairs))
 
     def clauses_of(place: int) -> Ints:
         first, end = np.searchsorted(pairs, [place << 32, place + 1 << 32])
@@ -54,7 +55,7 @@ def _matches(uses: WordUses, themes: Sequence[Sequence[tuple[list[int], bool]]])
     for phrases in themes:
         by_phrase: list[Ints] = [np.empty(0, np.int32)]
         for places, is_loose in phrases:
-            having = reduce(np.intersect1d, map(clauses_of, places))
+            having = reduce(partial(np.intersect1d, assume_unique=True), map(clauses_of, places))
             by_phrase.append(having[np.isin(uses.subjects[having], no_subjects)] if is_loose else having)
         numbers = np.sort(np.concatenate(by_phrase))
         numbers = numbers.take(group_starts(numbers))
