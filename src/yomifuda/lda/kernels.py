@@ -256,6 +256,7 @@ def sweep_tokens(
     with_tokens, without_tokens, stand_ins = slot_floats(), slot_floats(), slot_floats()
     weighed_terms, weighed_owns, row_sums = slot_ints(), slot_ints(), slot_floats()  # only for lists
     stale = sums_end = longest = 0  # the slots whose lists must be weighed again; what `_weigh_lists` gave
+    skips_documents = tokens < 3 * len(document_counts)  # many have no token in this block
     period = max(1, min(batch_size**2, tokens // batch_size // _REFRESHES))
     if lists is not None:
         scratch[3] = 1
@@ -292,7 +293,10 @@ def sweep_tokens(
                 running, column = running + fresh, column + LANES
             if lists is not None:
                 row_sums[at] = lane_sum(running)
-            _prefetch_row(document_counts, max(documents[np.uint64(ahead + at)], held[at] + 1), width)
+            _prefetch_row(document_counts, held[at] + 1, width)
+        if skips_documents:
+            for slot in range(size):
+                _prefetch_row(document_counts, documents[np.uint64(ahead + slot)], width)
 
         # Each token is taken out of its slot's factors for the draw, and put back after it.
         for slot in range(0, size, LANES):
