@@ -277,6 +277,7 @@ def main() -> None:
             faults = time_each(server, owner.calls(), count, goal)
             if options.clients:
                 faults += run_together(port, trial, options.clients, count)
+                owner.connection.close()  # the server has dropped it as idle, and it opens again by itself
             faults += time_each(server, owner.edits(), count, goal)
             time_after_edits(owner)
             faults += time_each(server, owner.slow_calls(), min(count, 5), np.inf)

@@ -24,10 +24,10 @@ from yomifuda.core.keys import Keys, key_of, salted
 from yomifuda.text.characters import decode
 from yomifuda.text.compounds import find_compounds
 from yomifuda.text.english_rules import ADJECTIVES
-from yomifuda.text.listed import ListedTerms
+from yomifuda.text.listed import ListedTerms, term_keys
 from yomifuda.text.tokens import Tokens, analyse
 from yomifuda.text.words import NOUNS, Kind, Trait, Word, kind_table, roles_by_lemma
-from yomifuda.themes.cues import Cue, find_units
+from yomifuda.themes.cues import Cue, entries_with
 
 _IS_NOUN = kind_table(*NOUNS)
 _INFLECTS = kind_table(Kind.VERB, Kind.ADJECTIVE)
@@ -120,9 +120,9 @@ def predicates_and_amounts(names: Sequence[str]) -> tuple[Bools, Bools]:
     inflects = _INFLECTS[tokens.lexicon.derived(_base_kind, np.uint8)[tokens.words]]
     is_content = inflects | _IS_NOUN[tokens.kinds]
     predicates, words = (np.bincount(tokens.documents, each, len(names)) for each in (inflects, is_content))
-    units = find_units(tokens)
-    amounts = tokens.documents[units.firsts[units.have(Cue.MORE | Cue.LESS)]]
-    return (predicates == 1) & (words == 1), np.bincount(amounts, minlength=len(names)) > 0
+    amounts = term_keys([text.removeprefix("=") for text in entries_with(Cue.MORE | Cue.LESS)])
+    is_amount = np.bincount(tokens.documents, np.isin(tokens.keys, amounts), len(names)) > 0
+    return (predicates == 1) & (words == 1), is_amount
 
 
 def _pointed_at(tokens: Tokens) -> Bools:

@@ -149,13 +149,25 @@ def _spellings(entry: str) -> Iterator[str]:
         yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
 
 
+def entries_with(cues: int = -1) -> dict[str, int]:
+    """The entries with any of these cues, as they are written. Unlike `find_units`, it analyses nothing."""
+    entries: dict[str, int] = {}
+    for name, words in _lists():
+        if (cue := Cue[name.upper()]) & cues:
+            for text in (text for entry in words.split() for text in _spellings(entry)):
+                entries[text] = entries.get(text, 0) | cue
+    return entries
+
+
+@once
+def _lists() -> list[tuple[str, str]]:
+    texts = ((files(__name__) / f"{language}.toml").read_text("utf-8") for language in ("ja", "en"))
+    return [pair for text in texts for pair in tomllib.loads(text).items()]
+
+
 @once
 def _table() -> _Table:
-    entries: dict[str, int] = {}
-    for language in ("ja", "en"):
-        for name, words in tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8")).items():
-            for text in (text for entry in words.split() for text in _spellings(entry)):
-                entries[text] = entries.get(text, 0) | Cue[name.upper()]
+    entries = entries_with()
     analysed = [text for text in entries if not _NEEDS_NO_ANALYSIS.fullmatch(text)]
     tokens = analyse([Document(text) for text in analysed])
     firsts, ends = tokens.field_offsets[1::2], tokens.field_offsets[2::2] - 1
