@@ -66,7 +66,7 @@ class Snapshot:
         if name.startswith(_EDITED_ARRAYS):
             return self._arrays.get(name, lambda: get_array(self.connection, name))
 
-        def grow(earlier: NDArray[Any] | None, first_part: int) -> NDArray[Any]:
+        def grow(earlier: Any, first_part: int) -> Any:  # array types here would be built anew at each call
             more = get_array(self.connection, name, first_part)
             return more if earlier is None else np.concatenate([earlier, more])
 

@@ -168,6 +168,7 @@ def _predicate_ends(codes: Ints, scripts: Ints) -> tuple[Bools, Ints]:
     ends, stand_ins = np.zeros(len(codes), np.bool_), np.zeros(len(codes), np.int64)
     for lasts, openings, stand_in in _BEFORE_GRAMMAR:
         chosen = np.flatnonzero(among(kana, map(ord, lasts)))
-        found = places[chosen[_among_pairs(pairs[chosen], openings)]]
-        ends[found], stand_ins[found] = True, ord(stand_in)
+        if len(chosen):  # a query seldom has any
+            found = places[chosen[_among_pairs(pairs[chosen], openings)]]
+            ends[found], stand_ins[found] = True, ord(stand_in)
     return ends, stand_ins
