@@ -66,7 +66,8 @@ class Snapshot:
         if name.startswith(_EDITED_ARRAYS):
             return self._arrays.get(name, lambda: get_array(self.connection, name))
 
-        def grow(earlier: Any, first_part: int) -> Any:  # array types here would be built anew at each call
+        # Quoted, since these types are slow to build at each call.
+        def grow(earlier: "NDArray[Any] | None", first_part: int) -> "NDArray[Any]":
             more = get_array(self.connection, name, first_part)
             return more if earlier is None else np.concatenate([earlier, more])
 
